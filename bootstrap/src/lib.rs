@@ -1,0 +1,1 @@
+//! Checks the compiled runtime against reference engines and test262.

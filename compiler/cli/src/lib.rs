@@ -1,0 +1,1 @@
+//! The jz command.

@@ -1,0 +1,1 @@
+//! Runs module initialization at compile time.

@@ -1,0 +1,1 @@
+//! Parsing, early errors, the module graph and lowering to generic SSA.

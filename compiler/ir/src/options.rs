@@ -1,0 +1,48 @@
+//! The settings that the stages after the front end read.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// Finds what is reachable and little more: every object is a dictionary, and no pass runs.
+    O0,
+    /// Specializes and simplifies, with one track.
+    O1,
+    #[default]
+    O2,
+    O3,
+    /// Copies no loops, and calls out of line for slow cases.
+    Os,
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub level: Level,
+    pub simd: bool,
+    pub tail_calls: bool,
+    /// Emit the name section.
+    pub names: bool,
+    /// In 64 KiB pages.
+    pub initial_memory: Option<u32>,
+    pub max_memory: Option<u32>,
+    /// Report what the optimizer declined.
+    pub why: bool,
+    /// Run the verifier after every pass.
+    pub verify: bool,
+    /// Collect at every allocation, so that a missing root shows at once.
+    pub gc_stress: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            level: Level::default(),
+            simd: true,
+            tail_calls: true,
+            names: false,
+            initial_memory: None,
+            max_memory: None,
+            why: false,
+            verify: false,
+            gc_stress: false,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Turns variables into SSA values once a function's graph is complete.
+//!
+//! The method is that of Braun et al., "Simple and Efficient Construction of Static Single Assignment Form", with a
+//! worklist in place of recursion. It adds a parameter at every join that a lookup crosses;
+//! [`remove_redundant_params`] then drops those that merge nothing.
+
+use crate::cfg::Cfg;
+use crate::{Block, Const, Datum, Float, Function, Op, Pos, Ty, Value, entity};
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+entity!(Variable, "var");
+
+#[derive(Default)]
+pub struct Variables {
+    types: PrimaryMap<Variable, Ty>,
+    at_end: FxHashMap<(Block, Variable), Value>,
+    at_start: FxHashMap<(Block, Variable), Value>,
+}
+
+impl Variables {
+    pub fn declare(&mut self, ty: Ty) -> Variable {
+        self.types.push(ty)
+    }
+
+    /// Records an assignment. The last one recorded for a block holds at its end.
+    pub fn define(&mut self, variable: Variable, block: Block, value: Value) {
+        self.at_end.insert((block, variable), value);
+    }
+
+    /// The latest assignment recorded in the block itself.
+    pub fn local(&self, variable: Variable, block: Block) -> Option<Value> {
+        self.at_end.get(&(block, variable)).copied()
+    }
+
+    /// The variable's value on entry to a reachable block. Call this only after every [`Self::define`].
+    ///
+    /// On a path with no assignment it is zero, undefined for a `ref`, or the hole for an `any`.
+    pub fn at_start(&mut self, function: &mut Function, cfg: &Cfg, variable: Variable, block: Block) -> Value {
+        let mut joins = Vec::new();
+        let value = self.lookup(function, cfg, variable, block, &mut joins);
+        while let Some(join) = joins.pop() {
+            let mut previous = None;
+            for &from in cfg.predecessors(join) {
+                if previous.replace(from) == Some(from) {
+                    continue;
+                }
+                let arg = self.local(variable, from);
+                let arg = arg.unwrap_or_else(|| self.lookup(function, cfg, variable, from, &mut joins));
+                let edges = function.blocks[from].terminator.edges_mut();
+                edges.iter_mut().filter(|edge| edge.block == join).for_each(|edge| edge.args.push(arg));
+            }
+        }
+        value
+    }
+
+    /// Walks back to an assignment or a join. A join gets a parameter, whose arguments the caller adds.
+    fn lookup(
+        &mut self,
+        function: &mut Function,
+        cfg: &Cfg,
+        variable: Variable,
+        mut block: Block,
+        joins: &mut Vec<Block>,
+    ) -> Value {
+        let ty = self.types[variable];
+        let mut path = SmallVec::<[Block; 8]>::new();
+        let value = loop {
+            if let Some(&value) = self.at_start.get(&(block, variable)) {
+                break value;
+            }
+            path.push(block);
+            match *cfg.predecessors(block) {
+                [] => {
+                    let value = function.make(Op::Const(unassigned(ty)), &[], ty, Pos::NONE);
+                    function.blocks[block].insts.insert(0, value);
+                    break value;
+                }
+                [only] => match self.local(variable, only) {
+                    Some(value) => break value,
+                    None => block = only,
+                },
+                _ => {
+                    joins.push(block);
+                    break function.add_param(block, ty);
+                }
+            }
+        };
+        self.at_start.extend(path.into_iter().map(|block| ((block, variable), value)));
+        value
+    }
+}
+
+/// A constant of the type, for where any value will do.
+pub fn unassigned(ty: Ty) -> Const {
+    match ty {
+        Ty::Any => Const::Datum(Datum::Hole),
+        Ty::Ref => Const::Datum(Datum::Undefined),
+        Ty::I32 => Const::I32(0),
+        Ty::I64 => Const::I64(0),
+        Ty::F32 => Const::F32(0),
+        Ty::F64 => Const::F64(Float::new(0.0)),
+        Ty::V128 | Ty::Void => unreachable!("{ty:?} has no constants"),
+    }
+}
+
+/// Pending replacements of one value by another. A replacement may itself be replaced.
+#[derive(Default)]
+pub struct Replacements(SecondaryMap<Value, Option<Value>>);
+
+impl Replacements {
+    pub fn insert(&mut self, old: Value, new: Value) {
+        self.0[old] = Some(new);
+    }
+
+    pub fn resolve(&mut self, mut value: Value) -> Value {
+        while let Some(next) = self.0[value] {
+            if let Some(after) = self.0[next] {
+                self.0[value] = Some(after);
+            }
+            value = next;
+        }
+        value
+    }
+
+    pub fn apply(&mut self, function: &mut Function) {
+        function.map_uses(|value| self.resolve(value));
+    }
+}
+
+/// Empties the blocks that the entry does not reach, so that a walk over all blocks sees live code only.
+pub fn clear_unreachable(function: &mut Function, cfg: &Cfg) {
+    for (block, data) in &mut function.blocks {
+        if !cfg.is_reachable(block) {
+            *data = Default::default();
+        }
+    }
+}
+
+/// Replaces each block parameter that only ever receives one value by that value. Returns whether there were any.
+pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
+    // Each parameter starts as a copy of its first argument and is proven distinct from there. Being optimistic
+    // sees through parameters that only feed each other, as those of nested loops do.
+    let mut copy_of = SecondaryMap::<Value, Option<Value>>::new();
+    let mut incoming = SecondaryMap::<Block, Vec<&[Value]>>::new();
+    for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.edges()) {
+        if !edge.args.is_empty() {
+            incoming[edge.block].push(&edge.args);
+        }
+    }
+    function.params().iter().for_each(|&param| copy_of[param] = Some(param));
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &block in &cfg.order[1..] {
+            for (index, &param) in function.blocks[block].params.iter().enumerate() {
+                if copy_of[param] == Some(param) {
+                    continue;
+                }
+                let source = |arg: Value| if function.values[arg].op == Op::Param { copy_of[arg] } else { Some(arg) };
+                let mut sources = incoming[block].iter().filter_map(|args| source(args[index]));
+                let first = sources.next();
+                // A back edge may still carry the previous guess; the next round checks it again.
+                let stale = copy_of[param];
+                let is_copy = sources.all(|other| Some(other) == first || Some(other) == stale);
+                let now = if is_copy { first } else { Some(param) };
+                changed |= std::mem::replace(&mut copy_of[param], now) != now;
+            }
+        }
+    }
+    let is_redundant = |param: Value| copy_of[param].is_some_and(|source| source != param);
+    let found = retain_params(function, cfg, |param| !is_redundant(param));
+    if found {
+        function.map_uses(|value| copy_of[value].unwrap_or(value));
+    }
+    found
+}
+
+/// Drops the parameters of all blocks but the entry that `keep` rejects, with their arguments. Returns whether there
+/// were any.
+pub fn retain_params(function: &mut Function, cfg: &Cfg, keep: impl Fn(Value) -> bool) -> bool {
+    let mut found = false;
+    for &block in &cfg.order[1..] {
+        if function.blocks[block].params.iter().all(|&param| keep(param)) {
+            continue;
+        }
+        found = true;
+        let params = std::mem::take(&mut function.blocks[block].params);
+        let mut previous = None;
+        for &from in cfg.predecessors(block).iter().filter(|&&from| previous.replace(from) != Some(from)) {
+            for edge in function.blocks[from].terminator.edges_mut().iter_mut().filter(|edge| edge.block == block) {
+                let mut kept = params.iter().map(|&param| keep(param));
+                edge.args.retain(|_| kept.next() == Some(true));
+            }
+        }
+        function.blocks[block].params = params.into_iter().filter(|&param| keep(param)).collect();
+    }
+    found
+}

@@ -1,0 +1,1 @@
+//! The JavaScript runtime, lowered and initialized when jz is built.

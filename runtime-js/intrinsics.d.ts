@@ -1,0 +1,190 @@
+// The primitives that the built-ins are written over. They check nothing: breaking a stated condition is a fault in
+// the runtime, which the evaluator reports and compiled code does not. Those that allocate can throw a RangeError.
+//
+// `object.$name` is an internal slot: own, hidden from reflection, and set before it is read. `value?.$name` is
+// undefined for a primitive or an unset slot.
+
+/** A property key in canonical form: a string that is the ToString of a number is that number, and -0 is 0. */
+type Key = string | number | symbol;
+/** A typed array or a DataView. */
+type View = any;
+
+declare const $Global: any;
+declare const $ObjectPrototype: any;
+/** Callable; returns undefined. */
+declare const $FunctionPrototype: any;
+/** An array. */
+declare const $ArrayPrototype: any;
+declare const $StringPrototype: any;
+declare const $NumberPrototype: any;
+declare const $BooleanPrototype: any;
+declare const $SymbolPrototype: any;
+declare const $BigIntPrototype: any;
+
+// These lower to generic operations.
+
+/** How many arguments the enclosing function received. */
+declare function $argumentCount(): number;
+declare function $call(callee: any, receiver: any, ...args: any[]): any;
+/** `list` is an array without holes. */
+declare function $apply(callee: any, receiver: any, list: any[]): any;
+declare function $construct(callee: any, list: any[], newTarget: any): any;
+/** Any object, functions included. */
+declare function $isObject(value: any): boolean;
+/** The ToString operation. */
+declare function $toString(value: any): string;
+/** ToPropertyKey, to the canonical form. */
+declare function $toKey(value: any): Key;
+/** The ToNumeric operation. */
+declare function $toNumeric(value: any): any;
+
+// Values
+
+/** One of the kinds in `builtins/kinds.js`. Comparing it with a constant narrows the value for inference. */
+declare function $kind(value: any): number;
+declare function $isConstructor(value: any): boolean;
+
+// Objects: their own storage, with no checks of attributes, and no traps or accessors called. It holds neither the
+// `length` of an array nor the elements of a typed array.
+
+/** An empty object of a constant kind that is not a function, array, buffer or view. */
+declare function $create(kind: number, proto: any): any;
+declare function $getProto(object: any): any;
+declare function $setProto(object: any, proto: any): void;
+/**
+ * From now on `Get` and `Has` (bit 1) or `Set` (bit 2) go to their helpers whenever they reach this object. Exotic
+ * objects need it, and so do objects that are not extensible and arrays with a read-only length. `bits` is constant.
+ */
+declare function $intercept(object: any, bits: number): void;
+/** Writable 1, enumerable 2, configurable 4, accessor 8; or -1 if there is no such property. */
+declare function $ownFlags(object: any, key: Key): number;
+/** The value, or an accessor's getter; undefined if there is no such property. */
+declare function $ownValue(object: any, key: Key): any;
+/** The setter of an accessor property. */
+declare function $ownSetter(object: any, key: Key): any;
+/** A fresh array: an array's dense indices in order, then the other keys in order of insertion. */
+declare function $ownKeys(object: any): Key[];
+/** Updates a data property, or adds one with flags 7. An index at or past an array's length raises it. */
+declare function $put(object: any, key: Key, value: any): void;
+/** Adds or replaces a data property; a replaced one keeps its place in the order. Raises a length like `$put`. */
+declare function $define(object: any, key: Key, value: any, flags: number): void;
+/** The same for an accessor. `flags` may have bits 2 and 4. */
+declare function $defineAccessor(object: any, key: Key, getter: any, setter: any, flags: number): void;
+declare function $remove(object: any, key: Key): void;
+
+// Arrays. The dense part starts at index 0 and holds plain elements and holes; other elements are stored as properties.
+
+/** An array of holes, which inherits from `$ArrayPrototype`. It is all dense up to a length of 2^27. */
+declare function $createArray(length: number): any[];
+declare function $arrayLength(array: any[]): number;
+/** Removes every element from `length` up, whatever its flags. */
+declare function $setArrayLength(array: any[], length: number): void;
+declare function $denseLength(array: any[]): number;
+/** `$put` at the array's length, in amortized constant time. An array that is all dense stays so. */
+declare function $append<T>(array: T[], value: T): void;
+/** An element of the dense part that is not a hole. */
+declare function $item<T>(array: T[], index: number): T;
+/** Writes within the dense part. */
+declare function $setItem<T>(array: T[], index: number, value: T): void;
+/** Copies elements and holes between dense parts, which may overlap. */
+declare function $copyItems(target: any[], to: number, source: any[], from: number, count: number): void;
+
+// Buffers and views. Sizes are below 2^31 bytes.
+
+/** Zeroed. `capacity` is the most that `$resizeBuffer` may make of `length`. */
+declare function $createBuffer(proto: any, length: number, capacity: number): any;
+declare function $bufferLength(buffer: any): number;
+/** New bytes are zero. A program that can reach this computes the length of a view each time it needs it. */
+declare function $resizeBuffer(buffer: any, length: number): void;
+/** Between buffers, which may be the same. */
+declare function $copyBytes(target: any, to: number, source: any, from: number, count: number): void;
+declare function $fillBytes(buffer: any, start: number, count: number, byte: number): void;
+/**
+ * `kind` is constant, `offset` in bytes and `length` in elements. With a length of -1 the view follows the buffer's.
+ * `Get`, `Set` and `Has` handle the indices of the nine kinds that `$element` takes; the other typed arrays intercept.
+ */
+declare function $createView(kind: number, proto: any, buffer: any, offset: number, length: number): View;
+declare function $viewBuffer(view: View): any;
+declare function $viewOffset(view: View): number;
+/** In elements; 0 when the view no longer fits in its buffer. */
+declare function $viewLength(view: View): number;
+/** An element in bounds, of any typed array but a Float16Array or a BigInt one. */
+declare function $element(view: View, index: number): number;
+/** Converts a number as an assignment does. */
+declare function $setElement(view: View, index: number, value: number): void;
+/** Reads little-endian at a byte offset into any view, as the typed array of the constant `kind` would. */
+declare function $read(view: View, offset: number, kind: number): number;
+declare function $write(view: View, offset: number, kind: number, value: number): void;
+
+// Strings. They are flat, so indexing is constant-time.
+
+declare function $stringLength(string: string): number;
+/** The index is in bounds. */
+declare function $charCode(string: string, index: number): number;
+/** The string of one code unit. Below 256 it allocates nothing. */
+declare function $charString(unit: number): string;
+/** Adding repeatedly to either end of a string takes amortized time in what is added. */
+declare function $concat(left: string, right: string): string;
+/** `0 <= start <= end <= length`. Constant time. */
+declare function $slice(string: string, start: number, end: number): string;
+/** From elements of a Uint8Array or Uint16Array. */
+declare function $stringFromUnits(units: View, start: number, end: number): string;
+/** Into a Uint16Array, or into a Uint8Array if the string is not wide. */
+declare function $copyUnits(units: View, to: number, string: string, start: number, end: number): void;
+/** False only if every code unit is below 256. */
+declare function $isWide(string: string): boolean;
+/** Cached. FNV-1a over the code units, as a 32-bit integer with its top two bits cleared. */
+declare function $stringHash(string: string): number;
+/** The first index from `start` on that holds the unit, or -1. `0 <= start <= length`. */
+declare function $indexOfUnit(string: string, unit: number, start: number): number;
+
+// Symbols
+
+declare function $createSymbol(description: string | undefined, tag: number): symbol;
+declare function $symbolDescription(symbol: symbol): string | undefined;
+/** The byte given to `$createSymbol`. */
+declare function $symbolTag(symbol: symbol): number;
+
+// BigInts: a sign and unsigned 32-bit digits, least significant first.
+
+/** Zeroed digits to fill. It is not a usable value until it is finished. */
+declare function $createBigInt(digits: number): bigint;
+declare function $setDigit(unfinished: bigint, index: number, digit: number): void;
+/** Drops zero digits from the top and sets the sign, which zero does not take. */
+declare function $finishBigInt(unfinished: bigint, negative: boolean): bigint;
+declare function $digitCount(value: bigint): number;
+declare function $digit(value: bigint, index: number): number;
+declare function $isNegative(value: bigint): boolean;
+
+// Arithmetic on numbers, each as the Math function of its name.
+
+declare function $abs(x: number): number;
+declare function $floor(x: number): number;
+declare function $ceil(x: number): number;
+declare function $trunc(x: number): number;
+declare function $round(x: number): number;
+/** Rounds halves to even. */
+declare function $nearest(x: number): number;
+declare function $sqrt(x: number): number;
+declare function $fround(x: number): number;
+declare function $min(x: number, y: number): number;
+declare function $max(x: number, y: number): number;
+/** `sign` is not NaN. */
+declare function $copySign(x: number, sign: number): number;
+declare function $imul(x: number, y: number): number;
+/** The upper half of the product of `x >>> 0` and `y >>> 0`, unsigned. */
+declare function $mulHigh(x: number, y: number): number;
+declare function $clz32(x: number): number;
+/** The upper 32 bits of the double, signed. Which NaN a NaN is, is not specified. */
+declare function $highWord(x: number): number;
+declare function $lowWord(x: number): number;
+declare function $fromWords(high: number, low: number): number;
+
+// The host. Each of these ends evaluation at compile time.
+
+/** Calls the import with that literal name from the module `jz`. */
+declare function $host(name: string, ...args: number[]): number;
+/** Where a view's first byte is in memory. The caller keeps the view alive, in a module-level variable. */
+declare function $address(view: View): number;
+/** The exception that last left the module. */
+declare function $takeException(): any;
