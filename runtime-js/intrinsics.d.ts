@@ -58,8 +58,10 @@ declare function $setProto(object: any, proto: any): void;
 declare function $intercept(object: any, bits: number): void;
 /** Writable 1, enumerable 2, configurable 4, accessor 8; or -1 if there is no such property. */
 declare function $ownFlags(object: any, key: Key): number;
-/** The value, or an accessor's getter; undefined if there is no such property. */
+/** The value of a data property; undefined if there is no such property. It must not be an accessor. */
 declare function $ownValue(object: any, key: Key): any;
+/** The getter of an accessor property. */
+declare function $ownGetter(object: any, key: Key): any;
 /** The setter of an accessor property. */
 declare function $ownSetter(object: any, key: Key): any;
 /** A fresh array: an array's dense indices in order, then the other keys in order of insertion. */

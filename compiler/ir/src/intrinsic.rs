@@ -16,6 +16,7 @@ named_enum! {
         Intercept = "$intercept",
         OwnFlags = "$ownFlags",
         OwnValue = "$ownValue",
+        OwnGetter = "$ownGetter",
         OwnSetter = "$ownSetter",
         OwnKeys = "$ownKeys",
         Put = "$put",

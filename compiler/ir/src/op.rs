@@ -79,6 +79,8 @@ pub enum Op {
     /// `(value: ref) -> any`: the [`Slot::direct`](crate::Slot::direct) slot that the value's layout has for the key,
     /// or the hole if it has none.
     LoadKeyed(Key),
+    /// `(object: ref, value: any)`: writes the slot that `LoadKeyed` reads, which the layout must have.
+    StoreKeyed(Key),
     /// `(storage: ref, index: i32) -> any`. The index is below the capacity.
     LoadItem,
     /// `(storage: ref, index: i32, value: any)`

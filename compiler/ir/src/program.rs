@@ -32,6 +32,8 @@ pub struct Program {
     pub functions: Functions,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub heap: Heap,
+    /// How many of the heap's objects, from the first on, the runtime made.
+    pub runtime_objects: usize,
     /// The exports of `runtime-js/builtins/helpers.js`.
     pub helpers: OrderedMap<String, GlobalId>,
     /// The functions that `runtime-js/core` exports.
