@@ -1,0 +1,122 @@
+//! From text to a tree that is valid JavaScript. Only the first error of a file is reported.
+
+mod json;
+mod typescript;
+
+use crate::{Format, LoadOptions, pos};
+use jz_ir::{Diagnostic, Severity, SourceFile};
+use swc_common::comments::{Comments, SingleThreadedComments};
+use swc_common::{BytePos, Span, Spanned};
+use swc_ecma_ast::{Decl, EsVersion, FnExpr, ModuleItem, Script, Stmt};
+use swc_ecma_parser::error::{Error, SyntaxError};
+use swc_ecma_parser::{Context, EsSyntax, Lexer, PResult, Parser, StringInput, Syntax, TsSyntax};
+
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+pub struct Parsed {
+    pub format: Format,
+    pub body: Vec<ModuleItem>,
+    pub comments: SingleThreadedComments,
+}
+
+/// What the code around a direct `eval` allows in its text. The default is that of an indirect one.
+#[derive(Clone, Debug, Default)]
+pub struct EvalContext {
+    pub strict: bool,
+    pub new_target: bool,
+    pub super_property: bool,
+    pub super_call: bool,
+    /// `arguments` is an error there.
+    pub field_initializer: bool,
+    /// Without their `#`.
+    pub private_names: Vec<swc_atoms::Atom>,
+}
+
+pub fn file(source: &SourceFile, format: Option<Format>, options: &LoadOptions) -> Result<Parsed> {
+    let is_typescript = [".ts", ".mts", ".cts"].iter().any(|extension| source.name.ends_with(extension));
+    let parse_as = |format| {
+        let comments = SingleThreadedComments::default();
+        let wanted = options.comments.then_some(&comments as &dyn Comments);
+        let body = match format {
+            Format::Json => json::parse(source)?,
+            _ if is_typescript => typescript::parse(source, format, wanted)?,
+            Format::EsModule => run(source, javascript(), wanted, |parser| parser.parse_module())?.body,
+            Format::CommonJs => items(run(source, javascript(), wanted, |parser| parser.parse_commonjs())?),
+            Format::Script => items(run(source, javascript(), wanted, |parser| parser.parse_script())?),
+        };
+        Ok(Parsed { format, body, comments })
+    };
+    if let Some(format) = format {
+        return parse_as(format);
+    }
+    // The reading that gets further is the one that the author meant.
+    parse_as(Format::CommonJs).or_else(|as_commonjs: Box<Diagnostic>| {
+        let is_module = as_commonjs.message == SyntaxError::ImportExportInScript.msg();
+        parse_as(Format::EsModule)
+            .map_err(|as_module| if is_module || as_module.start > as_commonjs.start { as_module } else { as_commonjs })
+    })
+}
+
+pub fn eval(source: &SourceFile, context: &EvalContext) -> std::result::Result<Script, String> {
+    let parse = |parser: &mut Parser<Lexer>| {
+        if context.strict {
+            parser.set_ctx(parser.ctx() | Context::Strict);
+        }
+        parser.parse_commonjs()
+    };
+    run(source, javascript(), None, parse).map_err(|error| error.message)
+}
+
+/// Parses a function whose body must start at byte `body_start`, so that neither half of it can reach into the other.
+pub fn function(source: &SourceFile, body_start: usize) -> std::result::Result<FnExpr, String> {
+    let mut body = eval(source, &EvalContext::default())?.body;
+    match (body.pop(), body.is_empty()) {
+        (Some(Stmt::Decl(Decl::Fn(declared))), true)
+            if declared.function.body.span().lo.0 == source.start.0 + body_start as u32 =>
+        {
+            Ok(FnExpr { ident: None, function: declared.function })
+        }
+        _ => Err("the parameters and the body of a function must each be complete".into()),
+    }
+}
+
+fn javascript() -> Syntax {
+    Syntax::Es(EsSyntax {
+        import_attributes: true,
+        explicit_resource_management: true,
+        allow_super_outside_method: true,
+        ..EsSyntax::default()
+    })
+}
+
+fn typescript() -> Syntax {
+    Syntax::Typescript(TsSyntax::default())
+}
+
+fn items(script: Script) -> Vec<ModuleItem> {
+    script.body.into_iter().map(ModuleItem::Stmt).collect()
+}
+
+/// Runs swc's parser, which reports some errors only by recording them.
+fn run<T>(
+    source: &SourceFile,
+    syntax: Syntax,
+    comments: Option<&dyn Comments>,
+    parse: impl FnOnce(&mut Parser<Lexer>) -> PResult<T>,
+) -> Result<T> {
+    let start = BytePos(source.start.0);
+    let input = StringInput::new(&source.text, start, start + BytePos(source.text.len() as u32));
+    let mut parser = Parser::new_from(Lexer::new(syntax, EsVersion::latest(), input, comments));
+    let result = parse(&mut parser);
+    let recorded = parser.take_errors().into_iter().min_by_key(|error| error.span().lo);
+    let convert = |error: Error| syntax_error(error.span(), error.kind().msg());
+    match (result, recorded) {
+        (Ok(tree), None) => Ok(tree),
+        (Err(fatal), Some(recorded)) if fatal.span().lo < recorded.span().lo => Err(convert(fatal)),
+        (_, Some(error)) | (Err(error), None) => Err(convert(error)),
+    }
+}
+
+fn syntax_error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::new(Severity::Error, "syntax", pos(span.lo), pos(span.hi), message))
+}
