@@ -1,0 +1,177 @@
+// Number::toString in radix 10: the shortest digits that read back as the same double, and the closest such.
+// https://tc39.es/ecma262/#sec-numeric-types-number-tostring
+//
+// The candidates are those of Giulietti's "The Schubfach way to render doubles". In place of its table of powers, they
+// are tested in double-double arithmetic, and against the exact expansion when that is too close to call.
+
+import { createBytes } from '../strings/units.js';
+import { binaryExponent, powerOfTwo, scaledTail, significand, timesPowerOfFive } from './binary.js';
+import { compareExactly } from './exact.js';
+
+/** Digits are written backwards from here. There is room before them for "-0.00000", and after them for zeros. */
+const DIGITS_END = 28;
+const text = createBytes(56);
+
+/**
+ * Writes at least `count` digits of an unsigned integer so that they end at `end`, and returns where they start.
+ * @param {number} value
+ * @param {number} end
+ * @param {number} count
+ */
+function writeDigits(value, end, count) {
+  const padded = (end - count) | 0;
+  let rest = value >>> 0;
+  let start = end | 0;
+  while (rest !== 0 || start > padded) {
+    const tenth = $mulHigh(rest, 0xcccccccd) >>> 3;
+    start = (start - 1) | 0;
+    $setElement(text, start, 0x30 + rest - tenth * 10);
+    rest = tenth;
+  }
+  return start;
+}
+
+/**
+ * Writes `upper * 1e8 + lower`, which is positive, and returns where it starts.
+ * @param {number} upper
+ * @param {number} lower May be negative or above 1e8.
+ */
+function writeLong(upper, lower) {
+  const carry = $floor(lower / 1e8);
+  const top = upper + carry;
+  return writeDigits(top, writeDigits(lower - carry * 1e8, DIGITS_END, top === 0 ? 0 : 8), 0);
+}
+
+/** @param {number} x A 32-bit integer. */
+export function int32ToString(x) {
+  'use shared';
+  if (x >>> 0 < 10) return $charString(0x30 + x);
+  let start = writeDigits($abs(x), DIGITS_END, 0);
+  if (x < 0) $setElement(text, --start, 0x2d);
+  return $stringFromUnits(text, start, DIGITS_END);
+}
+
+/** @param {number} x */
+export function numberToString(x) {
+  'use inline';
+  return (x | 0) === x ? int32ToString(x | 0) : doubleToString(x);
+}
+
+/** The `n` of the specification for the last result of `writeShortest`: how many digits stand before the point. */
+export let decimalPoint = 0;
+let digitsEnd = 0;
+
+/** More than the error of the scaled value, in units of the last decimal place. */
+const TOO_CLOSE = 1e-6;
+
+/**
+ * The sign of a candidate minus `x` plus some quarters of its last place.
+ * @param {number} estimate Of that difference.
+ * @param {number} upper
+ * @param {number} lower
+ * @param {number} exponent The candidate is `(upper * 1e8 + lower) * 10^exponent`.
+ * @param {number} x
+ * @param {number} quarters
+ */
+function compareCandidate(estimate, upper, lower, exponent, x, quarters) {
+  if ($abs(estimate) > TOO_CLOSE) return estimate;
+  const whole = $floor(lower);
+  const start = writeLong(upper, whole);
+  const digits = $stringFromUnits(text, start, DIGITS_END) + (whole === lower ? '' : '5');
+  return compareExactly(digits, DIGITS_END - start + exponent, x, quarters);
+}
+
+/**
+ * Leaves the digits in `text` from the result up to `digitsEnd`.
+ * @param {number} x Positive and finite.
+ */
+function writeShortest(x) {
+  const m = significand(x);
+  const e = binaryExponent(x);
+  // The double below a power of two is half as far away as the one above.
+  const below = m === 0x10000000000000 && e > -1074 ? -1 : -2;
+  // The power of ten that makes the interval that rounds to `x` between 1 and 10 wide.
+  const exponent = (e * 315653 - (below === -1 ? 131008 : 0)) >> 20;
+  const head = timesPowerOfFive(m * powerOfTwo(e - exponent), 0, -exponent);
+  const upper = $floor(head / 1e8);
+  const lower = head - upper * 1e8 + scaledTail;
+  const quarter = head / m / 4;
+  const endsIncluded = ($lowWord(x) & 1) === 0;
+
+  let chosen = 0;
+  for (let step = 10; ; step = 1) {
+    const down = $floor(lower / step) * step;
+    const up = down + step;
+    const low = compareCandidate(down - lower - below * quarter, upper, down, exponent, x, below);
+    const high = compareCandidate(up - lower - 2 * quarter, upper, up, exponent, x, 2);
+    const downFits = low > 0 || (low === 0 && endsIncluded);
+    const upFits = high < 0 || (high === 0 && endsIncluded);
+    chosen = downFits ? down : up;
+    if (downFits && upFits) {
+      const middle = compareCandidate(down + 0.5 - lower, upper, down + 0.5, exponent, x, 0);
+      if (middle < 0 || (middle === 0 && (down & 1) !== 0)) chosen = up;
+    }
+    if (downFits || upFits) break;
+  }
+
+  const start = writeLong(upper, chosen);
+  let end = DIGITS_END;
+  while ($element(text, end - 1) === 0x30) end--;
+  digitsEnd = end;
+  decimalPoint = DIGITS_END - start + exponent;
+  return start;
+}
+
+/**
+ * The shortest digits alone. It sets `decimalPoint`.
+ * @param {number} x Positive and finite.
+ */
+export function shortestDigits(x) {
+  const start = writeShortest(x);
+  return $stringFromUnits(text, start, digitsEnd);
+}
+
+/**
+ * Writes the digits of a number with at most four decimals, as prices and coordinates have, or returns -1.
+ * @param {number} x Positive.
+ */
+function writeShortDecimal(x) {
+  const scaled = $nearest(x * 1e4);
+  // Decimals of up to 15 digits are all different doubles, so one that reads back is the shortest.
+  if (scaled >= 0x100000000 || scaled / 1e4 !== x) return -1;
+  const start = writeDigits(scaled, DIGITS_END, 0);
+  let end = DIGITS_END;
+  while ($element(text, end - 1) === 0x30) end--;
+  digitsEnd = end;
+  decimalPoint = DIGITS_END - start - 4;
+  return start;
+}
+
+/** @param {number} x Not zero. */
+function doubleToString(x) {
+  'use shared';
+  if (x !== x) return 'NaN';
+  const magnitude = $abs(x);
+  if (magnitude === Infinity) return x < 0 ? '-Infinity' : 'Infinity';
+  let start = writeShortDecimal(magnitude);
+  if (start < 0) start = writeShortest(magnitude);
+  let end = digitsEnd;
+  const scientific = decimalPoint > 21 || decimalPoint < -5;
+  let point = scientific ? 1 : decimalPoint;
+
+  for (; point <= 0; point++) $setElement(text, --start, 0x30);
+  while (end < start + point) $setElement(text, end++, 0x30);
+  if (start + point < end) {
+    start--;
+    for (let index = start; index < start + point; index++) $setElement(text, index, $element(text, index + 1));
+    $setElement(text, start + point, 0x2e);
+  }
+  if (x < 0) $setElement(text, --start, 0x2d);
+  const digits = $stringFromUnits(text, start, end);
+  return scientific ? digits + exponentSuffix(decimalPoint - 1) : digits;
+}
+
+/** @param {number} exponent */
+export function exponentSuffix(exponent) {
+  return (exponent < 0 ? 'e' : 'e+') + int32ToString(exponent);
+}
