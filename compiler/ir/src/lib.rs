@@ -26,6 +26,7 @@ mod prim;
 mod program;
 mod range;
 mod raw;
+mod signature;
 pub mod ssa;
 mod strings;
 pub mod text;
@@ -45,6 +46,7 @@ pub use prim::*;
 pub use program::*;
 pub use range::*;
 pub use raw::*;
+pub use signature::*;
 pub use strings::*;
 
 /// A hash map that iterates in insertion order, so that no hash decides the compiler's output.

@@ -1,0 +1,4 @@
+//! What functions may do.
+
+#[derive(Default)]
+pub struct Effects {}
