@@ -1,1 +1,19 @@
-fn main() {}
+//! Builds the image that the library embeds.
+
+#[path = "src/image.rs"]
+mod image;
+
+use std::path::Path;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../runtime-js");
+
+fn main() -> std::io::Result<()> {
+    println!("cargo::rerun-if-changed={ROOT}/builtins");
+    println!("cargo::rerun-if-changed={ROOT}/core");
+    let image = image::build_image(&jz_frontend::DiskLoader::default(), ROOT).unwrap_or_else(|errors| {
+        errors.lines().for_each(|line| println!("cargo::warning={line}"));
+        Vec::new()
+    });
+    let directory = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    std::fs::write(Path::new(&directory).join("runtime.image"), image)
+}

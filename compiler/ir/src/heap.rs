@@ -40,6 +40,9 @@ impl Kind {
     pub const FIRST_VIEW: Self = Self(16);
     pub const DATA_VIEW: Self = Self(28);
     pub const FIRST_BRAND: Self = Self(32);
+    pub const BOOLEAN_OBJECT: Self = Self(32);
+    pub const NUMBER_OBJECT: Self = Self(33);
+    pub const STRING_OBJECT: Self = Self(34);
 
     /// The element type of a typed array whose indices the compiler handles itself.
     pub fn element(self) -> Option<Element> {

@@ -1,7 +1,6 @@
 //! The table of JavaScript strings, in UTF-16 code units.
 
 use crate::stored_entity;
-use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -18,18 +17,36 @@ stored_entity!(StrId, "string");
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Strings {
     units: Vec<u16>,
-    spans: PrimaryMap<StrId, (u32, u32)>,
+    spans: Vec<(u32, u32)>,
     interned: Vec<StrId>,
     /// Covers `interned[..indexed]`. The rest is added on the next lookup.
     #[serde(skip)]
     by_hash: FxHashMap<u64, SmallVec<[StrId; 2]>>,
     #[serde(skip)]
     indexed: usize,
+    /// Unused stretches of the arena, from start to end, that follow the result of a concatenation.
+    #[serde(skip)]
+    room: FxHashMap<u32, u32>,
+}
+
+/// How far a [`Strings`] had grown at some moment.
+#[derive(Clone, Copy)]
+pub struct StringsMark {
+    units: usize,
+    spans: usize,
+    interned: usize,
+}
+
+impl StringsMark {
+    /// Whether the string existed by then.
+    pub fn covers(self, id: StrId) -> bool {
+        (id.as_u32() as usize) < self.spans
+    }
 }
 
 impl Strings {
     pub fn get(&self, id: StrId) -> &[u16] {
-        let (start, end) = self.spans[id];
+        let (start, end) = self.span(id);
         &self.units[start as usize..end as usize]
     }
 
@@ -42,7 +59,68 @@ impl Strings {
     pub fn add(&mut self, units: &[u16]) -> StrId {
         let start = self.units.len() as u32;
         self.units.extend_from_slice(units);
-        self.spans.push((start, self.units.len() as u32))
+        self.push_span(start, self.units.len() as u32)
+    }
+
+    /// Adds a part of a string without interning it.
+    pub fn slice(&mut self, id: StrId, start: u32, end: u32) -> StrId {
+        let base = self.span(id).0;
+        self.push_span(base + start, base + end)
+    }
+
+    /// Adds two strings joined, without interning the result. Appending repeatedly takes amortized time in what is added.
+    pub fn concat(&mut self, left: StrId, right: StrId) -> StrId {
+        let ((mut start, mut end), (right_start, right_end)) = (self.span(left), self.span(right));
+        if end == right_start {
+            return self.push_span(start, right_end);
+        }
+        let added = right_end - right_start;
+        let limit = self.room.remove(&end).filter(|&limit| end + added <= limit).unwrap_or_else(|| {
+            let (length, moved) = (end - start, self.units.len() as u32);
+            self.units.extend_from_within(start as usize..end as usize);
+            (start, end) = (moved, moved + length);
+            let limit = end + added + if length < 32 { 0 } else { length / 2 };
+            self.units.resize(limit as usize, 0);
+            limit
+        });
+        self.units.copy_within(right_start as usize..right_end as usize, end as usize);
+        end += added;
+        if end < limit {
+            self.room.insert(end, limit);
+        }
+        self.push_span(start, end)
+    }
+
+    /// How many code units the arena holds.
+    pub fn arena_size(&self) -> usize {
+        self.units.len()
+    }
+
+    pub fn mark(&self) -> StringsMark {
+        StringsMark { units: self.units.len(), spans: self.spans.len(), interned: self.interned.len() }
+    }
+
+    /// Forgets every string added since the mark.
+    pub fn truncate(&mut self, mark: StringsMark) {
+        for index in mark.interned..self.indexed {
+            let id = self.interned[index];
+            let hash = hash(self.get(id));
+            self.by_hash.entry(hash).or_default().retain(|other| *other != id);
+        }
+        self.indexed = self.indexed.min(mark.interned);
+        self.interned.truncate(mark.interned);
+        self.spans.truncate(mark.spans);
+        self.units.truncate(mark.units);
+        self.room.clear();
+    }
+
+    fn span(&self, id: StrId) -> (u32, u32) {
+        self.spans[id.as_u32() as usize]
+    }
+
+    fn push_span(&mut self, start: u32, end: u32) -> StrId {
+        self.spans.push((start, end));
+        StrId::from_u32(self.spans.len() as u32 - 1)
     }
 
     pub fn intern(&mut self, text: &str) -> StrId {
@@ -68,14 +146,18 @@ impl Strings {
     }
 
     fn find(&self, units: &[u16]) -> Option<StrId> {
-        self.by_hash.get(&FxBuildHasher.hash_one(units))?.iter().copied().find(|&id| self.get(id) == units)
+        self.by_hash.get(&hash(units))?.iter().copied().find(|&id| self.get(id) == units)
     }
 
     fn update_index(&mut self) {
         for &id in &self.interned[self.indexed..] {
-            let hash = FxBuildHasher.hash_one(self.get(id));
+            let hash = hash(self.get(id));
             self.by_hash.entry(hash).or_default().push(id);
         }
         self.indexed = self.interned.len();
     }
+}
+
+fn hash(units: &[u16]) -> u64 {
+    FxBuildHasher.hash_one(units)
 }

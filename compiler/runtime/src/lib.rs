@@ -1,1 +1,16 @@
 //! The JavaScript runtime, lowered and initialized when jz is built.
+
+mod image;
+
+pub use image::build_image;
+
+use jz_ir::Program;
+
+/// What [`build_image`] made of `runtime-js` when jz was built.
+pub static IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.image"));
+
+/// A program that holds the runtime and nothing else yet.
+pub fn program() -> Program {
+    assert!(!IMAGE.is_empty(), "runtime-js failed to build; see the warnings of cargo");
+    Program::from_image(IMAGE)
+}

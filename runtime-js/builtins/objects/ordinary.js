@@ -57,7 +57,8 @@ export function ordinarySetPrototypeOf(object, proto) {
 export function ordinaryGetOwnProperty(object, key) {
   const flags = $ownFlags(object, key);
   if (flags < 0) return undefined;
-  return { flags, value: $ownValue(object, key), setter: flags & ACCESSOR ? $ownSetter(object, key) : undefined };
+  if (flags & ACCESSOR) return { flags, value: $ownGetter(object, key), setter: $ownSetter(object, key) };
+  return { flags, value: $ownValue(object, key), setter: undefined };
 }
 
 /**
@@ -99,7 +100,7 @@ export function ordinaryDefineOwnProperty(object, key, fields, value, setter) {
     else $define(object, key, value, fields & PLAIN);
     return true;
   }
-  const oldValue = $ownValue(object, key);
+  const oldValue = oldFlags & ACCESSOR ? $ownGetter(object, key) : $ownValue(object, key);
   const oldSetter = oldFlags & ACCESSOR ? $ownSetter(object, key) : undefined;
   if (!isCompatibleDescriptor(fields, value, setter, oldFlags, oldValue, oldSetter)) return false;
   // Each attribute's HAS bit is four places above it.

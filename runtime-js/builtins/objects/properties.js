@@ -164,8 +164,9 @@ export function get(object, key, receiver) {
     const parent = $getProto(object);
     return parent === null ? undefined : get(parent, key, receiver);
   }
-  const value = $ownValue(object, key);
-  return flags & ACCESSOR && value !== undefined ? $call(value, receiver) : value;
+  if (!(flags & ACCESSOR)) return $ownValue(object, key);
+  const getter = $ownGetter(object, key);
+  return getter === undefined ? undefined : $call(getter, receiver);
 }
 
 /**
@@ -311,6 +312,22 @@ export function definePropertyOrThrow(object, key, fields, value, setter) {
  */
 export function deletePropertyOrThrow(object, key) {
   if (!deleteProperty(object, key)) throwTypeError('Cannot delete property');
+}
+
+/**
+ * @param {any} object
+ * @param {any} proto
+ */
+export function setPrototypeOfOrThrow(object, proto) {
+  if (!setPrototypeOf(object, proto)) throwTypeError('Cannot set the prototype');
+}
+
+/**
+ * @param {any} value
+ * @returns {any}
+ */
+export function requirePrototype(value) {
+  return value === null || $isObject(value) ? value : throwTypeError('A prototype must be an object or null');
 }
 
 /**

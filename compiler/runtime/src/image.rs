@@ -1,0 +1,36 @@
+//! Builds the runtime image from the sources in `runtime-js`. The build script includes this file too.
+
+use jz_eval::Budget;
+use jz_frontend::{Graph, LoadOptions, Loader};
+use jz_ir::{Diagnostic, Program, Severity, SourceFile};
+
+/// Lowers core and the built-ins, and runs the built-ins' modules. `root` is the name of `runtime-js` for the loader.
+pub fn build_image(loader: &dyn Loader, root: &str) -> Result<Vec<u8>, String> {
+    let mut program = jz_eval::bare_program();
+    let mut diagnostics = Vec::new();
+    let lowered = lower(&mut program, loader, root, &mut diagnostics);
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+    let errors: Vec<_> = errors.map(|error| describe(error, &program.sources)).collect();
+    if lowered.is_none() || !errors.is_empty() {
+        return Err(errors.join("\n"));
+    }
+    jz_eval::evaluate(&mut program, Budget::UNLIMITED)
+        .map_err(|stop| format!("while initializing the runtime: {stop}"))?;
+    program.runtime_objects = program.heap.objects.len();
+    Ok(program.to_image())
+}
+
+fn lower(program: &mut Program, loader: &dyn Loader, root: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+    let options = LoadOptions { trusted: true, ..LoadOptions::default() };
+    let _builtins =
+        Graph::load(&format!("{root}/builtins/index.js"), loader, &options, &mut program.sources, diagnostics)?;
+    Some(())
+}
+
+fn describe(diagnostic: &Diagnostic, sources: &[SourceFile]) -> String {
+    let Some(source) = sources.iter().rfind(|source| source.start <= diagnostic.start) else {
+        return diagnostic.message.clone();
+    };
+    let before = source.text.bytes().take((diagnostic.start.0 - source.start.0) as usize);
+    format!("{}:{}: {}", source.name, before.filter(|&byte| byte == b'\n').count() + 1, diagnostic.message)
+}
