@@ -50,6 +50,7 @@ named_enum! {
         LayoutHeaders = "$layoutHeaders",
         LayoutKeys = "$layoutKeys",
         CharStrings = "$charStrings",
+        FreeLists = "$freeLists",
         EmptyStorage = "$emptyStorage",
         TracedStart = "$tracedStart",
         TracedEnd = "$tracedEnd",

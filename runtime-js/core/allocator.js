@@ -1,0 +1,136 @@
+// Allocation bumps a pointer through a run of free lines. Other runs wait in lists, one for each power of two.
+//
+// - Addresses here are those of cells without a prefix: the bytes lie `HEADER` further on.
+// - What is allocated is not zeroed. It must be a valid cell before the next allocation, or be unreachable.
+// - Past the heap's end lies room for the collector's line table and for the deepest possible mark stack, so a
+//   collection cannot run out of memory. Most of that room is never touched.
+
+import { HEADER, LINE, LINE_SHIFT } from './cells.js';
+import { markLive } from './collector.js';
+import { outOfMemoryError } from './errors.js';
+
+const RUN_NEXT = HEADER;
+const RUN_END = HEADER + 4;
+const MAX_HEAP_END = 0xc0000000;
+/** The least that a collection leaves free. */
+const MIN_FREE = 4 << 20;
+/** Up to this many live bytes, a collection leaves twice as many free; beyond it, as many. */
+const ROOMY_LIMIT = 64 << 20;
+
+/** @type {u32} */
+export let bump = 0;
+/** @type {u32} */
+export let limit = 0;
+/** @type {u32} */
+let heapEnd = 0;
+/** The bytes in the lines that the last sweep found in use. @type {u32} */
+let occupied = 0;
+
+/** @param {u32} size A multiple of 8, at least 16. @returns {u32} */
+export function allocate(size) {
+  'use quiet';
+  const cell = bump;
+  if (size > limit - cell) return refill(size);
+  bump = cell + size;
+  return cell;
+}
+
+/** Allocates from another run. @param {u32} size @returns {u32} */
+export function refill(size) {
+  'use quiet';
+  'use cold';
+  release((bump + LINE - 1) & -LINE, limit);
+  bump = limit = 0;
+  let run = $gcStress() ? 0 : takeRun(size);
+  if (run === 0) run = collectAndGrow(size);
+  if (run === 0) throw outOfMemoryError;
+  bump = run + size;
+  limit = $gcStress() ? bump : $loadU32(run, RUN_END);
+  return run;
+}
+
+/** Collects now. @returns {f64} The bytes in live cells that were allocated since start-up. */
+export function collectGarbage() {
+  if (heapEnd === 0) return 0;
+  bump = limit = 0;
+  const live = markLive(heapEnd);
+  release(sweep(), heapEnd);
+  return $f64_convert_i32_u(live);
+}
+
+/** @param {u32} size @returns {u32} A run that holds `size` bytes, or 0. */
+function collectAndGrow(size) {
+  let tail = $heapStart();
+  if (heapEnd === 0) {
+    heapEnd = tail;
+  } else {
+    markLive(heapEnd);
+    tail = sweep();
+  }
+  const run = takeRun(size);
+  const needed = run === 0 && size > heapEnd - tail ? size - (heapEnd - tail) : 0;
+  const work = occupied + $tracedEnd();
+  const wanted = $gcStress() ? size : work + (work < ROOMY_LIMIT ? work : ROOMY_LIMIT) + MIN_FREE + size;
+  const free = heapEnd - $heapStart() - occupied;
+  // Growing only well below the aim keeps the steps large.
+  let extra = free < wanted - (wanted >>> 2) ? wanted - free : 0;
+  while (extra > needed && !grow(extra)) extra >>>= 1;
+  if (extra <= needed && needed !== 0) grow(needed);
+  release(tail, heapEnd);
+  return run !== 0 ? run : takeRun(size);
+}
+
+/** @param {u32} bytes @returns {boolean} */
+function grow(bytes) {
+  if (bytes > MAX_HEAP_END - heapEnd) return false;
+  const end = (heapEnd + bytes + LINE - 1) & -LINE;
+  const pages = ((end + (end >>> LINE_SHIFT) + ((end - $heapStart()) >>> 2) + LINE) >>> 16) + 1;
+  if (pages > $memorySize() && $memoryGrow(pages - $memorySize()) === -1) return false;
+  heapEnd = end;
+  return true;
+}
+
+/** Lists the runs of unmarked lines, but for the one at the heap's end. @returns {u32} Where that one starts. */
+function sweep() {
+  $memoryFill($freeLists(), 0, 128);
+  const lines = heapEnd + HEADER;
+  const first = lines + ($heapStart() >>> LINE_SHIFT);
+  let line = lines + (heapEnd >>> LINE_SHIFT);
+  let tail = 0;
+  occupied = 0;
+  // Downwards, so that each list ends up in order of address. A marked line below the first stops the scan.
+  $storeU8(first - 1, 0, 1);
+  do {
+    const end = (line - lines) << LINE_SHIFT;
+    while ($loadU64(line - 8) === 0n) line -= 8;
+    while ($loadU8(line - 1) === 0) line--;
+    const start = (line - lines) << LINE_SHIFT;
+    if (tail === 0) tail = start;
+    else release(start, end);
+    const used = line;
+    while (line !== first && $loadU8(line - 1) !== 0) line--;
+    occupied += (used - line) << LINE_SHIFT;
+  } while (line !== first);
+  return tail;
+}
+
+/** @param {u32} start @param {u32} end */
+function release(start, end) {
+  if (start >= end) return;
+  const list = $freeLists() + ($i32_clz(end - start) << 2);
+  $storeU32(start, RUN_NEXT, $loadU32(list));
+  $storeU32(start, RUN_END, end);
+  $storeU32(list, 0, start);
+}
+
+/** Tries the first run of each list, from the shortest that might do. @param {u32} size @returns {u32} */
+function takeRun(size) {
+  for (let list = $freeLists() + ($i32_clz(size | LINE) << 2); list >= $freeLists(); list -= 4) {
+    const run = $loadU32(list);
+    if (run !== 0 && $loadU32(run, RUN_END) - run >= size) {
+      $storeU32(list, 0, $loadU32(run, RUN_NEXT));
+      return run;
+    }
+  }
+  return 0;
+}

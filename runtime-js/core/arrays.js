@@ -1,0 +1,158 @@
+// Arrays. Plain elements below the count are items of the storage; all others are in the property table.
+// Items from the count up are valid values, because the collector traces the whole storage.
+
+import { ENTRY_FLAGS, ENTRY_SIZE, ITEMS, TABLE_ENTRIES, TABLE_LIVE } from './cells.js';
+import { toIndex } from './keys.js';
+import { fillValues, newObject, newStorage } from './objects.js';
+import { PLAIN, put } from './properties.js';
+import { entriesEnd, entryKey, entryValue, removeEntry } from './tables.js';
+
+const MAX_CREATED_DENSE = 1 << 27;
+const MAX_STRETCHED_DENSE = 1 << 25;
+/** How far past twice its count an element may lie and still be dense. */
+const MAX_GAP = 1024;
+/** A sparse array turns dense once it has an element for every so many indices. */
+const MAX_SPARSITY_SHIFT = 4;
+/** Up to this many items, a loop is faster than the engine's `memory.copy`. */
+const SHORT_COPY = 16;
+
+/** @param {u32} layout @param {ref} proto @param {ref} storage @param {u32} count @returns {ref} */
+export function adoptStorage(layout, proto, storage, count) {
+  'use quiet';
+  const array = newObject(layout, proto, 0);
+  array.$Storage = storage;
+  array.$Count = count;
+  array.$Length = count;
+  return array;
+}
+
+/** @param {u32} count @returns {ref} */
+function holes(count) {
+  if (count === 0) return $ref_at($emptyStorage());
+  const storage = newStorage(count);
+  fillValues(storage + ITEMS, storage + ITEMS + (count << 3), $hole());
+  return storage;
+}
+
+/** @param {u32} layout @param {ref} proto @param {u32} length @returns {ref} */
+export function createArray(layout, proto, length) {
+  'use quiet';
+  const count = length > MAX_CREATED_DENSE ? 0 : length;
+  const array = adoptStorage(layout, proto, holes(count), count);
+  array.$Length = length;
+  return array;
+}
+
+/**
+ * The arguments of an indirect call from `skip` on.
+ * @param {u32} layout @param {ref} proto @param {u32} skip @param {u32} count
+ * @param {any} a0 @param {any} a1 @param {any} a2 @param {any} a3 @param {ref} all @returns {ref}
+ */
+export function collectArguments(layout, proto, skip, count, a0, a1, a2, a3, all) {
+  'use quiet';
+  const length = count > skip ? count - skip : 0;
+  const storage = length === 0 ? $ref_at($emptyStorage()) : newStorage(length);
+  for (let index = skip; index < count; index++) {
+    const value = index > 3 ? $item(all.$Storage, index) : index === 0 ? a0 : index === 1 ? a1 : index === 2 ? a2 : a3;
+    $setItem(storage, index - skip, value);
+  }
+  return adoptStorage(layout, proto, storage, length);
+}
+
+/** @param {u32} to @param {u32} from @param {u32} count */
+function moveValues(to, from, count) {
+  const bytes = count << 3;
+  if (count > SHORT_COPY) {
+    $memoryCopy(to, from, bytes);
+  } else if (to < from) {
+    for (let at = 0; at !== bytes; at += 8) $storeU64(to + at, 0, $loadU64(from + at));
+  } else {
+    for (let at = bytes - 8; at !== -8; at -= 8) $storeU64(to + at, 0, $loadU64(from + at));
+  }
+}
+
+/** @param {ref} target @param {u32} to @param {ref} source @param {u32} from @param {u32} count */
+export function copyItems(target, to, source, from, count) {
+  moveValues(target.$Storage + ITEMS + (to << 3), source.$Storage + ITEMS + (from << 3), count);
+}
+
+/** Replaces the storage by one with room for `needed` items or more. @param {ref} array @param {u32} needed */
+export function growStorage(array, needed) {
+  'use cold';
+  const count = array.$Count;
+  const roomy = count + (count < MAX_STRETCHED_DENSE ? count : count >>> 2) + 5;
+  const capacity = needed > roomy ? needed : roomy;
+  const storage = newStorage(capacity);
+  moveValues(storage + ITEMS, array.$Storage + ITEMS, count);
+  fillValues(storage + ITEMS + (count << 3), storage + ITEMS + (capacity << 3), $hole());
+  array.$Storage = storage;
+}
+
+/** Raises the count, and the length if need be. @param {ref} array @param {u32} count */
+function stretch(array, count) {
+  if (count > array.$Storage.$Capacity) growStorage(array, count);
+  fillValues(array.$Storage + ITEMS + (array.$Count << 3), array.$Storage + ITEMS + (count << 3), $hole());
+  array.$Count = count;
+  if (count > array.$Length) array.$Length = count;
+}
+
+/** Extends the dense part over the index, unless that would waste memory. @param {ref} array @param {u32} index @returns {boolean} */
+export function makeDense(array, index) {
+  const count = array.$Count;
+  if (index < count) return true;
+  const length = array.$Length;
+  const table = array.$Table;
+  const isNear = index - count <= count + MAX_GAP;
+  if (table === undefined || count === length) {
+    if (isNear) stretch(array, index + 1);
+    return isNear;
+  }
+  // Sparse elements move in all at once, so that filling an array in any order takes linear time.
+  const end = index < length ? length : index + 1;
+  if (end >>> MAX_SPARSITY_SHIFT > count + $loadU32(table, TABLE_LIVE) + MAX_GAP) return false;
+  stretch(array, end);
+  for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
+    const at = toIndex(entryKey(entry));
+    if (at === -1 || $loadU32(entry, ENTRY_FLAGS) !== PLAIN) continue;
+    if ($is_hole($item(array.$Storage, at))) $setItem(array.$Storage, at, entryValue(entry));
+    removeEntry(table, entry);
+  }
+  return true;
+}
+
+/** @param {ref} array @param {any} value */
+export function append(array, value) {
+  const count = array.$Count;
+  if (count !== array.$Length) {
+    put(array, $f64_convert_i32_u(array.$Length), value);
+    return;
+  }
+  if (count === array.$Storage.$Capacity) growStorage(array, 0);
+  $setItem(array.$Storage, count, value);
+  array.$Count = count + 1;
+  array.$Length = count + 1;
+}
+
+/** @param {ref} array @param {u32} length */
+export function setArrayLength(array, length) {
+  const count = array.$Count;
+  if (length > array.$Length) {
+    if (count === array.$Length && length <= MAX_STRETCHED_DENSE) stretch(array, length);
+  } else {
+    if (array.$Table !== undefined) dropSparse(array.$Table, length);
+    if (length < count) {
+      fillValues(array.$Storage + ITEMS + (length << 3), array.$Storage + ITEMS + (count << 3), $hole());
+      array.$Count = length;
+    }
+  }
+  array.$Length = length;
+}
+
+/** @param {ref} table @param {u32} length */
+function dropSparse(table, length) {
+  'use cold';
+  for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
+    const index = toIndex(entryKey(entry));
+    if (index !== -1 && index >= length) removeEntry(table, entry);
+  }
+}

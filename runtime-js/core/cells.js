@@ -1,0 +1,114 @@
+// How values and cells are laid out. The back end reads these constants too.
+//
+// A cell's address lies `HEADER` bytes before its header. Only functions, arrays, buffers and views use those bytes,
+// their *prefix*; for the rest they belong to the previous cell. Slots thus have the same offsets in every object.
+
+export const NUMBER = 3;
+export const STRING = 4;
+export const SYMBOL = 5;
+export const BIGINT = 6;
+/** A row of values: an array's items, an environment, a property table or a getter and its setter. */
+export const STORAGE = 7;
+export const OBJECT = 8;
+export const FUNCTION = 9;
+export const ARRAY = 10;
+export const BUFFER = 11;
+export const EPHEMERON = 12;
+/** Code units that several strings share, with room to add more. */
+export const TEXT = 13;
+export const INT8_ARRAY = 16;
+export const UINT8_ARRAY = 17;
+export const UINT8_CLAMPED_ARRAY = 18;
+export const INT16_ARRAY = 19;
+export const UINT16_ARRAY = 20;
+export const INT32_ARRAY = 21;
+export const UINT32_ARRAY = 22;
+export const FLOAT32_ARRAY = 23;
+export const FLOAT64_ARRAY = 24;
+export const FIRST_BRAND = 32;
+
+// The upper halves of an `any` that is not a number. Negative ones are the shortest to encode.
+export const REF_TAG = 0xfff7fffe;
+export const HOLE_TAG = 0xfff7ffff;
+
+// Undefined is 0, null 1, false 2 and true 3: their headers overlap, with layout 0 and each one's kind in its place.
+export const NULL_ADDRESS = 1;
+export const FALSE_ADDRESS = 2;
+
+// The header.
+export const HEADER = 16;
+export const LAYOUT = 16;
+/** 16 bits: an object's slot count, a string's unit mask, a symbol's tag or a BigInt's sign. */
+export const DETAIL = 20;
+export const MARK = 22;
+export const KIND = 23;
+/** Where the kind is in the word that starts at `DETAIL`. */
+export const KIND_SHIFT = 24;
+
+// Objects.
+export const PROTO = 24;
+export const TABLE = 28;
+export const SLOTS = 32;
+
+// Prefixes.
+/** The one reference in a prefix: an array's storage, a function's environment or a view's buffer. */
+export const PARTNER = 8;
+export const COUNT = 0;
+export const LENGTH = 4;
+/** Twice a function's index in the function table, plus 1 if it is a constructor. */
+export const ENTRY = 12;
+export const DATA = 0;
+export const SIZE = 4;
+/** How many bytes follow a buffer's slots. */
+export const BUFFER_ROOM = 12;
+/** Whether a view follows its buffer's length. */
+export const TRACKS = 12;
+
+// Storages and texts. The capacity is in items or in bytes.
+export const CAPACITY = 16;
+export const ITEMS = 24;
+export const TEXT_START = 24;
+export const TEXT_END = 28;
+export const TEXT_UNITS = 32;
+
+// Strings. The units of one without an owner follow it.
+export const STRING_LENGTH = 24;
+export const UNITS = 28;
+export const HASH = 32;
+export const OWNER = 36;
+export const OWN_UNITS = 40;
+export const NARROW = 0xff;
+export const WIDE = 0xffff;
+export const CHAR_STRING_SIZE = 32;
+
+export const DESCRIPTION = 24;
+
+export const DIGIT_COUNT = 24;
+export const DIGIT_ROOM = 28;
+export const DIGITS = 32;
+
+/** The value of a static cell that stands for a number among a layout's keys. */
+export const NUMBER_VALUE = 24;
+
+// A property table is a storage, whose counts and buckets pass for numbers. It has room for a power of two of
+// entries, in order of insertion, followed by twice as many buckets.
+export const TABLE_USED = 24;
+export const TABLE_LIVE = 28;
+/** How many entries the buckets cover. */
+export const TABLE_HASHED = 32;
+export const TABLE_ROOM = 36;
+export const TABLE_ENTRIES = 40;
+export const ENTRY_KEY = 0;
+/** The hole if the value is in a slot. */
+export const ENTRY_VALUE = 8;
+export const ENTRY_HASH = 16;
+export const ENTRY_FLAGS = 20;
+export const ENTRY_SIZE = 24;
+
+// A layout's keys: the bucket mask, which is 0 until they are hashed; for each slot the key's cell plus its flags,
+// or 0 for an internal one; then 16-bit buckets, twice the next power of two above the slot count.
+export const KEYS_MASK = 0;
+export const KEYS = 4;
+
+export const LINE_SHIFT = 7;
+export const LINE = 1 << LINE_SHIFT;

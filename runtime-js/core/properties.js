@@ -1,0 +1,206 @@
+// An object's own properties. A property is in the first of these that does not hold the hole: an array's dense item,
+// the slot that the layout has for its key, its entry in the table.
+//
+// - Without a table, the slots have the layout's order and flags. With one, the entries give both, and the entry of a
+//   value in a slot holds the hole. Compiled code may fill a slot without an entry if nothing lists the object's keys.
+// - An accessor is an entry whose value is a storage of its getter and setter.
+
+import { adoptStorage, makeDense } from './arrays.js';
+import { ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, TABLE_ENTRIES, TABLE_LIVE } from './cells.js';
+import { findSlot, keyHash, keysOf, slotFlags, slotKey, slotValue, toIndex } from './keys.js';
+import { fillValues, newStorage } from './objects.js';
+import {
+  appendEntry, entriesEnd, entryKey, entryValue, findEntry, newTable, removeEntry, withRoom,
+} from './tables.js';
+
+export const PLAIN = 7;
+const ACCESSOR = 8;
+
+/** @param {ref} object @param {any} key @returns {any} The hole unless the key is that of a dense element. */
+function denseItem(object, key) {
+  'use inline';
+  if (object.$Kind !== ARRAY) return $hole();
+  const index = toIndex(key);
+  return index < object.$Count ? $item(object.$Storage, index) : $hole();
+}
+
+/** @param {ref} object @param {any} key @param {u32} hash @returns {any} The hole if there is no such property. */
+export function ownOrHole(object, key, hash) {
+  'use quiet';
+  const item = denseItem(object, key);
+  if (!$is_hole(item)) return item;
+  const slot = findSlot(object, key, hash);
+  if (slot !== -1 && !$is_hole(slotValue(object, slot))) return slotValue(object, slot);
+  const entry = findEntry(object, key, hash);
+  return entry === 0 ? $hole() : entryValue(entry);
+}
+
+/** @param {ref} object @param {any} key @returns {any} */
+export function ownValue(object, key) {
+  'use quiet';
+  return $fill_hole(ownOrHole(object, key, keyHash(key)));
+}
+
+/** @param {ref} object @param {any} key @returns {any} */
+export function ownGetter(object, key) {
+  'use quiet';
+  return $item($unbox_ref(ownValue(object, key)), 0);
+}
+
+/** @param {ref} object @param {any} key @returns {any} */
+export function ownSetter(object, key) {
+  'use quiet';
+  return $item($unbox_ref(ownValue(object, key)), 1);
+}
+
+/** @param {ref} object @param {any} key @returns {i32} */
+export function ownFlags(object, key) {
+  'use quiet';
+  if (!$is_hole(denseItem(object, key))) return PLAIN;
+  const hash = keyHash(key);
+  const entry = findEntry(object, key, hash);
+  if (entry !== 0) return $loadU32(entry, ENTRY_FLAGS);
+  const slot = findSlot(object, key, hash);
+  return slot === -1 || $is_hole(slotValue(object, slot)) ? -1 : slotFlags(keysOf(object), slot);
+}
+
+/** @param {ref} object @param {any} key @param {any} value */
+export function put(object, key, value) {
+  if (!$is_hole(denseItem(object, key))) {
+    $setItem(object.$Storage, toIndex(key), value);
+    return;
+  }
+  const hash = keyHash(key);
+  const slot = findSlot(object, key, hash);
+  if (slot !== -1 && !$is_hole(slotValue(object, slot))) {
+    $storeU64(object + (slot << 3), SLOTS, value);
+    return;
+  }
+  const entry = findEntry(object, key, hash);
+  if (entry !== 0) $storeU64(entry, ENTRY_VALUE, value);
+  else add(object, key, value, PLAIN, slot);
+}
+
+/** @param {ref} object @param {any} key @param {any} value @param {u32} flags */
+export function define(object, key, value, flags) {
+  const old = ownFlags(object, key);
+  if (old === flags) {
+    put(object, key, value);
+    return;
+  }
+  const hash = keyHash(key);
+  const slot = findSlot(object, key, hash);
+  // The table comes first, so that the property keeps its place in the order.
+  if (old !== -1) makeRoom(object);
+  const entry = findEntry(object, key, hash);
+  if (entry === 0) {
+    add(object, key, value, flags, slot);
+  } else if (flags === PLAIN && object.$Kind === ARRAY && toIndex(key) < object.$Count) {
+    removeEntry(object.$Table, entry);
+    $setItem(object.$Storage, toIndex(key), value);
+  } else {
+    $storeU32(entry, ENTRY_FLAGS, flags);
+    $storeU64(entry, ENTRY_VALUE, fillSlot(object, slot, value, flags));
+  }
+}
+
+/** @param {ref} object @param {any} key @param {any} getter @param {any} setter @param {u32} flags */
+export function defineAccessor(object, key, getter, setter, flags) {
+  const pair = newStorage(2);
+  $setItem(pair, 0, getter);
+  $setItem(pair, 1, setter);
+  define(object, key, pair, flags | ACCESSOR);
+}
+
+/** @param {ref} object @param {any} key */
+export function remove(object, key) {
+  if (!$is_hole(denseItem(object, key))) $setItem(object.$Storage, toIndex(key), $hole());
+  const hash = keyHash(key);
+  const slot = findSlot(object, key, hash);
+  if (slot !== -1) $storeU64(object + (slot << 3), SLOTS, $hole());
+  const entry = findEntry(object, key, hash);
+  if (entry !== 0) removeEntry(object.$Table, entry);
+}
+
+/** For a key that has no entry. @param {ref} object @param {any} key @param {any} value @param {u32} flags @param {i32} slot */
+function add(object, key, value, flags, slot) {
+  const index = object.$Kind === ARRAY ? toIndex(key) : -1;
+  if (index !== -1 && flags === PLAIN && makeDense(object, index)) {
+    $setItem(object.$Storage, index, value);
+    return;
+  }
+  if (slot !== -1 && object.$Table === undefined && suitsLayout(object, slot, flags)) {
+    $storeU64(object + (slot << 3), SLOTS, value);
+  } else {
+    makeRoom(object);
+    appendEntry(object.$Table, key, fillSlot(object, slot, value, flags), flags);
+  }
+  if (index === -1) return;
+  if (index < object.$Count) $setItem(object.$Storage, index, $hole());
+  if (index >= object.$Length) object.$Length = index + 1;
+}
+
+/** @param {ref} object @param {i32} slot @param {any} value @param {u32} flags @returns {any} What the entry holds. */
+function fillSlot(object, slot, value, flags) {
+  if (slot === -1) return value;
+  const isAccessor = (flags & ACCESSOR) !== 0;
+  $storeU64(object + (slot << 3), SLOTS, isAccessor ? $hole() : value);
+  return isAccessor ? value : $hole();
+}
+
+/** Whether the layout describes the object once the slot is filled. @param {ref} object @param {u32} slot @param {u32} flags @returns {boolean} */
+function suitsLayout(object, slot, flags) {
+  const keys = keysOf(object);
+  if (slotFlags(keys, slot) !== flags) return false;
+  while (++slot < $loadU16(object, DETAIL)) {
+    if (isListed(object, keys, slot)) return false;
+  }
+  return true;
+}
+
+/** @param {ref} object @param {u32} keys @param {u32} slot @returns {boolean} */
+function isListed(object, keys, slot) {
+  return keys !== 0 && !$is_hole(slotValue(object, slot)) && !$is_hole(slotKey(keys, slot));
+}
+
+/** Gives the object a table with room for one more entry. @param {ref} object */
+function makeRoom(object) {
+  if (object.$Table !== undefined) {
+    object.$Table = withRoom(object.$Table);
+    return;
+  }
+  const count = $loadU16(object, DETAIL);
+  const table = newTable(count);
+  const keys = keysOf(object);
+  for (let slot = 0; slot < count; slot++) {
+    if (isListed(object, keys, slot)) appendEntry(table, slotKey(keys, slot), $hole(), slotFlags(keys, slot));
+  }
+  object.$Table = table;
+}
+
+/** @param {u32} layout @param {ref} proto @param {ref} object @returns {ref} */
+export function ownKeys(layout, proto, object) {
+  'use quiet';
+  const table = object.$Table;
+  const dense = object.$Kind === ARRAY ? object.$Count : 0;
+  const named = table === undefined ? $loadU16(object, DETAIL) : $loadU32(table, TABLE_LIVE);
+  const capacity = dense + named + 1;
+  const list = newStorage(capacity);
+  let count = 0;
+  for (let index = 0; index < dense; index++) {
+    if (!$is_hole($item(object.$Storage, index))) $setItem(list, count++, $f64_convert_i32_s(index));
+  }
+  if (table === undefined) {
+    const keys = keysOf(object);
+    for (let slot = 0; slot < named; slot++) {
+      if (isListed(object, keys, slot)) $setItem(list, count++, slotKey(keys, slot));
+    }
+  } else {
+    for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
+      const key = entryKey(entry);
+      if (!$is_hole(key) && $is_hole(denseItem(object, key))) $setItem(list, count++, key);
+    }
+  }
+  fillValues(list + ITEMS + (count << 3), list + ITEMS + (capacity << 3), $hole());
+  return adoptStorage(layout, proto, list, count);
+}

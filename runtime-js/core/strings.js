@@ -1,0 +1,285 @@
+// Flat strings of one or two bytes a unit. A string holds its units itself, or points into those of its owner.
+//
+// An owner is a string or a *text*: units with free room at both ends. Adding to a string that reaches an end of what
+// its text has in use writes into that room, and units in use never change.
+
+import { allocate } from './allocator.js';
+import {
+  CAPACITY, CHAR_STRING_SIZE, DETAIL, HASH, HEADER, KIND, KIND_SHIFT, LAYOUT, NARROW, OWNER, OWN_UNITS, STRING,
+  STRING_LENGTH, TEXT, TEXT_END, TEXT_START, TEXT_UNITS, UINT16_ARRAY, UNITS, WIDE,
+} from './cells.js';
+import { stringTooLongError } from './errors.js';
+
+const MAX_LENGTH = (1 << 29) - 24;
+/** A slice or sum of up to this many units is a copy. */
+const SHORT_SLICE = 8;
+const SHORT_SUM = 40;
+/** Up to this many bytes, a loop is faster than the engine's `memory.copy`. */
+const SHORT_COPY = 96;
+
+/** @param {ref} string @returns {u32} The base-2 logarithm of the size of a unit. */
+function shiftOf(string) {
+  'use inline';
+  return $loadU16(string, DETAIL) >>> 15;
+}
+
+/** @param {u32} cell @param {u32} length @param {u32} shift @param {u32} units @param {ref} owner @returns {ref} */
+function initialize(cell, length, shift, units, owner) {
+  'use inline';
+  $storeU32(cell, LAYOUT, 0);
+  $storeU32(cell, DETAIL, (STRING << KIND_SHIFT) + NARROW + shift * (WIDE - NARROW));
+  $storeU32(cell, STRING_LENGTH, length);
+  $storeU32(cell, UNITS, units);
+  $storeU32(cell, HASH, 0);
+  $storeU32(cell, OWNER, owner);
+  return $ref_at(cell);
+}
+
+/** A string with units of its own, for the caller to fill. @param {u32} length @param {u32} shift @returns {ref} */
+function newString(length, shift) {
+  if (length > MAX_LENGTH) throw stringTooLongError;
+  const cell = allocate((OWN_UNITS - HEADER + (length << shift) + 7) & -8);
+  return initialize(cell, length, shift, cell + OWN_UNITS, undefined);
+}
+
+/** @param {ref} owner @param {u32} units @param {u32} length @param {u32} shift @returns {ref} */
+function newSlice(owner, units, length, shift) {
+  return initialize(allocate(OWN_UNITS - HEADER), length, shift, units, owner);
+}
+
+/**
+ * Copies units between places that do not overlap, widening or narrowing them.
+ * @param {u32} to @param {u32} toShift @param {u32} from @param {u32} fromShift @param {u32} count
+ */
+function copy(to, toShift, from, fromShift, count) {
+  const bytes = count << toShift;
+  if (toShift > fromShift) {
+    for (let at = 0; at !== count; at++) $storeU16(to + (at << 1), 0, $loadU8(from + at));
+  } else if (toShift < fromShift || bytes < 8) {
+    for (let at = 0; at !== bytes; at++) $storeU8(to + at, 0, $loadU8(from + (at << (fromShift - toShift))));
+  } else if (bytes > SHORT_COPY) {
+    $memoryCopy(to, from, bytes);
+  } else {
+    const last = bytes - 8;
+    for (let at = 0; at < last; at += 8) $storeU64(to + at, 0, $loadU64(from + at));
+    $storeU64(to + last, 0, $loadU64(from + last));
+  }
+}
+
+/** @param {u32} to @param {u32} shift @param {ref} string */
+function copyString(to, shift, string) {
+  'use inline';
+  copy(to, shift, $loadU32(string, UNITS), shiftOf(string), string.$StringLength);
+}
+
+/** @param {u32} unit @returns {ref} */
+export function charString(unit) {
+  'use quiet';
+  if (unit > NARROW) {
+    const string = newString(1, 1);
+    $storeU16(string, OWN_UNITS, unit);
+    return string;
+  }
+  const cell = $charStrings() + unit * CHAR_STRING_SIZE;
+  if ($loadU8(cell, KIND) === 0) {
+    initialize(cell, 1, 0, cell + OWN_UNITS, undefined);
+    $storeU8(cell, OWN_UNITS, unit);
+  }
+  return $ref_at(cell);
+}
+
+/** @param {ref} string @returns {ref} The text that its units are in, or undefined. */
+function textOf(string) {
+  'use inline';
+  const owner = $ref_at($loadU32(string, OWNER));
+  return owner.$Kind === TEXT ? owner : undefined;
+}
+
+/** @param {ref} text @returns {u32} */
+function roomAfter(text) {
+  'use inline';
+  return text + TEXT_UNITS + $loadU32(text, CAPACITY) - $loadU32(text, TEXT_END);
+}
+
+/** @param {ref} text @returns {u32} */
+function roomBefore(text) {
+  'use inline';
+  return $loadU32(text, TEXT_START) - text - TEXT_UNITS;
+}
+
+/** @param {ref} left @param {ref} right @returns {ref} */
+export function concat(left, right) {
+  'use quiet';
+  const leftLength = left.$StringLength;
+  const rightLength = right.$StringLength;
+  if (rightLength === 0) return left;
+  if (leftLength === 0) return right;
+  const length = leftLength + rightLength;
+  if (length > MAX_LENGTH) throw stringTooLongError;
+  const shift = shiftOf(left) | shiftOf(right);
+  if (length <= SHORT_SUM) {
+    const string = newString(length, shift);
+    copyString(string + OWN_UNITS, shift, left);
+    copyString(string + OWN_UNITS + (leftLength << shift), shift, right);
+    return string;
+  }
+  const appends = leftLength >= rightLength;
+  const longer = appends ? left : right;
+  const text = textOf(longer);
+  const bytes = length << shift;
+  let before = 0;
+  let after = 0;
+  if (text !== undefined && shiftOf(longer) === shift) {
+    const units = $loadU32(longer, UNITS);
+    const end = units + (longer.$StringLength << shift);
+    const added = bytes - (end - units);
+    if (end === $loadU32(text, TEXT_END)) {
+      after = roomAfter(text);
+      if (appends && added <= after) {
+        copyString(end, shift, right);
+        $storeU32(text, TEXT_END, end + added);
+        return newSlice(text, units, length, shift);
+      }
+      if (appends || after > bytes) after = bytes;
+    }
+    if (units === $loadU32(text, TEXT_START)) {
+      before = roomBefore(text);
+      if (!appends && added <= before) {
+        copyString(units - added, shift, left);
+        $storeU32(text, TEXT_START, units - added);
+        return newSlice(text, units - added, length, shift);
+      }
+      if (!appends || before > bytes) before = bytes;
+    }
+  }
+  // A first sum gets little room, since most are never added to. An end that fills up gets as much again.
+  if (appends && after < SHORT_SUM) after = SHORT_SUM;
+  return sumInNewText(left, right, shift, before & -2, after);
+}
+
+/** @param {ref} left @param {ref} right @param {u32} shift @param {u32} before @param {u32} after @returns {ref} */
+function sumInNewText(left, right, shift, before, after) {
+  const length = left.$StringLength + right.$StringLength;
+  const capacity = (before + (length << shift) + after + 7) & -8;
+  const text = allocate(TEXT_UNITS - HEADER + capacity);
+  const units = text + TEXT_UNITS + before;
+  $storeU32(text, CAPACITY, capacity);
+  $storeU32(text, DETAIL, TEXT << KIND_SHIFT);
+  $storeU32(text, TEXT_START, units);
+  $storeU32(text, TEXT_END, units + (length << shift));
+  copyString(units, shift, left);
+  copyString(units + (left.$StringLength << shift), shift, right);
+  return newSlice($ref_at(text), units, length, shift);
+}
+
+/** @param {ref} string @param {u32} start @param {u32} end @returns {ref} */
+export function slice(string, start, end) {
+  'use quiet';
+  const length = end - start;
+  if (length === string.$StringLength) return string;
+  if (length === 1) return charString($charCode(string, start));
+  const shift = shiftOf(string);
+  if (length > SHORT_SLICE) {
+    const owner = $ref_at($loadU32(string, OWNER));
+    return newSlice(owner === undefined ? string : owner, $loadU32(string, UNITS) + (start << shift), length, shift);
+  }
+  const part = newString(length, shift);
+  copy(part + OWN_UNITS, shift, $loadU32(string, UNITS) + (start << shift), shift, length);
+  return part;
+}
+
+/** @param {ref} units @param {u32} start @param {u32} end @returns {ref} */
+export function stringFromUnits(units, start, end) {
+  'use quiet';
+  const fromShift = units.$Kind === UINT16_ARRAY ? 1 : 0;
+  const from = units.$Data + (start << fromShift);
+  const length = end - start;
+  let bits = 0;
+  if (fromShift !== 0) {
+    for (let at = 0; at !== length; at++) bits |= $loadU16(from + (at << 1));
+  }
+  const shift = bits > NARROW ? 1 : 0;
+  const string = newString(length, shift);
+  copy(string + OWN_UNITS, shift, from, fromShift, length);
+  $keep(units);
+  return string;
+}
+
+/** @param {ref} units @param {u32} to @param {ref} string @param {u32} start @param {u32} end */
+export function copyUnits(units, to, string, start, end) {
+  const toShift = units.$Kind === UINT16_ARRAY ? 1 : 0;
+  const shift = shiftOf(string);
+  copy(units.$Data + (to << toShift), toShift, $loadU32(string, UNITS) + (start << shift), shift, end - start);
+}
+
+/** @param {ref} string @returns {boolean} */
+export function isWide(string) {
+  'use quiet';
+  'use inline';
+  return shiftOf(string) !== 0;
+}
+
+/** @param {ref} string @returns {u32} */
+export function stringHash(string) {
+  'use quiet';
+  let hash = $loadU32(string, HASH);
+  if (hash !== 0) return hash;
+  hash = 0x811c9dc5;
+  const mask = $loadU16(string, DETAIL);
+  const shift = shiftOf(string);
+  let unit = $loadU32(string, UNITS);
+  for (const end = unit + (string.$StringLength << shift); unit !== end; unit += 1 + shift) {
+    hash = (hash ^ ($loadU16(unit) & mask)) * 0x01000193;
+  }
+  hash &= 0x3fffffff;
+  $storeU32(string, HASH, hash);
+  return hash;
+}
+
+/** @param {ref} string @param {u32} unit @param {u32} start @returns {i32} */
+export function indexOfUnit(string, unit, start) {
+  'use quiet';
+  const length = string.$StringLength;
+  const units = $loadU32(string, UNITS);
+  if (shiftOf(string) !== 0) {
+    for (; start < length; start++) {
+      if ($loadU16(units + (start << 1)) === unit) return start;
+    }
+  } else if (unit <= NARROW) {
+    const pattern = $i64_extend_i32_u(unit) * 0x0101010101010101n;
+    for (; start < length; start += 8) {
+      // The lowest set bit is in the first byte that matches, which may lie past the end.
+      const differences = $loadU64(units + start) ^ pattern;
+      const zeros = (differences - 0x0101010101010101n) & ~differences & 0x8080808080808080n;
+      if (zeros !== 0n) {
+        const index = start + ($i32_wrap_i64($i64_ctz(zeros)) >>> 3);
+        return index < length ? index : -1;
+      }
+    }
+  }
+  return -1;
+}
+
+/** @param {ref} left @param {ref} right @returns {boolean} */
+export function stringEqual(left, right) {
+  'use quiet';
+  if (left === right) return true;
+  const length = left.$StringLength;
+  if (length !== right.$StringLength) return false;
+  const shift = shiftOf(left);
+  if (shift !== shiftOf(right)) {
+    for (let index = 0; index !== length; index++) {
+      if ($charCode(left, index) !== $charCode(right, index)) return false;
+    }
+    return true;
+  }
+  const a = $loadU32(left, UNITS);
+  const b = $loadU32(right, UNITS);
+  const bytes = length << shift;
+  for (let at = 0; at < bytes; at += 8) {
+    // Bytes past the end may differ.
+    const differences = $loadU64(a + at) ^ $loadU64(b + at);
+    if (differences !== 0n) return at + ($i32_wrap_i64($i64_ctz(differences)) >>> 3) >= bytes;
+  }
+  return true;
+}
