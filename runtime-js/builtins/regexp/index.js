@@ -1,1 +1,5 @@
-export {};
+import './constructor.js';
+import './exec.js';
+import './legacy.js';
+import './methods.js';
+import './replace.js';

@@ -1,0 +1,419 @@
+// From a pattern to the program that program.js describes.
+//
+// Each node is compiled knowing the guard of what follows it. Guards let a choice skip the paths that cannot succeed
+// without pushing anything, and make a repeat possessive when what follows cannot start with its characters.
+
+import { throwSyntaxError } from '../objects/errors.js';
+import { createWords } from '../strings/units.js';
+import { foldPoint } from '../unicode/cases.js';
+import {
+  ANYTHING,
+  areDisjoint,
+  canBeEmpty,
+  either,
+  firstOf,
+  guardOf,
+  guardOfSet,
+  isAnchored,
+  leadingRun,
+  matchesByUnit,
+  soleUnit,
+} from './analysis.js';
+import { canonicalUnit } from './ignore-case.js';
+import { createReader, parsePattern } from './parser.js';
+import {
+  ACCEPT,
+  ADVANCE,
+  ANCHORED,
+  BITMAP_WORDS,
+  BOUNDARY,
+  CAPTURES,
+  COUNT,
+  CUT,
+  ENTRY,
+  ENTRY_WORDS,
+  FAIL,
+  FIRST_GUARD,
+  FIRST_UNIT,
+  FORK,
+  GIVE_BACK,
+  HEADROOM,
+  JUMP,
+  LEADING_RUN,
+  LIMIT,
+  LOOP,
+  MARK,
+  REFERENCE,
+  RESET,
+  RUN,
+  RUN_POINTS,
+  RUN_UNTIL,
+  SAVE,
+  SET,
+  STEP,
+  TAKE_MORE,
+  UNBOUNDED,
+  UNIT,
+} from './program.js';
+import { isOneOf } from './reader.js';
+import { INTERSECTION, POINT_LIMIT, combine, complement, soleMember } from './sets.js';
+import { ASSERTION, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './tree.js';
+
+/** @typedef {import('./analysis.js').Guard} Guard */
+/** @typedef {import('./tree.js').Node} Node */
+
+/**
+ * @typedef {object} Output
+ * @property {import('./reader.js').Reader} reader
+ * @property {number[]} data All that goes before the instructions.
+ * @property {number[]} instructions
+ * @property {number[]} recent By hash, where a set or guard was last put in `data`.
+ * @property {number} pushes How many stack entries the instructions push if each runs once.
+ * @property {number} direction -1 in a lookbehind, and otherwise 1.
+ * @property {boolean} foldsCase
+ */
+
+const RECENT_COUNT = 32;
+
+/**
+ * Appends an instruction, and returns where it is.
+ * @param {Output} out
+ * @param {number[]} words
+ */
+function emit(out, words) {
+  'use shared';
+  const at = $arrayLength(out.instructions);
+  for (let index = 0; index < $arrayLength(words); index++) $append(out.instructions, $item(words, index));
+  const opcode = $item(words, 0);
+  if (opcode === RESET) out.pushes += $item(words, 2);
+  else if (opcode === FORK || opcode === SAVE || opcode === GIVE_BACK || opcode === TAKE_MORE || opcode === ADVANCE) {
+    out.pushes++;
+  }
+  return at;
+}
+
+/**
+ * Points an operand of an earlier instruction at the next one to be emitted.
+ * @param {Output} out
+ * @param {number} instruction
+ * @param {number} operand
+ */
+function link(out, instruction, operand) {
+  $setItem(out.instructions, instruction + operand, $arrayLength(out.instructions) - instruction);
+}
+
+/**
+ * @param {Output} out
+ * @param {number} count
+ */
+function addRegisters(out, count) {
+  const at = $arrayLength(out.data);
+  for (let index = 0; index < count; index++) $append(out.data, 0);
+  return at;
+}
+
+/**
+ * Stores constant words, unless the same were stored lately, and returns where they are.
+ * @param {Output} out
+ * @param {number[]} words
+ */
+function addConstant(out, words) {
+  const { data, recent } = out;
+  const count = $arrayLength(words);
+  let hash = count;
+  for (let index = 0; index < count; index++) hash = $imul(hash ^ (hash >>> 15) ^ $item(words, index), 0x9e3779b1);
+  const bucket = (hash >>> 27) * 2;
+  let at = $item(recent, bucket);
+  let same = $item(recent, bucket + 1) === count;
+  for (let index = 0; same && index < count; index++) same = $item(data, at + index) === $item(words, index);
+  if (same) return at;
+  at = $arrayLength(data);
+  for (let index = 0; index < count; index++) $append(data, $item(words, index));
+  $setItem(recent, bucket, at);
+  $setItem(recent, bucket + 1, count);
+  return at;
+}
+
+/**
+ * @param {Output} out
+ * @param {import('./sets.js').CharacterSet} set
+ */
+function addSet(out, set) {
+  const words = guardOfSet(set);
+  const wide = combine(set, [256, POINT_LIMIT], INTERSECTION);
+  $setItem(words, BITMAP_WORDS, $arrayLength(wide));
+  for (let index = 0; index < $arrayLength(wide); index++) $append(words, $item(wide, index));
+  return addConstant(out, words);
+}
+
+/**
+ * A fork that is yet to be linked. Guards look ahead, so they say nothing in a lookbehind.
+ * @param {Output} out
+ * @param {Guard} preferred
+ * @param {Guard} other
+ */
+function emitFork(out, preferred, other) {
+  const forward = out.direction > 0;
+  return emit(out, [FORK, addConstant(out, forward ? preferred : ANYTHING), addConstant(out, forward ? other : ANYTHING), 0]);
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} node
+ */
+function compileCharacter(out, { set }) {
+  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode)) emit(out, [STEP, addSet(out, set), out.direction]);
+  else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set)] : [SET, addSet(out, set)]);
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} node
+ * @param {Guard} follow
+ */
+function compileSequence(out, { children }, follow) {
+  const last = $arrayLength(children) - 1;
+  const follows = [follow];
+  for (let index = last; index > 0; index--) {
+    // A plain character makes no use of what follows it.
+    const isUnused = $item(children, index - 1).type === CHARACTER;
+    $append(follows, isUnused ? ANYTHING : guardOf($item(children, index), $item(follows, last - index)));
+  }
+  for (let index = 0; index <= last; index++) {
+    compileNode(out, $item(children, out.direction > 0 ? index : last - index), $item(follows, last - index));
+  }
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} node
+ * @param {Guard} follow
+ */
+function compileChoice(out, { children }, follow) {
+  const last = $arrayLength(children) - 1;
+  /** The guards of the last alternative, of the last two, and so on. */
+  const rests = [guardOf($item(children, last), follow)];
+  for (let index = last - 1; index > 0; index--) {
+    $append(rests, either(guardOf($item(children, index), follow), $item(rests, last - 1 - index)));
+  }
+  /** @type {number[]} */
+  const exits = [];
+  for (let index = 0; index < last; index++) {
+    const fork = emitFork(out, guardOf($item(children, index), follow), $item(rests, last - 1 - index));
+    compileNode(out, $item(children, index), follow);
+    $append(exits, emit(out, [JUMP, 0]));
+    link(out, fork, 3);
+  }
+  compileNode(out, $item(children, last), follow);
+  for (let index = 0; index < last; index++) link(out, $item(exits, index), 1);
+}
+
+/**
+ * A forward repeat of one character, which needs one stack entry at most.
+ * @param {Output} out
+ * @param {Node} node
+ * @param {Node} body
+ * @param {Guard} follow
+ */
+function compileRun(out, { min, max, flag: greedy }, body, follow) {
+  const { set } = body;
+  const byUnit = matchesByUnit(set, out.reader.fullUnicode);
+  const isForced = min === max || areDisjoint(firstOf(body), follow);
+  if (!greedy && !isForced) {
+    if (min > 0) emit(out, [RUN, addSet(out, set), min, min]);
+    emit(out, [LIMIT, max - min]);
+    emit(out, [TAKE_MORE, addSet(out, set), addConstant(out, follow)]);
+    return;
+  }
+  const stop = byUnit && max === UNBOUNDED ? soleMember(complement(set)) : -1;
+  if (stop >= 0 && stop <= 0xffff) emit(out, [RUN_UNTIL, stop, min, max]);
+  else emit(out, [byUnit ? RUN : RUN_POINTS, addSet(out, set), min, max]);
+  if (!isForced) emit(out, [GIVE_BACK, addConstant(out, follow)]);
+}
+
+/**
+ * Chooses between another round, which comes next, and leaving. Returns a jump that is yet to be linked to the exit.
+ * @param {Output} out
+ * @param {boolean} greedy
+ * @param {Guard} round
+ * @param {Guard} follow
+ */
+function emitRoundChoice(out, greedy, round, follow) {
+  if (greedy) return emitFork(out, round, follow);
+  const fork = emitFork(out, follow, round);
+  const exit = emit(out, [JUMP, 0]);
+  link(out, fork, 3);
+  return exit;
+}
+
+/**
+ * https://tc39.es/ecma262/#sec-runtime-semantics-repeatmatcher-abstract-operation
+ * @param {Output} out
+ * @param {Node} node
+ * @param {Guard} follow
+ */
+function compileRepeat(out, node, follow) {
+  const { min, max, flag: greedy } = node;
+  const body = $item(node.children, 0);
+  if (max === 0) return;
+  if (body.type === CHARACTER && out.direction > 0 && (greedy || matchesByUnit(body.set, out.reader.fullUnicode))) {
+    compileRun(out, node, body, follow);
+    return;
+  }
+  const afterRound = max === 1 ? follow : either(firstOf(body), follow);
+  const round = guardOf(body, afterRound);
+  const isCounted = canBeEmpty(body) || min > 1 || (max > 1 && max < UNBOUNDED);
+  const counter = isCounted ? addRegisters(out, 2) : 0;
+  if (isCounted) emit(out, [RESET, counter, 1, 0]);
+
+  const top = $arrayLength(out.instructions);
+  if (isCounted) emit(out, [COUNT, counter, min, max, 0, 0]);
+  let exit = isCounted || min === 0 ? emitRoundChoice(out, greedy, round, follow) : -1;
+  if (isCounted) {
+    link(out, top, 4);
+    emit(out, [SAVE, counter + 1]);
+  }
+  if (max > 1 && node.groupCount > 0) emit(out, [RESET, CAPTURES + node.index * 2, node.groupCount * 2, -1]);
+  compileNode(out, body, afterRound);
+  if (isCounted) emit(out, [ADVANCE, counter, min]);
+  else if (exit < 0 && max > 1) exit = emitRoundChoice(out, greedy, round, follow);
+  if (max > 1) emit(out, [LOOP, top - $arrayLength(out.instructions)]);
+  if (isCounted) link(out, top, 5);
+  if (exit >= 0) link(out, exit, greedy ? 3 : 1);
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} node
+ */
+function compileLook(out, node) {
+  const body = $item(node.children, 0);
+  const outer = out.direction;
+  const mark = addRegisters(out, 2);
+  out.direction = node.index;
+  emit(out, [MARK, mark]);
+  const fork = node.flag ? -1 : emitFork(out, guardOf(body, ANYTHING), ANYTHING);
+  compileNode(out, body, ANYTHING);
+  emit(out, [CUT, mark]);
+  if (!node.flag) {
+    emit(out, [FAIL]);
+    link(out, fork, 3);
+  }
+  out.direction = outer;
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} node
+ */
+function compileBackreference(out, { index, name, flag: ignoreCase }) {
+  /** @param {number} group */
+  const emitReference = (group) => emit(out, [REFERENCE, CAPTURES + group * 2, out.direction, ignoreCase ? 1 : 0]);
+  if (ignoreCase) out.foldsCase = true;
+  if (name === '') emitReference(index);
+  // Of the groups that share a name at most one took part, and the others match the empty string.
+  for (let at = 0, { names } = out.reader; at < $arrayLength(names); at++) {
+    if ($item(names, at).name === name) emitReference($item(names, at).group);
+  }
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} node
+ * @param {Guard} follow
+ */
+function compileNode(out, node, follow) {
+  const { type, index } = node;
+  if (type === CHARACTER) compileCharacter(out, node);
+  else if (type === SEQUENCE) compileSequence(out, node, follow);
+  else if (type === CHOICE) compileChoice(out, node, follow);
+  else if (type === REPEAT) compileRepeat(out, node, follow);
+  else if (type === LOOK) compileLook(out, node);
+  else if (type === ASSERTION) emit(out, index === BOUNDARY ? [index, addSet(out, node.set), node.flag ? 1 : 0] : [index]);
+  else if (type === GROUP) {
+    const opening = out.direction > 0 ? 0 : 1;
+    emit(out, [SAVE, CAPTURES + index * 2 + opening]);
+    compileNode(out, $item(node.children, 0), follow);
+    emit(out, [SAVE, CAPTURES + index * 2 + 1 - opening]);
+  } else compileBackreference(out, node);
+}
+
+/**
+ * @param {Output} out
+ * @param {Node} root
+ */
+function assemble(out, root) {
+  const { reader, data, instructions } = out;
+  for (let index = 0; index < RECENT_COUNT * 2; index++) $append(out.recent, 0);
+  addRegisters(out, CAPTURES + reader.groupCount * 2 + 2);
+  compileNode(out, root, ANYTHING);
+  // The matcher fetches a first operand before it looks at the opcode.
+  emit(out, [ACCEPT, 0]);
+
+  const first = guardOf(root, ANYTHING);
+  const run = $arrayLength(reader.references) === 0 ? leadingRun(root, reader.fullUnicode) : undefined;
+  $setItem(data, HEADROOM, out.pushes * ENTRY_WORDS);
+  $setItem(data, FIRST_GUARD, addConstant(out, first));
+  $setItem(data, FIRST_UNIT, soleUnit(first));
+  $setItem(data, LEADING_RUN, run === undefined ? -1 : addSet(out, run));
+  $setItem(data, ANCHORED, isAnchored(root) ? 1 : 0);
+  const entry = $arrayLength(data);
+  $setItem(data, ENTRY, entry);
+
+  const code = createWords(entry + $arrayLength(instructions));
+  for (let index = 0; index < entry; index++) $setElement(code, index, $item(data, index));
+  for (let index = 0; index < $arrayLength(instructions); index++) $setElement(code, entry + index, $item(instructions, index));
+  return code;
+}
+
+/** @param {string} flags */
+function sortFlags(flags) {
+  const letters = 'dgimsuvy';
+  let sorted = '';
+  for (let index = 0; index < $stringLength(letters); index++) {
+    if (isOneOf(flags, $charCode(letters, index))) sorted += $charString($charCode(letters, index));
+  }
+  if ($stringLength(sorted) !== $stringLength(flags) || (isOneOf(flags, 0x75 /* u */) && isOneOf(flags, 0x76 /* v */))) {
+    throwSyntaxError(`Invalid flags supplied to RegExp constructor '${flags}'`);
+  }
+  return sorted;
+}
+
+/** @param {import('./reader.js').Reader} reader */
+function groupKeys({ names }) {
+  /** @type {{ key: Key, group: number }[]} */
+  const keys = [];
+  for (let index = 0; index < $arrayLength(names); index++) {
+    const { name, group } = $item(names, index);
+    // These are the only identifiers that are also the text of a number.
+    $append(keys, { key: name === 'NaN' ? NaN : name === 'Infinity' ? Infinity : name, group });
+  }
+  return keys;
+}
+
+/**
+ * Throws a SyntaxError if the pattern or the flags are invalid.
+ * @param {string} source
+ * @param {string} flags
+ * @returns {import('./program.js').Program}
+ */
+export function compile(source, flags) {
+  'use shared';
+  const reader = createReader(source, sortFlags(flags));
+  /** @type {Output} */
+  const out = { reader, data: [], instructions: [], recent: [], pushes: 0, direction: 1, foldsCase: false };
+  const code = assemble(out, parsePattern(reader));
+  const canonicalize = reader.fullUnicode ? foldPoint : canonicalUnit;
+  return {
+    code,
+    source,
+    flags: reader.flags,
+    global: isOneOf(flags, 0x67 /* g */),
+    sticky: isOneOf(flags, 0x79 /* y */),
+    fullUnicode: reader.fullUnicode,
+    hasIndices: isOneOf(flags, 0x64 /* d */),
+    groupCount: reader.groupCount,
+    names: reader.hasNames ? groupKeys(reader) : undefined,
+    canonicalize: out.foldsCase ? canonicalize : undefined,
+  };
+}

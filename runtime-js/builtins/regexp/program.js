@@ -1,0 +1,95 @@
+// A compiled pattern. Its `code` is one Int32Array: the header, the registers, sets and guards, and then instructions.
+//
+// - A *set* is a bitmap of the units below 256, a count, and the points from 256 up at which membership changes.
+// - A *guard* is a bitmap of what may come next if a path is to succeed: a bit for each unit below 256, one for all
+//   other units, and one for the end of the input.
+// - Operands name registers, sets and guards by their index, and instructions by their distance.
+// - The matcher calls none of the user's code, so the registers can live in the program. Read the captures before
+//   anything else runs.
+
+/**
+ * @typedef {object} Program
+ * @property {View} code
+ * @property {string} source
+ * @property {string} flags In alphabetical order.
+ * @property {boolean} global
+ * @property {boolean} sticky
+ * @property {boolean} fullUnicode
+ * @property {boolean} hasIndices
+ * @property {number} groupCount Not counting the whole match.
+ * @property {{ key: Key, group: number }[] | undefined} names
+ * @property {((point: number) => number) | undefined} canonicalize Set only if a backreference ignores case, since it
+ *   brings a table with it.
+ */
+
+// The header.
+export const ENTRY = 0;
+/** The most that is pushed on the stack between two backward jumps. */
+export const HEADROOM = 1;
+export const FIRST_GUARD = 2;
+/** The unit that every match starts with, or -1. */
+export const FIRST_UNIT = 3;
+/** The set of an unbounded repeat that starts the pattern, or -1: after a failure, the rest of its run fails too. */
+export const LEADING_RUN = 4;
+/** 1 if the pattern matches only at the start of the input. */
+export const ANCHORED = 5;
+/** The start and the end of each group, the whole match first; -1 if it took no part. */
+export const CAPTURES = 6;
+
+export const BITMAP_WORDS = 8;
+export const GUARD_WORDS = 9;
+export const GUARD_WIDE = 256;
+export const GUARD_END = 257;
+
+/** A stack entry: where to resume, the position and a limit; or a complemented register and its old value. */
+export const ENTRY_WORDS = 3;
+/** Stands for an infinite count. */
+export const UNBOUNDED = 0x3fffffff;
+
+// Instructions and their operands.
+/** unit */
+export const UNIT = 0;
+/** set: one unit. */
+export const SET = 1;
+/** guard of the next instruction, guard of the other, distance to the other */
+export const FORK = 2;
+/** distance forwards */
+export const JUMP = 3;
+/** distance backwards */
+export const LOOP = 4;
+/** register: stores the position. */
+export const SAVE = 5;
+/** set, min, max: as many units as there are. The limit becomes the position after `min`. */
+export const RUN = 6;
+/** unit, min, unused: the same, for all units but one. */
+export const RUN_UNTIL = 7;
+/** set, min, max: the same, for code points. */
+export const RUN_POINTS = 8;
+/** guard: tries each position down to the limit. */
+export const GIVE_BACK = 9;
+/** count: puts the limit that far ahead. */
+export const LIMIT = 10;
+/** set, guard: tries each position up to the limit. */
+export const TAKE_MORE = 11;
+/** set, direction: one character, which is a code point under the u and v flags. */
+export const STEP = 12;
+/** register, count, value */
+export const RESET = 13;
+/** counter, min, max, distance to the body, distance to the exit: goes on only if another round is optional. */
+export const COUNT = 14;
+/** counter, min: counts a round, and fails an optional one that ends at the position in the next register. */
+export const ADVANCE = 15;
+/** register: stores the height of the stack, and the position in the next one. */
+export const MARK = 16;
+/** register: returns to a mark and drops the choices made since. */
+export const CUT = 17;
+export const INPUT_START = 18;
+export const INPUT_END = 19;
+export const LINE_START = 20;
+export const LINE_END = 21;
+/** set of word characters, 1 if a boundary is wanted */
+export const BOUNDARY = 22;
+/** register, direction, 1 to ignore case */
+export const REFERENCE = 23;
+export const FAIL = 24;
+export const ACCEPT = 25;

@@ -1,0 +1,70 @@
+// Builds a string from many small pieces, with no allocation for each.
+
+import { leadSurrogate, trailSurrogate } from './characters.js';
+import { createUnits } from './units.js';
+
+/** @typedef {{ units: View, length: number }} Builder */
+
+/**
+ * @param {number} capacity
+ * @returns {Builder}
+ */
+export function createBuilder(capacity) {
+  return { units: createUnits(capacity), length: 0 };
+}
+
+/**
+ * @param {Builder} builder
+ * @param {number} needed
+ */
+function grow(builder, needed) {
+  'use cold';
+  const units = createUnits($max(needed, $min(builder.length * 2, 0x3fffffff)));
+  $copyBytes($viewBuffer(units), 0, $viewBuffer(builder.units), 0, builder.length * 2);
+  builder.units = units;
+}
+
+/**
+ * Makes room for `count` more units.
+ * @param {Builder} builder
+ * @param {number} count
+ */
+export function reserve(builder, count) {
+  'use inline';
+  if (builder.length + count > $viewLength(builder.units)) grow(builder, builder.length + count);
+}
+
+/**
+ * @param {Builder} builder
+ * @param {number} unit
+ */
+export function appendUnit(builder, unit) {
+  reserve(builder, 1);
+  $setElement(builder.units, builder.length, unit);
+  builder.length = (builder.length + 1) | 0;
+}
+
+/**
+ * @param {Builder} builder
+ * @param {number} point
+ */
+export function appendPoint(builder, point) {
+  if (point > 0xffff) appendUnit(builder, leadSurrogate(point));
+  appendUnit(builder, point > 0xffff ? trailSurrogate(point) : point);
+}
+
+/**
+ * @param {Builder} builder
+ * @param {string} string
+ */
+export function appendString(builder, string) {
+  const length = $stringLength(string);
+  reserve(builder, length);
+  $copyUnits(builder.units, builder.length, string, 0, length);
+  builder.length = (builder.length + length) | 0;
+}
+
+/** @param {Builder} builder */
+export function finish(builder) {
+  return $stringFromUnits(builder.units, 0, builder.length);
+}

@@ -1,0 +1,159 @@
+// The normalization forms of Unicode Standard Annex 15.
+//
+// Text is worked on as a list of *items*: a code point, with its combining class above bit 21.
+
+import { appendPoint, createBuilder, finish } from '../strings/builder.js';
+import { codePointAt, unitCount } from '../strings/characters.js';
+import { cell, findExactRow, findRow } from './decode.js';
+import {
+  COMBINING_CLASSES,
+  COMPATIBLE,
+  COMPATIBLE_PARTS,
+  COMPOSITIONS,
+  DECOMPOSITIONS,
+} from './tables/normalization.js';
+
+const CLASS_SHIFT = 21;
+export const POINT_MASK = 0x1fffff;
+
+// Hangul syllables are composed by arithmetic.
+const SYLLABLES = 0xac00;
+const SYLLABLE_COUNT = 11172;
+const LEADS = 0x1100;
+const VOWELS = 0x1161;
+const TRAILS = 0x11a7;
+
+/** @param {number} item */
+export function combiningClass(item) {
+  return item >> CLASS_SHIFT;
+}
+
+/**
+ * @param {number[]} items
+ * @param {number} point
+ * @param {boolean} compatible
+ */
+function decomposePoint(items, point, compatible) {
+  if (point < 0xa0) return $append(items, point);
+  const syllable = point - SYLLABLES;
+  if (syllable >= 0 && syllable < SYLLABLE_COUNT) {
+    $append(items, LEADS + ((syllable / 588) | 0));
+    $append(items, VOWELS + (((syllable % 588) / 28) | 0));
+    if (syllable % 28 !== 0) $append(items, TRAILS + (syllable % 28));
+    return;
+  }
+  const row = findExactRow(DECOMPOSITIONS, 3, point);
+  if (row >= 0) {
+    decomposePoint(items, cell(DECOMPOSITIONS, row + 1), compatible);
+    if (cell(DECOMPOSITIONS, row + 2) !== 0) decomposePoint(items, cell(DECOMPOSITIONS, row + 2), compatible);
+    return;
+  }
+  if (compatible) {
+    // The last row only marks where the parts end.
+    const parts = point === 0x3ffff ? -1 : findExactRow(COMPATIBLE, 2, point);
+    if (parts >= 0) {
+      for (let at = cell(COMPATIBLE, parts + 1); at < cell(COMPATIBLE, parts + 3); at++) {
+        decomposePoint(items, cell(COMPATIBLE_PARTS, at), compatible);
+      }
+      return;
+    }
+  }
+  $append(items, point | (cell(COMBINING_CLASSES, findRow(COMBINING_CLASSES, 2, point) + 1) << CLASS_SHIFT));
+}
+
+/**
+ * Sorts a run of marks stably, with one pass for each class in it, so that a long run takes linear time.
+ * @param {number[]} items
+ * @param {number} start
+ * @param {number} end
+ */
+function sortMarks(items, start, end) {
+  /** @type {number[]} */
+  const sorted = [];
+  for (let current = 0; current < 256; ) {
+    let next = 256;
+    for (let index = start; index < end; index++) {
+      const value = combiningClass($item(items, index));
+      if (value === current) $append(sorted, $item(items, index));
+      else if (value > current && value < next) next = value;
+    }
+    current = next;
+  }
+  $copyItems(items, start, sorted, 0, end - start);
+}
+
+/**
+ * @param {string} string
+ * @param {boolean} compatible
+ */
+export function decompose(string, compatible) {
+  /** @type {number[]} */
+  const items = [];
+  for (let index = 0; index < $stringLength(string); ) {
+    const point = codePointAt(string, index);
+    decomposePoint(items, point, compatible);
+    index += unitCount(point);
+  }
+  for (let start = 0; start < $arrayLength(items); ) {
+    let end = start;
+    while (end < $arrayLength(items) && combiningClass($item(items, end)) !== 0) end++;
+    if (end - start > 1) sortMarks(items, start, end);
+    start = end + 1;
+  }
+  return items;
+}
+
+/**
+ * The primary composite of two code points, or -1.
+ * @param {number} first
+ * @param {number} second
+ */
+function composePair(first, second) {
+  if (second < 0x300) return -1;
+  if ((first - LEADS) >>> 0 < 19 && (second - VOWELS) >>> 0 < 21) {
+    return SYLLABLES + (first - LEADS) * 588 + (second - VOWELS) * 28;
+  }
+  if ((first - SYLLABLES) >>> 0 < SYLLABLE_COUNT && (first - SYLLABLES) % 28 === 0 && (second - TRAILS - 1) >>> 0 < 27) {
+    return first + second - TRAILS;
+  }
+  for (let row = findRow(COMPOSITIONS, 3, second); row >= 0 && cell(COMPOSITIONS, row) === second; row -= 3) {
+    if (cell(COMPOSITIONS, row + 1) === first) return cell(COMPOSITIONS, row + 2);
+  }
+  return -1;
+}
+
+/** @param {number[]} items */
+function compose(items) {
+  let starter = -1;
+  let length = 0;
+  for (let index = 0; index < $arrayLength(items); index++) {
+    const item = $item(items, index);
+    const reaches =
+      starter >= 0 && (starter === length - 1 || combiningClass($item(items, length - 1)) < combiningClass(item));
+    const composite = reaches ? composePair($item(items, starter), item & POINT_MASK) : -1;
+    if (composite >= 0) $setItem(items, starter, composite);
+    else {
+      if (combiningClass(item) === 0) starter = length;
+      $setItem(items, length++, item);
+    }
+  }
+  $setArrayLength(items, length);
+}
+
+/**
+ * @param {string} string
+ * @param {boolean} composed
+ * @param {boolean} compatible
+ */
+export function normalize(string, composed, compatible) {
+  const firstUnstable = compatible ? 0xa0 : composed ? 0x300 : 0xc0;
+  let stable = 0;
+  while (stable < $stringLength(string) && $charCode(string, stable) < firstUnstable) stable++;
+  if (stable === $stringLength(string)) return string;
+
+  const items = decompose(string, compatible);
+  if (composed) compose(items);
+  const builder = createBuilder($arrayLength(items));
+  for (let index = 0; index < $arrayLength(items); index++) appendPoint(builder, $item(items, index) & POINT_MASK);
+  return finish(builder);
+}
