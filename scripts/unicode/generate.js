@@ -3,6 +3,9 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import propertyNames from 'unicode-canonical-property-names-ecmascript';
+import propertyAliases from 'unicode-property-aliases-ecmascript';
+import valueAliases from 'unicode-property-value-aliases-ecmascript';
 
 const require = createRequire(import.meta.url);
 const VERSION = '17.0.0';
@@ -135,13 +138,13 @@ function namesByProperty(aliases) {
 }
 
 async function propertyTable() {
-  const values = require('unicode-property-value-aliases-ecmascript');
-  const binary = namesByProperty(require('unicode-property-aliases-ecmascript'));
-  for (const name of require('unicode-canonical-property-names-ecmascript')) {
+  
+  const binary = namesByProperty(propertyAliases);
+  for (const name of propertyNames) {
     if (!binary.has(name)) binary.set(name, new Set([name]));
   }
   for (const name of ['General_Category', 'Script', 'Script_Extensions']) binary.delete(name);
-  const scripts = namesByProperty(values.get('Script'));
+  const scripts = namesByProperty(valueAliases.get('Script'));
   // No character has this value, and ECMAScript leaves it out.
   scripts.delete('Katakana_Or_Hiragana');
 
@@ -149,7 +152,7 @@ async function propertyTable() {
   /** @type {{ offset: number, bounds: number[] }[]} */
   const written = [{ offset: 0, bounds: [] }];
   for (const [prefix, folder, groups] of /** @type {const} */ ([
-    ['g', 'General_Category', namesByProperty(values.get('General_Category'))],
+    ['g', 'General_Category', namesByProperty(valueAliases.get('General_Category'))],
     ['b', 'Binary_Property', binary],
     ['s', 'Script', scripts],
     ['x', 'Script_Extensions', scripts],

@@ -1,0 +1,228 @@
+// https://tc39.es/ecma262/#sec-json.stringify
+
+import { BIGINT_OBJECT, BOOLEAN_OBJECT, NUMBER_OBJECT, OBJECT, RAW_JSON, STRING_OBJECT } from '../kinds.js';
+import { numberToString } from '../numbers/print.js';
+import { keyToValue, toIntegerOrInfinity } from '../objects/conversions.js';
+import { throwTypeError } from '../objects/errors.js';
+import { isArray, isOwnEnumerable, lengthOfArrayLike, ownKeys } from '../objects/properties.js';
+import { appendPoint, appendString, appendUnit, createBuilder, finish, reserve } from '../strings/builder.js';
+import { codePointAt, hexDigits, isSurrogate, unitCount } from '../strings/characters.js';
+
+/** @typedef {import('../strings/builder.js').Builder} Builder */
+
+/**
+ * @typedef {object} Writer
+ * @property {Builder} builder
+ * @property {any[]} ancestors
+ * @property {string} gap
+ * @property {Function | undefined} replacer
+ * @property {Key[] | undefined} allowedKeys
+ */
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+
+/**
+ * @param {Builder} builder
+ * @param {string} string
+ * @param {number} start
+ */
+function appendEscaped(builder, string, start) {
+  'use shared';
+  for (let index = start; index < $stringLength(string); ) {
+    const point = codePointAt(string, index);
+    index += unitCount(point);
+    if (point >= 0x20 && point !== QUOTE && point !== 0x5c && !isSurrogate(point)) {
+      appendPoint(builder, point);
+      continue;
+    }
+    appendUnit(builder, 0x5c);
+    const short = $indexOfUnit('"\\\b\f\n\r\t', point, 0);
+    if (short >= 0) appendUnit(builder, $charCode('"\\bfnrt', short));
+    else appendString(builder, `u${hexDigits(point, 4, false)}`);
+  }
+  appendUnit(builder, QUOTE);
+}
+
+/**
+ * https://tc39.es/ecma262/#sec-quotejsonstring
+ * @param {Builder} builder
+ * @param {string} string
+ */
+function appendQuoted(builder, string) {
+  'use shared';
+  const length = $stringLength(string);
+  reserve(builder, length + 2);
+  const { units } = builder;
+  const start = (builder.length + 1) | 0;
+  $setElement(units, builder.length, QUOTE);
+  for (let index = 0; index < length; index++) {
+    const unit = $charCode(string, index);
+    if (unit < 0x20 || unit === QUOTE || unit === 0x5c || unit >= 0xd800) {
+      builder.length = (start + index) | 0;
+      appendEscaped(builder, string, index);
+      return;
+    }
+    $setElement(units, (start + index) | 0, unit);
+  }
+  $setElement(units, (start + length) | 0, QUOTE);
+  builder.length = (start + length + 1) | 0;
+}
+
+/**
+ * The keys of https://tc39.es/ecma262/#sec-enumerableownproperties
+ * @param {any} object
+ */
+export function enumerableKeys(object) {
+  const keys = ownKeys(object);
+  /** @type {(string | number)[]} */
+  const enumerable = [];
+  for (let index = 0; index < $arrayLength(keys); index++) {
+    const key = $item(keys, index);
+    if (typeof key !== 'symbol' && isOwnEnumerable(object, key)) $append(enumerable, key);
+  }
+  return enumerable;
+}
+
+/**
+ * The first half of https://tc39.es/ecma262/#sec-serializejsonproperty: what to write, or undefined for nothing.
+ * @param {Writer} writer
+ * @param {any} holder
+ * @param {Key} key
+ * @param {any} value
+ */
+function prepare({ replacer }, holder, key, value) {
+  'use inline';
+  if ($isObject(value) || typeof value === 'bigint') {
+    const { toJSON } = value;
+    if (typeof toJSON === 'function') value = $call(toJSON, value, keyToValue(key));
+  }
+  if (replacer !== undefined) value = $call(replacer, holder, keyToValue(key), value);
+  if (typeof value === 'function' || typeof value === 'symbol') return undefined;
+  if ($kind(value) === NUMBER_OBJECT) return +value;
+  if ($kind(value) === STRING_OBJECT) return $toString(value);
+  return $kind(value) === BOOLEAN_OBJECT || $kind(value) === BIGINT_OBJECT ? value.$primitive : value;
+}
+
+/** @param {Writer} writer */
+function breakLine({ builder, ancestors, gap }) {
+  'use inline';
+  if (gap === '') return;
+  appendUnit(builder, 10);
+  for (let depth = $arrayLength(ancestors); depth > 0; depth--) appendString(builder, gap);
+}
+
+/**
+ * @param {Writer} writer
+ * @param {any} array
+ */
+function writeItems(writer, array) {
+  const length = lengthOfArrayLike(array);
+  for (let index = 0; index < length; index++) {
+    if (index > 0) appendUnit(writer.builder, COMMA);
+    breakLine(writer);
+    write(writer, prepare(writer, array, index, array[index]));
+  }
+  return length > 0;
+}
+
+/**
+ * @param {Writer} writer
+ * @param {any} object
+ */
+function writeMembers(writer, object) {
+  const { builder } = writer;
+  const keys = writer.allowedKeys ?? enumerableKeys(object);
+  let hasMembers = false;
+  for (let index = 0; index < $arrayLength(keys); index++) {
+    const key = $item(keys, index);
+    const value = prepare(writer, object, key, object[key]);
+    if (value === undefined) continue;
+    if (hasMembers) appendUnit(builder, COMMA);
+    hasMembers = true;
+    breakLine(writer);
+    appendQuoted(builder, $toString(key));
+    appendUnit(builder, 0x3a);
+    if (writer.gap !== '') appendUnit(builder, 0x20);
+    write(writer, value);
+  }
+  return hasMembers;
+}
+
+/**
+ * @param {Writer} writer
+ * @param {any} object
+ */
+function writeObject(writer, object) {
+  const { builder, ancestors } = writer;
+  const depth = $arrayLength(ancestors);
+  const bracket = isArray(object) ? 0x5b : 0x7b;
+  for (let index = 0; index < depth; index++) {
+    if ($item(ancestors, index) === object) throwTypeError('Converting circular structure to JSON');
+  }
+  $append(ancestors, object);
+  appendUnit(builder, bracket);
+  const hasContents = bracket === 0x5b ? writeItems(writer, object) : writeMembers(writer, object);
+  $setArrayLength(ancestors, depth);
+  if (hasContents) breakLine(writer);
+  appendUnit(builder, bracket + 2);
+}
+
+/**
+ * @param {Writer} writer
+ * @param {any} value From `prepare`.
+ */
+function write(writer, value) {
+  const { builder } = writer;
+  if (typeof value === 'string') appendQuoted(builder, value);
+  else if (typeof value === 'number') appendString(builder, $abs(value) < Infinity ? numberToString(value) : 'null');
+  else if (typeof value === 'bigint') throwTypeError('Do not know how to serialize a BigInt');
+  else if ($kind(value) === RAW_JSON) appendString(builder, value.rawJSON);
+  else if ($isObject(value)) writeObject(writer, value);
+  else appendString(builder, value === true ? 'true' : value === false ? 'false' : 'null');
+}
+
+/** @param {any} list */
+function readAllowedKeys(list) {
+  const seen = $create(OBJECT, null);
+  /** @type {Key[]} */
+  const keys = [];
+  for (let index = 0, length = lengthOfArrayLike(list); index < length; index++) {
+    const item = list[index];
+    const isKey = typeof item === 'string' || typeof item === 'number';
+    if (!isKey && $kind(item) !== STRING_OBJECT && $kind(item) !== NUMBER_OBJECT) continue;
+    const key = $toKey($toString(item));
+    if ($ownFlags(seen, key) >= 0) continue;
+    $put(seen, key, true);
+    $append(keys, key);
+  }
+  return keys;
+}
+
+/** @param {any} space */
+function readGap(space) {
+  if ($kind(space) === NUMBER_OBJECT) space = +space;
+  else if ($kind(space) === STRING_OBJECT) space = $toString(space);
+  if (typeof space === 'number') return $slice('          ', 0, $max($min(toIntegerOrInfinity(space), 10), 0));
+  return typeof space === 'string' ? $slice(space, 0, $min($stringLength(space), 10)) : '';
+}
+
+/**
+ * @param {any} value
+ * @param {any} replacer
+ * @param {any} space
+ */
+export function stringify(value, replacer, space) {
+  /** @type {Writer} */
+  const writer = {
+    builder: createBuilder(64),
+    ancestors: [],
+    replacer: typeof replacer === 'function' ? replacer : undefined,
+    allowedKeys: isArray(replacer) ? readAllowedKeys(replacer) : undefined,
+    gap: readGap(space),
+  };
+  const prepared = prepare(writer, { '': value }, '', value);
+  if (prepared === undefined) return undefined;
+  write(writer, prepared);
+  return finish(writer.builder);
+}
