@@ -1,7 +1,9 @@
 // Arrays. Plain elements below the count are items of the storage; all others are in the property table.
 // Items from the count up are valid values, because the collector traces the whole storage.
 
-import { ENTRY_FLAGS, ENTRY_SIZE, ITEMS, TABLE_ENTRIES, TABLE_LIVE } from './cells.js';
+import {
+  CAPACITY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ITEMS, KIND_SHIFT, STORAGE, TABLE_ENTRIES, TABLE_LIVE,
+} from './cells.js';
 import { toIndex } from './keys.js';
 import { fillValues, newObject, newStorage } from './objects.js';
 import { PLAIN, put } from './properties.js';
@@ -73,7 +75,25 @@ function moveValues(to, from, count) {
 
 /** @param {ref} target @param {u32} to @param {ref} source @param {u32} from @param {u32} count */
 export function copyItems(target, to, source, from, count) {
+  if (target === source && to === 0 && from + count === source.$Count && from < count >>> 5) {
+    advanceStorage(target, from, count);
+    return;
+  }
   moveValues(target.$Storage + ITEMS + (to << 3), source.$Storage + ITEMS + (from << 3), count);
+}
+
+/**
+ * Moves all but the first items to the front in time proportional to those, by starting a storage inside the old one.
+ * @param {ref} array @param {u32} dropped @param {u32} kept
+ */
+function advanceStorage(array, dropped, kept) {
+  if (array.$Count + dropped > array.$Storage.$Capacity) growStorage(array, 0);
+  const old = array.$Storage;
+  const storage = old + (dropped << 3);
+  moveValues(storage + ITEMS + (kept << 3), old + ITEMS + (kept << 3), dropped);
+  $storeU32(storage, CAPACITY, old.$Capacity - dropped);
+  $storeU32(storage, DETAIL, STORAGE << KIND_SHIFT);
+  array.$Storage = $ref_at(storage);
 }
 
 /** Replaces the storage by one with room for `needed` items or more. @param {ref} array @param {u32} needed */

@@ -1,7 +1,7 @@
 //! Operations on linear memory. Only `runtime-js/core` and the back end use them.
 
 use crate::vector::Vector;
-use crate::{Ty, named_enum};
+use crate::{Const, Datum, Op, Prim, Ty, named_enum};
 use serde::{Deserialize, Serialize};
 
 /// An address operand is an `i32`, or a `ref`, which the access then keeps alive.
@@ -109,6 +109,20 @@ impl Raw {
             Self::Load(..) | Self::MemorySize | Self::Link(_) | Self::HighWord | Self::FrameSize => true,
             Self::VectorAccess(vector, _) => vector.is_removable(),
             _ => false,
+        }
+    }
+}
+
+impl Op {
+    /// What a call of `$name` is in core. A primitive is spelled with `_` for `.`.
+    pub fn from_core_name(name: &str) -> Option<Self> {
+        let prim = || Prim::ALL.iter().find(|prim| Some(&*prim.name().replace('.', "_")) == name.strip_prefix('$'));
+        match name {
+            "$hole" => Some(Self::Const(Const::Datum(Datum::Hole))),
+            "$item" => Some(Self::LoadItem),
+            "$setItem" => Some(Self::StoreItem),
+            "$charCode" => Some(Self::CharCode),
+            _ => Raw::from_name(name).map(Self::Raw).or_else(|| prim().copied().map(Self::Prim)),
         }
     }
 }
