@@ -168,7 +168,7 @@ export function formatRadix(x, radix) {
   for (; whole / radix >= 0x20000000000000; whole /= radix) text = `0${text}`;
   do {
     const digit = whole % radix;
-    text = $charString(digitUnit(digit)) + text;
+    text = $charString(digitUnit(digit | 0)) + text;
     whole = (whole - digit) / radix;
   } while (whole > 0);
   return text;

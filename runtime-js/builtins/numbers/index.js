@@ -25,7 +25,7 @@ defineMethod($Global, 'isNaN', 1, (value) => {
 });
 
 // https://tc39.es/ecma262/#sec-parsefloat-string
-const parseFloatFunction = defineMethod($Global, 'parseFloat', 1, (value) => {
+export const parseFloatFunction = defineMethod($Global, 'parseFloat', 1, (value) => {
   // Every number reads back as itself, except that -0 prints as "0".
   if (typeof value === 'number') return value + 0;
   const string = $toString(value);
@@ -52,7 +52,7 @@ function parseInteger(string, radix) {
 }
 
 // https://tc39.es/ecma262/#sec-parseint-string-radix
-const parseIntFunction = defineMethod($Global, 'parseInt', 2, (value, radix) => {
+export const parseIntFunction = defineMethod($Global, 'parseInt', 2, (value, radix) => {
   if (typeof value === 'number' && (radix === undefined || radix === 10)) {
     // These print without an exponent.
     if (value === 0 || ($abs(value) >= 1e-6 && $abs(value) < 1e21)) return $trunc(value + 0);

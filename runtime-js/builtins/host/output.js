@@ -1,0 +1,54 @@
+// Writing text to the host's streams, and the UTF-8 encoder behind it.
+
+import { codePointAt, isSurrogate, unitCount } from '../strings/characters.js';
+import { createBytes } from '../strings/units.js';
+import { utf8Byte, utf8Length } from '../strings/utf8.js';
+
+export const STDOUT = 1;
+export const STDERR = 2;
+
+/** The index in the string at which `encodeUtf8` last stopped. */
+export let encodedEnd = 0;
+
+/**
+ * Encodes as many whole characters as fit, with U+FFFD for a lone surrogate, and returns the count of bytes.
+ * @param {string} string
+ * @param {number} start
+ * @param {View} bytes A Uint8Array.
+ */
+export function encodeUtf8(string, start, bytes) {
+  const capacity = $viewLength(bytes);
+  let written = 0;
+  let index = start | 0;
+  while (index < $stringLength(string) && written < capacity) {
+    const unit = $charCode(string, index);
+    if (unit < 0x80) {
+      $setElement(bytes, written++, unit);
+      index++;
+      continue;
+    }
+    const found = codePointAt(string, index);
+    const point = isSurrogate(found) ? 0xfffd : found;
+    const length = utf8Length(point);
+    if (written + length > capacity) break;
+    for (let at = 0; at < length; at++) $setElement(bytes, written++, utf8Byte(point, length, at));
+    index = (index + unitCount(point)) | 0;
+  }
+  encodedEnd = index;
+  return written;
+}
+
+const chunk = createBytes(1024);
+
+/**
+ * @param {number} stream
+ * @param {string} text
+ */
+export function writeText(stream, text) {
+  'use shared';
+  for (let start = 0; start < $stringLength(text); ) {
+    const length = encodeUtf8(text, start, chunk);
+    start = encodedEnd;
+    $host('write', stream, $address(chunk), length);
+  }
+}
