@@ -1,1 +1,7 @@
-export {};
+// Array, Iterator and their methods.
+
+import './statics.js';
+import './prototype.js';
+import './mutating.js';
+import './copying.js';
+import './sorting.js';

@@ -1,1 +1,4 @@
-export {};
+// Buffers and the views on them.
+
+import './prototype.js';
+import './data-view.js';

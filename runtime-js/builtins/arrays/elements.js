@@ -1,0 +1,203 @@
+// The steps that the methods of arrays are made of. Each works on any object, and takes a short cut on an array where
+// no program could tell. Inference can decide most of those tests, so the long way is usually not shipped.
+
+import { ARRAY } from '../kinds.js';
+import { MAX_SAFE_INTEGER } from '../objects/conversions.js';
+import { throwRangeError, throwTypeError } from '../objects/errors.js';
+import { createDataPropertyOrThrow, deletePropertyOrThrow, isArray } from '../objects/properties.js';
+import { symbolSpecies } from '../objects/symbols.js';
+import { ArrayConstructor, arrayCreate, MAX_ARRAY_LENGTH } from './create.js';
+
+/** The most that `$createArray` makes dense. */
+export const MAX_DENSE_LENGTH = 134217728;
+
+/**
+ * Whether the array's length can change freely.
+ * @param {any} array
+ */
+function isUnrestricted(array) {
+  'use inline';
+  return array?.$inextensible === undefined && array?.$fixedLength === undefined && array?.$leastLength === undefined;
+}
+
+/** @param {any} array */
+function hasUsualPrototypes(array) {
+  'use inline';
+  return $getProto(array) === $ArrayPrototype && $getProto($ArrayPrototype) === $ObjectPrototype;
+}
+
+/**
+ * Whether the object is an array of that length, whose elements and holes may be handled as raw items up to `end`.
+ * @param {any} object
+ * @param {number} length
+ */
+export function isPlainArray(object, length, end = length) {
+  'use inline';
+  if ($kind(object) !== ARRAY || !isUnrestricted(object) || !hasUsualPrototypes(object)) return false;
+  if ($arrayLength(object) !== length || $denseLength(object) !== length || end > MAX_DENSE_LENGTH) return false;
+  for (let index = 0; index < end; index++) if (index in $ArrayPrototype) return false;
+  return true;
+}
+
+/** @param {number} length */
+export function requireSafeLength(length) {
+  'use inline';
+  if (length > MAX_SAFE_INTEGER) throwTypeError('The array would be too long');
+}
+
+/**
+ * @param {any} object
+ * @param {number} length
+ */
+export function setLength(object, length) {
+  'use inline';
+  if ($kind(object) !== ARRAY || !isUnrestricted(object)) object.length = length;
+  else if (length > MAX_ARRAY_LENGTH) throwRangeError('Invalid array length');
+  else $setArrayLength(object, length);
+}
+
+/**
+ * Deletes the elements from `length` to `oldLength`, the last first, and sets the length.
+ * @param {any} object
+ * @param {number} length
+ * @param {number} oldLength
+ */
+export function truncate(object, length, oldLength) {
+  'use inline';
+  if ($kind(object) !== ARRAY || !isUnrestricted(object)) {
+    for (let index = oldLength - 1; index >= length; index--) deletePropertyOrThrow(object, index);
+  }
+  setLength(object, length);
+}
+
+/**
+ * Appends the item if the object is an array that simply takes it.
+ * @param {any} object
+ * @param {any} item
+ */
+export function tryAppend(object, item) {
+  'use inline';
+  if ($kind(object) !== ARRAY || !isUnrestricted(object) || !hasUsualPrototypes(object)) return false;
+  const length = $arrayLength(object);
+  if (length in $ArrayPrototype) return false;
+  if (length === MAX_ARRAY_LENGTH) overflow(object, item);
+  $append(object, item);
+  return true;
+}
+
+/**
+ * @param {any} array
+ * @param {any} item
+ */
+function overflow(array, item) {
+  'use cold';
+  $put(array, MAX_ARRAY_LENGTH, item);
+  throwRangeError('Invalid array length');
+}
+
+/**
+ * Moves elements and holes within any object.
+ * @param {any} object
+ * @param {number} to
+ * @param {number} from
+ * @param {number} count
+ * @param {boolean} backwards
+ */
+export function moveElements(object, to, from, count, backwards) {
+  'use cold';
+  for (let step = 0; step < count; step++) {
+    const index = backwards ? count - 1 - step : step;
+    if (from + index in object) object[to + index] = object[from + index];
+    else deletePropertyOrThrow(object, to + index);
+  }
+}
+
+/**
+ * The constructor that https://tc39.es/ecma262/#sec-arrayspeciescreate calls, or undefined for `Array`. The functions
+ * below take this as `species`.
+ * @param {any} object
+ */
+export function arraySpecies(object) {
+  'use inline';
+  if (!isArray(object)) return undefined;
+  let constructor = object.constructor;
+  if ($isObject(constructor)) constructor = constructor[symbolSpecies] ?? undefined;
+  if (constructor === undefined || constructor === ArrayConstructor) return undefined;
+  return $isConstructor(constructor) ? constructor : throwTypeError('The species is not a constructor');
+}
+
+/**
+ * The same for the receiver of a static method.
+ * @param {any} receiver
+ */
+export function staticSpecies(receiver) {
+  'use inline';
+  return receiver !== ArrayConstructor && $isConstructor(receiver) ? receiver : undefined;
+}
+
+/**
+ * @param {any} species
+ * @param {number} length
+ * @returns {any}
+ */
+export function createResult(species, length) {
+  'use inline';
+  return species === undefined ? arrayCreate(length) : new species(length);
+}
+
+/**
+ * @param {any} species
+ * @param {any} result
+ * @param {number} index
+ * @param {any} value
+ */
+export function defineResult(species, result, index, value) {
+  'use inline';
+  if (species === undefined) $put(result, index, value);
+  else createDataPropertyOrThrow(result, index, value);
+}
+
+/**
+ * `defineResult` where the result has no holes and ends before `index`.
+ * @param {any} species
+ * @param {any} result
+ * @param {number} index
+ * @param {any} value
+ */
+export function appendResult(species, result, index, value) {
+  'use inline';
+  if (species === undefined) $append(result, value);
+  else createDataPropertyOrThrow(result, index, value);
+}
+
+/**
+ * Defines the elements that the source has, and skips its holes.
+ * @param {any} species
+ * @param {any} result
+ * @param {number} to
+ * @param {any} source
+ * @param {number} from
+ * @param {number} count
+ */
+export function copyToResult(species, result, to, source, from, count) {
+  for (let index = 0; index < count; index++) {
+    if (from + index in source) defineResult(species, result, to + index, source[from + index]);
+  }
+}
+
+/**
+ * What `slice` returns, once its arguments are converted.
+ * @param {any} object
+ * @param {number} length
+ * @param {number} start
+ * @param {number} count
+ */
+export function sliceElements(object, length, start, count) {
+  'use inline';
+  const species = arraySpecies(object);
+  const result = createResult(species, count);
+  if (species === undefined && isPlainArray(object, length)) $copyItems(result, 0, object, start, count);
+  else copyToResult(species, result, 0, object, start, count);
+  if (species !== undefined) result.length = count;
+  return result;
+}
