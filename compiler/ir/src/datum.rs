@@ -64,6 +64,18 @@ pub enum Key {
     Internal(StrId),
 }
 
+impl Key {
+    /// The key as a value. An internal slot's is none.
+    pub fn datum(self) -> Option<Datum> {
+        match self {
+            Self::Number(number) => Some(Datum::Number(number)),
+            Self::String(string) => Some(Datum::String(string)),
+            Self::Symbol(symbol) => Some(Datum::Symbol(symbol)),
+            Self::Internal(_) => None,
+        }
+    }
+}
+
 /// JavaScript's `ToInt32`.
 pub fn to_int32(value: f64) -> i32 {
     // The remainder is exact, and NaN for an infinity, which the cast turns into 0.

@@ -29,6 +29,8 @@ pub struct Settings {
     pub verify: bool,
     /// Collect at every allocation, so that a missing root shows at once.
     pub gc_stress: bool,
+    /// Rewrite rules to try before the built-in ones.
+    pub extra_rules: String,
 }
 
 impl Default for Settings {
@@ -43,6 +45,7 @@ impl Default for Settings {
             why: false,
             verify: false,
             gc_stress: false,
+            extra_rules: String::new(),
         }
     }
 }
