@@ -18,6 +18,7 @@ impl Op {
         match self {
             Assume(_) | LoadGlobal(_) | Load(_) | LoadKeyed(_) | LoadItem | LoadElement(_) | CharCode => true,
             Vector(vector) => vector.is_removable(),
+            Raw(raw) => raw.is_removable(),
             _ => self.is_pure() || self.allocates(),
         }
     }

@@ -14,6 +14,7 @@ pub mod cfg;
 mod datum;
 mod diagnostic;
 mod effects;
+mod fold;
 mod function;
 mod generic;
 mod heap;
@@ -35,6 +36,7 @@ pub mod verify;
 
 pub use datum::*;
 pub use diagnostic::*;
+pub use fold::*;
 pub use function::*;
 pub use generic::*;
 pub use heap::*;

@@ -133,6 +133,19 @@ with_wasm_prims! { prims
 }
 
 impl Prim {
+    pub fn is_commutative(self) -> bool {
+        use Prim::*;
+        matches!(self, I32Eq | I32Ne | I32Add | I32Mul | I32And | I32Or | I32Xor | AnyEq | RefEq)
+            || matches!(self, I64Eq | I64Ne | I64Add | I64Mul | I64And | I64Or | I64Xor)
+            || matches!(self, F32Eq | F32Ne | F32Add | F32Mul | F32Min | F32Max)
+            || matches!(self, F64Eq | F64Ne | F64Add | F64Mul | F64Min | F64Max)
+    }
+
+    /// Whether it turns a reference into bits or back. Moving one across a collection would hide a root or forge one.
+    pub fn exposes_address(self) -> bool {
+        matches!(self, Self::AnyBits | Self::AnyFromBits | Self::RefAddress | Self::RefAt)
+    }
+
     /// Whether it may run where the program would not have run it. The others can trap, or forge a reference that
     /// the collector would follow.
     pub fn is_speculatable(self) -> bool {

@@ -51,6 +51,7 @@ impl Op {
             Op::Load(field) => fixed(&[Ref], field.ty()),
             Op::Store(field) => fixed(&[Ref, field.ty()], Void),
             Op::LoadKeyed(_) => fixed(&[Ref], Any),
+            Op::StoreKeyed(_) => fixed(&[Ref, Any], Void),
             Op::LoadItem => fixed(&[Ref, I32], Any),
             Op::StoreItem => fixed(&[Ref, I32, Any], Void),
             Op::LoadElement(element) => fixed(&[Ref, I32, I32], element.ty()),

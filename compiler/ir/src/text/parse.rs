@@ -397,6 +397,7 @@ impl<'a> Parser<'a> {
             "load" => Op::Load(self.field()?),
             "store" => Op::Store(self.field()?),
             "load_keyed" => Op::LoadKeyed(self.key()?),
+            "store_keyed" => Op::StoreKeyed(self.key()?),
             "load_element" => Op::LoadElement(element(self)?),
             "store_element" => Op::StoreElement(element(self)?),
             "checkpoint" => Op::Checkpoint(self.index()?),

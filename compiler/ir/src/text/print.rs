@@ -181,11 +181,12 @@ impl Printer<'_> {
             Op::Load(field) => format!("load[{}]", self.field(field)),
             Op::Store(field) => format!("store[{}]", self.field(field)),
             Op::LoadKeyed(key) => format!("load_keyed[{}]", self.key(key)),
+            Op::StoreKeyed(key) => format!("store_keyed[{}]", self.key(key)),
             Op::LoadElement(element) => format!("load_element[{}]", element.name()),
             Op::StoreElement(element) => format!("store_element[{}]", element.name()),
             Op::Vector(vector) => vector.name().to_string(),
             Op::Checkpoint(index) => format!("checkpoint[{index}]"),
-            Op::Raw(raw) => raw.name().to_string(),
+            Op::Raw(raw) => format!("raw[{raw:?}]"),
             _ => name_in(&PLAIN_OPS, op).map_or_else(|| format!("{op:?}"), Into::into),
         }
     }
