@@ -1,7 +1,22 @@
-//! Whole-program inference and specialization.
+//! Whole-program inference and specialization: from generic SSA to typed SSA.
+//!
+//! 1. [`analysis`] interprets the program abstractly from its entries and its start-up heap. It finds what is
+//!    reachable and what every value can be, in one fixpoint, cloning functions by their arguments as it goes.
+//! 2. [`layouts`] decides which properties are stored at all, and where.
+//! 3. [`emit`] turns each clone into a typed function.
+
+mod analysis;
+mod emit;
+mod layouts;
+mod prepare;
+mod sets;
+mod types;
 
 use jz_ir::{Diagnostic, Module, Program, Settings};
 
-pub fn specialize(_program: Program, _settings: &Settings, _diagnostics: &mut Vec<Diagnostic>) -> Module {
-    unimplemented!()
+pub fn specialize(program: Program, settings: &Settings, _diagnostics: &mut Vec<Diagnostic>) -> Module {
+    let mut analysis = analysis::Analysis::new(program);
+    let roots = analysis.solve();
+    let layouts = layouts::Layouts::choose(&mut analysis, &roots, settings.level);
+    emit::module(analysis, layouts, &roots, settings)
 }

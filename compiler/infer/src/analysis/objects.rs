@@ -1,0 +1,371 @@
+//! Abstract objects, their cells, and the pools that keep sets of them small.
+//!
+//! A write by an unknown key goes to a `Written` cell, which flows into every named cell of that class of key; a read
+//! by one looks at an `All` cell, into which every named cell flows. Cells are made on demand, so an unread method of a
+//! prototype costs nothing.
+//!
+//! When a set outgrows [`MAX_SET`], its objects of one kind are replaced by that kind's *pool*. Reading a pool reads
+//! all its members and writing it writes them all, but code that holds a member itself keeps its precision.
+
+use super::cells::{Cell, CellId, Content};
+use super::instances::{Context, InstanceId};
+use super::{Analysis, statics};
+use crate::prepare::InitialKeys;
+use crate::sets::SetId;
+use crate::types::*;
+use cranelift_entity::PrimaryMap;
+use jz_ir::{Datum, FuncId, Key, Kind, OrderedMap, Program, Range, Value, entity};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+entity!(Obj, "obj");
+
+const MAX_SET: usize = 48;
+/// Fewer objects of one kind than this stay themselves in an overgrown set.
+const MIN_POOLED: usize = 6;
+/// Indices below this have a cell each, which keeps apart the parts of a tuple and the arguments in a rest array.
+pub const TUPLE_LENGTH: u32 = 8;
+
+/// Environments share the machinery of objects, under a kind that no value has.
+pub const ENV: Kind = Kind(7);
+
+// Marks: facts about an object, kept in the flags of its `Place::Marks`. The first two are `Object::intercepts`.
+pub const INTERCEPTS_READS: u16 = jz_ir::INTERCEPT_READS as u16;
+pub const INTERCEPTS_WRITES: u16 = jz_ir::INTERCEPT_WRITES as u16;
+/// An array that can lack an index below its length.
+pub const HOLEY: u16 = 4;
+/// An array that can have elements outside its dense part.
+pub const SPARSE: u16 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum KeyClass {
+    Number,
+    String,
+    /// Symbols made at run time.
+    Symbol,
+}
+
+impl KeyClass {
+    pub const ALL: [Self; 3] = [Self::Number, Self::String, Self::Symbol];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Named(Key),
+    /// What is written by unknown keys.
+    Written(KeyClass),
+    /// What reading an unknown key finds.
+    All(KeyClass),
+    /// The keys that exist.
+    Keys,
+    Proto,
+    Marks,
+    /// Of an array, a buffer or a view.
+    Length,
+    /// A function's environment, or a view's buffer.
+    Inner,
+    Var(u32),
+}
+
+impl Place {
+    /// The class of unknown key that can be this one.
+    fn class(self) -> Option<KeyClass> {
+        match self {
+            Self::Named(Key::Number(_)) => Some(KeyClass::Number),
+            Self::Named(Key::String(_)) => Some(KeyClass::String),
+            _ => None,
+        }
+    }
+}
+
+/// What tells apart the objects that are made at run time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Allocation {
+    Inst {
+        function: FuncId,
+        inst: Value,
+        context: Context,
+        kind: Kind,
+        proto: Option<Obj>,
+    },
+    Rest(InstanceId),
+    /// The callee of an entry or of a step of initialization.
+    Root(FuncId),
+}
+
+pub enum Source {
+    Static(SmallVec<[Datum; 1]>),
+    Runtime,
+    Pool {
+        members: Vec<Obj>,
+    },
+    /// Collects what is written through a pool. No value is this.
+    PoolWrites,
+}
+
+pub struct Object {
+    pub kind: Kind,
+    pub source: Source,
+    pub code: Option<FuncId>,
+    pub cells: OrderedMap<Place, CellId>,
+    /// The properties that it has from the moment it can be seen.
+    pub initial: InitialKeys,
+    /// The pool that it belongs to.
+    pub pool: Option<Obj>,
+    /// The [`Source::PoolWrites`] that reaches it.
+    pub writes: Option<Obj>,
+    /// Writes through a pool must not be taken to reach the built-in prototypes and constructors.
+    pub is_poolable: bool,
+}
+
+impl Object {
+    pub fn new(kind: Kind, source: Source) -> Self {
+        let (cells, initial) = Default::default();
+        Self { kind, source, code: None, cells, initial, pool: None, writes: None, is_poolable: true }
+    }
+
+    /// The one value that it stands for.
+    pub fn identity(&self) -> Option<Datum> {
+        match &self.source {
+            Source::Static(members) if members.len() == 1 => Some(members[0]),
+            _ => None,
+        }
+    }
+
+    pub fn members(&self) -> Option<&[Obj]> {
+        match &self.source {
+            Source::Pool { members } => Some(members),
+            _ => None,
+        }
+    }
+}
+
+pub struct Objects {
+    pub all: PrimaryMap<Obj, Object>,
+    pub statics: statics::Statics,
+    allocations: FxHashMap<Allocation, Obj>,
+    pools: FxHashMap<Kind, Obj>,
+}
+
+impl Objects {
+    pub fn new(program: &Program) -> Self {
+        let (all, allocations, pools) = Default::default();
+        Self { all, statics: statics::Statics::new(program), allocations, pools }
+    }
+
+    pub fn allocated(&self, allocation: Allocation) -> Option<Obj> {
+        self.allocations.get(&allocation).copied()
+    }
+}
+
+impl std::ops::Index<Obj> for Objects {
+    type Output = Object;
+
+    fn index(&self, object: Obj) -> &Object {
+        &self.all[object]
+    }
+}
+
+impl Analysis {
+    pub fn allocate(&mut self, allocation: Allocation, make: impl FnOnce() -> Object) -> Obj {
+        *self.objects.allocations.entry(allocation).or_insert_with(|| self.objects.all.push(make()))
+    }
+
+    pub fn read_place(&mut self, object: Obj, place: Place) -> Content {
+        let cell = self.cell(object, place);
+        self.read(cell)
+    }
+
+    pub fn peek_place(&mut self, object: Obj, place: Place) -> Content {
+        let cell = self.cell(object, place);
+        self.peek(cell)
+    }
+
+    /// The join of one place over all objects of a type.
+    pub fn read_all(&mut self, objects: Type, place: Place) -> Type {
+        self.objects_of(objects).fold(Type::default(), |joined, object| {
+            let value = self.read_place(object, place).value;
+            self.join(joined, value)
+        })
+    }
+
+    /// The cell that takes writes to the place.
+    pub fn sink(&mut self, object: Obj, place: Place) -> CellId {
+        let data = &self.objects[object];
+        self.cell(data.writes.filter(|_| data.members().is_some()).unwrap_or(object), place)
+    }
+
+    pub fn store(&mut self, object: Obj, place: Place, content: Content) {
+        let cell = self.sink(object, place);
+        self.raise(cell, content);
+    }
+
+    pub fn store_value(&mut self, object: Obj, place: Place, value: Type) {
+        self.store(object, place, Content { value, ..Content::default() });
+    }
+
+    pub fn marks(&mut self, object: Obj) -> u16 {
+        self.peek_place(object, Place::Marks).flags
+    }
+
+    pub fn mark(&mut self, object: Obj, marks: u16) {
+        self.store(object, Place::Marks, Content { flags: marks, ..Content::default() });
+    }
+
+    pub fn cell(&mut self, object: Obj, place: Place) -> CellId {
+        if let Some(&cell) = self.objects[object].cells.get(&place) {
+            return cell;
+        }
+        let cell = self.cells.push(Cell { place: Some((object, place)), ..Cell::default() });
+        self.objects.all[object].cells.insert(place, cell);
+        let initial = match (&self.objects[object].source, place) {
+            (Source::Static(members), _) => self.static_content(&members.clone(), place),
+            (Source::Runtime | Source::Pool { .. }, Place::Named(key)) => {
+                Content { absent: !self.objects[object].initial.keys.contains(&key), ..Content::default() }
+            }
+            _ => Content::default(),
+        };
+        self.raise(cell, initial);
+        match place {
+            Place::All(class) => self.gather_class(object, class, cell),
+            Place::Keys => self.gather_keys(object),
+            _ => {}
+        }
+        if let Some(class) = place.class() {
+            let written = self.cell(object, Place::Written(class));
+            self.link(written, cell);
+            if let Some(&all) = self.objects[object].cells.get(&Place::All(class)) {
+                self.link(cell, all);
+            }
+        }
+        self.link_to_pool(object, place, cell);
+        cell
+    }
+
+    fn gather_class(&mut self, object: Obj, class: KeyClass, all: CellId) {
+        let written = self.cell(object, Place::Written(class));
+        let named = self.objects[object].cells.iter().filter(|(place, _)| place.class() == Some(class));
+        for cell in named.map(|(_, &cell)| cell).chain([written]).collect::<Vec<_>>() {
+            self.link(cell, all);
+        }
+        self.reveal_static_places(object, |place| place.class() == Some(class));
+    }
+
+    fn gather_keys(&mut self, object: Obj) {
+        KeyClass::ALL.into_iter().for_each(|class| _ = self.cell(object, Place::Written(class)));
+        self.reveal_static_places(object, |place| !matches!(place, Place::Named(Key::Internal(_))));
+        for (place, cell) in self.objects[object].cells.clone() {
+            if self.cells[cell].content.exists() {
+                self.list_key(object, place);
+            }
+        }
+    }
+
+    /// Notes that a property has come to exist, if anything lists the object's keys.
+    pub fn list_key(&mut self, object: Obj, place: Place) {
+        let Some(&keys) = self.objects[object].cells.get(&Place::Keys) else { return };
+        let key = match place {
+            Place::Named(Key::Number(_)) | Place::Written(KeyClass::Number) => Type::numbers(Range::any()),
+            Place::Named(key) => self.key_type(key),
+            Place::Written(KeyClass::String) => Type::of(ANY_NAME),
+            Place::Written(KeyClass::Symbol) => Type::of(FRESH_SYMBOL),
+            _ => return,
+        };
+        self.write(keys, key);
+    }
+
+    fn link_to_pool(&mut self, object: Obj, place: Place, cell: CellId) {
+        if let Some(writes) = self.objects[object].writes {
+            let written = self.cell(writes, place);
+            self.link(written, cell);
+        }
+        if let Some(pool) = self.objects[object].pool.filter(|_| !matches!(place, Place::All(_) | Place::Keys)) {
+            let pooled = self.cell(pool, place);
+            self.link(cell, pooled);
+        }
+    }
+
+    /// The union of two sets of objects, with members of a pool left out beside the pool.
+    pub fn join_objects(&mut self, a: SetId, b: SetId) -> SetId {
+        let union = self.sets.union(a, b);
+        if union == a {
+            return a;
+        }
+        if let Some(&settled) = self.settled_sets.get(&union) {
+            return settled;
+        }
+        let mut settled = self.without_pooled(union);
+        if self.sets.get(settled).len() > MAX_SET {
+            settled = self.pool_set(settled);
+        }
+        self.settled_sets.insert(union, settled);
+        settled
+    }
+
+    fn without_pooled(&mut self, set: SetId) -> SetId {
+        let members = self.sets.get(set);
+        let is_covered = |object: u32| {
+            let pool = self.objects[Obj::from_u32(object)].pool;
+            pool.is_some_and(|pool| members.binary_search(&pool.as_u32()).is_ok())
+        };
+        let kept: Vec<_> = members.iter().copied().filter(|&object| !is_covered(object)).collect();
+        self.sets.intern(&kept)
+    }
+
+    fn pool_set(&mut self, set: SetId) -> SetId {
+        let mut by_kind = OrderedMap::<Kind, Vec<Obj>>::default();
+        for object in self.objects_of(Type::objects(set)).filter(|&object| self.objects[object].is_poolable) {
+            by_kind.entry(self.objects[object].kind).or_default().push(object);
+        }
+        let mut pools = Vec::new();
+        for (kind, objects) in by_kind.into_iter().filter(|(_, objects)| objects.len() >= MIN_POOLED) {
+            let pool = self.pool(kind);
+            objects.into_iter().for_each(|object| self.add_to_pool(pool, object));
+            pools.push(pool.as_u32());
+        }
+        let pools = self.sets.collect(pools);
+        let with_pools = self.sets.union(set, pools);
+        self.without_pooled(with_pools)
+    }
+
+    fn pool(&mut self, kind: Kind) -> Obj {
+        *self.objects.pools.entry(kind).or_insert_with(|| {
+            let writes = Some(self.objects.all.push(Object::new(kind, Source::PoolWrites)));
+            let pool = Object::new(kind, Source::Pool { members: Vec::new() });
+            self.objects.all.push(Object { writes, is_poolable: false, ..pool })
+        })
+    }
+
+    fn add_to_pool(&mut self, pool: Obj, object: Obj) {
+        if self.objects[object].pool.is_some() {
+            return;
+        }
+        self.settled_sets.clear();
+        let writes = self.objects[pool].writes;
+        let Source::Pool { members } = &mut self.objects.all[pool].source else { unreachable!("not a pool") };
+        members.push(object);
+        let member = &mut self.objects.all[object];
+        (member.pool, member.writes) = (Some(pool), writes);
+        for (place, cell) in member.cells.clone() {
+            self.link_to_pool(object, place, cell);
+        }
+        let classes = KeyClass::ALL.map(Place::Written);
+        for place in [Place::Proto, Place::Marks, Place::Length, Place::Inner].into_iter().chain(classes) {
+            self.cell(object, place);
+        }
+        self.reveal_static_places(object, |_| true);
+        self.pooled_calls.is_stale |= self.objects[object].kind == Kind::FUNCTION;
+    }
+
+    /// Whether an object of one type can be an object of the other.
+    pub fn may_share_object(&self, a: Type, b: Type) -> bool {
+        // A pool can still gain any object of its kind, and nothing would tell this comparison.
+        let pool_meets = |a: Type, b: Type| {
+            self.objects_of(a).filter(|&object| self.objects[object].members().is_some()).any(|pool| {
+                let is_candidate = |other: Obj| self.objects[other].kind == self.objects[pool].kind;
+                self.objects_of(b).any(|other| self.objects[other].is_poolable && is_candidate(other))
+            })
+        };
+        self.sets.intersects(a.objects, b.objects) || pool_meets(a, b) || pool_meets(b, a)
+    }
+}

@@ -1,0 +1,167 @@
+//! Elements of arrays, typed arrays and strings.
+
+use super::access::Access;
+use super::builder::{Builder, Join};
+use super::operand::{Operand, Repr};
+use super::plans::{Location, Miss};
+use crate::types::*;
+use jz_ir::{Block, Datum, Element, Field, Heat, Op, Prim, Range, Ty, Value};
+
+impl Builder<'_> {
+    pub fn read_element(&mut self, access: &Access, from: Location, hit: Option<Datum>, miss: Miss, join: &mut Join) {
+        // Merging a reference with undefined costs nothing, so there is no reason to bet against it.
+        let heat = if join.ty.has_number() { access.miss } else { Heat::Cold };
+        let (index, outside) = self.check_bounds(access, from, miss != Miss::Never, heat);
+        outside.into_iter().for_each(|outside| self.aside(outside, |this| this.use_miss(access, miss, join)));
+        let object = self.get(access.object, Repr::Ref);
+        let result = match (from, hit) {
+            (Location::Item, _) => {
+                let storage = self.load(Field::Storage, object);
+                let item = self.emit(Op::LoadItem, &[storage, index], Ty::Any);
+                let miss = self.miss_on_hole(access, miss);
+                return self.use_found(access, item, hit, miss, join);
+            }
+            (_, Some(answer)) => self.operand(answer),
+            (Location::Element(element), _) => {
+                let data = self.load(Field::Data, object);
+                self.load_element(element, [object, data, index])
+            }
+            _ => {
+                let unit = self.emit(Op::CharCode, &[object, index], Ty::I32);
+                self.call_core("charString", &[Operand::int(unit)], Type::of(ANY_STRING))
+            }
+        };
+        self.arrive(join, Some(result));
+    }
+
+    /// What finding a hole among an array's items means. An index below the count is never in its table.
+    fn miss_on_hole(&mut self, access: &Access, miss: Miss) -> Miss {
+        use crate::analysis::objects::{HOLEY, INTERCEPTS_READS};
+        use crate::analysis::own::KeyCase;
+        let analysis = &mut self.emitter.analysis;
+        let arrays = Type::objects(analysis.objects_where(access.object.ty, |kind| kind == jz_ir::Kind::ARRAY));
+        if analysis.objects_of(arrays).all(|array| analysis.marks(array) & HOLEY == 0) {
+            return Miss::Never;
+        }
+        let key = KeyCase::Numbers(Range::any());
+        let is_plain = analysis.objects_of(arrays).all(|array| {
+            let own = analysis.own(array, key, false);
+            let inherited = analysis.inherited(array, key, INTERCEPTS_READS, false);
+            own.flags & !(1 << jz_ir::Flags::PLAIN.0) == 0 && !inherited.found.exists() && !inherited.is_intercepted
+        });
+        match access.core_function {
+            "__dyn_get" if is_plain => Miss::Gives(Datum::Undefined),
+            "__dyn_has" if is_plain => Miss::Gives(Datum::Bool(false)),
+            _ => miss,
+        }
+    }
+
+    pub fn write_element(&mut self, access: &Access, to: Location, may_miss: bool, join: &mut Join) {
+        let is_item = to == Location::Item;
+        let (index, outside) =
+            self.check_bounds(access, to, may_miss, if is_item { Heat::Cold } else { Heat::Unexpected });
+        let miss = if is_item { Miss::Core } else { Miss::Gives(Datum::Undefined) };
+        outside.into_iter().for_each(|outside| self.aside(outside, |this| this.use_miss(access, miss, join)));
+        let object = self.get(access.object, Repr::Ref);
+        match to {
+            Location::Element(element) => {
+                let data = self.load(Field::Data, object);
+                self.store_element(element, [object, data, index], access.written[0]);
+            }
+            _ => self.store_item(object, index, access.written[0]),
+        }
+        self.arrive(join, Some(Operand::undefined()));
+    }
+
+    /// Goes on with the key as an index in bounds, and returns the block where it is not one.
+    fn check_bounds(
+        &mut self,
+        access: &Access,
+        location: Location,
+        may_miss: bool,
+        heat: Heat,
+    ) -> (Value, Option<Block>) {
+        let key = access.key;
+        let outside = may_miss.then(|| {
+            let object = self.get(access.object, Repr::Ref);
+            let length = match location {
+                Location::Item => self.load(Field::Count, object),
+                Location::Character => self.load(Field::StringLength, object),
+                _ => self.view_length(access.object),
+            };
+            let (repr, test) =
+                if key.is_int() { (Repr::Int, Prim::I32LtU) } else { (Repr::Float, Prim::IndexInBounds) };
+            let index = self.get(key, repr);
+            let is_inside = self.prim(test, &[index, length]);
+            self.require(is_inside, heat)
+        });
+        (self.get(key, Repr::Int), outside)
+    }
+
+    pub fn view_length(&mut self, view: Operand) -> Value {
+        let analysis = &mut self.emitter.analysis;
+        if analysis.buffers_resize() {
+            let length = self.call_core("viewLength", &[view], Type::numbers(Range::size()));
+            return self.get(length, Repr::Int);
+        }
+        let views = Type::objects(analysis.objects_where(view.ty, jz_ir::Kind::is_view));
+        let lengths = analysis.objects_of(views).map(|view| analysis.length_of(view, false));
+        match lengths.fold(Range::empty(), Range::join).constant() {
+            Some(length) => self.i32(length as i32),
+            None => {
+                let view = self.get(view, Repr::Ref);
+                self.load(Field::Size, view)
+            }
+        }
+    }
+
+    /// `place` is the owner, the address of the data, and the index.
+    pub fn load_element(&mut self, element: Element, place: [Value; 3]) -> Operand {
+        let ty = Type::numbers(Range::of_element(element));
+        let value = self.emit(Op::LoadElement(element), &place, element.ty());
+        match element {
+            Element::F32 => Operand::new(self.prim(Prim::F64PromoteF32, &[value]), Repr::Float, ty),
+            Element::F64 => Operand::new(value, Repr::Float, ty),
+            _ => self.word(value, ty),
+        }
+    }
+
+    pub fn store_element(&mut self, element: Element, [owner, data, index]: [Value; 3], operand: Operand) {
+        let value = match element {
+            Element::F64 => self.to_number(operand),
+            Element::U8Clamped if operand.ty.to_numbers().is_integer_in(0.0, 255.0) => self.to_int32(operand),
+            Element::F32 | Element::U8Clamped => {
+                let number = self.to_number(operand);
+                self.prim(if element == Element::F32 { Prim::F32DemoteF64 } else { Prim::ClampU8 }, &[number])
+            }
+            _ => self.to_int32(operand),
+        };
+        self.emit(Op::StoreElement(element), &[owner, data, index, value], Ty::Void);
+    }
+
+    pub fn store_item(&mut self, array: Value, index: Value, item: Operand) {
+        let operands = [self.load(Field::Storage, array), index, self.get(item, Repr::Any)];
+        self.emit(Op::StoreItem, &operands, Ty::Void);
+    }
+
+    pub fn append(&mut self, operands: &[Operand]) -> Option<Operand> {
+        let mut join = self.join(Type::of(UNDEFINED));
+        if matches!(self.emitter.level, jz_ir::Level::O1 | jz_ir::Level::O2 | jz_ir::Level::O3) {
+            let array = self.get(operands[0], Repr::Ref);
+            let [count, length, storage] =
+                [Field::Count, Field::Length, Field::Storage].map(|field| self.load(field, array));
+            let capacity = self.load(Field::Capacity, storage);
+            let conditions = [self.prim(Prim::I32Eq, &[count, length]), self.prim(Prim::I32LtU, &[count, capacity])];
+            let has_room = self.prim(Prim::I32And, &conditions);
+            let full = self.require(has_room, Heat::Cold);
+            self.store_item(array, count, operands[1]);
+            let longer = self.prim_with(Prim::I32Add, count, 1);
+            [Field::Count, Field::Length].into_iter().for_each(|field| self.store(field, array, longer));
+            self.arrive(&mut join, Some(Operand::undefined()));
+            self.block = full;
+        }
+        let done = self.call_core("append", operands, join.ty);
+        self.arrive(&mut join, Some(done));
+        self.finish(join)
+    }
+}

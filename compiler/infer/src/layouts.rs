@@ -1,0 +1,246 @@
+//! Decides which cells the program needs at run time, and gives the needed properties their slots.
+//!
+//! A cell is needed if reachable code reads it, or a cell that it flows into, without inference having folded the
+//! read to a constant. Stores to other cells are dropped and their start-up contents cleared, which is what keeps an
+//! unused method, and all that it calls, out of the module.
+
+use crate::analysis::cells::CellId;
+use crate::analysis::objects::{ENV, INTERCEPTS_READS, INTERCEPTS_WRITES, KeyClass, Obj, Place, Source};
+use crate::analysis::statics::place_of;
+use crate::analysis::{Analysis, InstanceId, Roots, Site};
+use crate::prepare::Step;
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
+use jz_ir::{
+    Body, Datum, Flags, Generic, Intrinsic, Key, Kind, Layout, LayoutId, Level, ObjectId, Op, OrderedSet, Slot,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Properties past this many go in the table.
+const MAX_SLOTS: usize = 128;
+/// How many slots an object gets for keys that it may only ever be given by a computed write.
+const MAX_SPECULATIVE_SLOTS: usize = 24;
+
+pub struct Layouts {
+    pub table: PrimaryMap<LayoutId, Layout>,
+    /// For the arrays that carry the arguments of an indirect call.
+    pub argument_list: LayoutId,
+    of: SecondaryMap<Obj, Option<LayoutId>>,
+    /// Layouts are numbered by kind, so a kind is a range of them.
+    first_of_kind: FxHashMap<Kind, LayoutId>,
+    slots: FxHashMap<(Obj, Key), u32>,
+    needed: EntitySet<CellId>,
+    enumerated: EntitySet<Obj>,
+}
+
+/// Whether emission replaces the instruction's reads by its result.
+pub fn is_folded(analysis: &Analysis, site: Site) -> bool {
+    use Intrinsic::{GetProto, Item, OwnFlags, OwnValue};
+    let instance = &analysis.instances[site.instance];
+    let Step::Inst(value) = instance.body.steps[site.position as usize] else { return false };
+    let is_read = matches!(
+        instance.body.function.values[value].op,
+        Op::LoadGlobal(_)
+            | Op::Generic(
+                Generic::Get | Generic::Has | Generic::GetSlot { .. } | Generic::LoadVar(_) | Generic::ClosureEnv
+            )
+            | Op::Intrinsic(GetProto | Item | OwnFlags | OwnValue)
+    );
+    is_read && analysis.constant(instance.types[value]).is_some()
+}
+
+fn reachable_instances(analysis: &mut Analysis, roots: &Roots) -> EntitySet<InstanceId> {
+    let mut pending = [&roots.entries[..], &roots.init, &analysis.pooled_instances()].concat();
+    let mut reached = EntitySet::new();
+    while let Some(instance) = pending.pop() {
+        if reached.insert(instance) {
+            pending.extend(analysis.instances[instance].calls.values());
+        }
+    }
+    reached
+}
+
+/// Makes the cells and objects that the run-time representation needs although no instruction asked for them.
+/// Returns the cells that are needed whenever another is.
+fn complete(analysis: &mut Analysis) -> Vec<(CellId, CellId)> {
+    let mut implied = Vec::new();
+    for object in analysis.objects.all.keys() {
+        let data = &analysis.objects[object];
+        if data.kind.is_view() {
+            analysis.cell(object, Place::Inner);
+        }
+        // A table cannot hold an internal slot, so each member has those that are written through its pool.
+        let data = &analysis.objects[object];
+        let Some(writes) = data.writes.filter(|_| data.pool.is_some()) else { continue };
+        for (place, written) in analysis.objects[writes].cells.clone() {
+            if matches!(place, Place::Named(Key::Internal(_))) && analysis.cells[written].content.exists() {
+                implied.push((written, analysis.cell(object, place)));
+            }
+        }
+    }
+    implied
+}
+
+impl Layouts {
+    pub fn choose(analysis: &mut Analysis, roots: &Roots, level: Level) -> Self {
+        let plain = |kind| Layout { kind, slots: Vec::new(), entry: None, is_constructor: false };
+        let mut table = PrimaryMap::from_iter([plain(Kind::UNDEFINED)]);
+        let argument_list = table.push(plain(Kind::ARRAY));
+        let (of, first_of_kind, slots, needed, enumerated) = Default::default();
+        let mut layouts = Self { table, argument_list, of, first_of_kind, slots, needed, enumerated };
+        layouts.find_needed(analysis, roots);
+        let is_concrete = |object: &Obj| {
+            let object = &analysis.objects[*object];
+            object.kind != ENV && matches!(object.source, Source::Static(_) | Source::Runtime)
+        };
+        let mut objects: Vec<_> = analysis.objects.all.keys().filter(is_concrete).collect();
+        objects.sort_by_key(|&object| analysis.objects[object].kind);
+        for object in objects {
+            let slots = layouts.choose_slots(analysis, object, level);
+            layouts.slots.extend(slots.iter().zip(0..).map(|(slot, index)| ((object, slot.key), index)));
+            let (kind, is_constructor) = (analysis.objects[object].kind, analysis.is_constructor(object) == Some(true));
+            let layout = layouts.table.push(Layout { slots, is_constructor, ..plain(kind) });
+            layouts.of[object] = Some(layout);
+            layouts.first_of_kind.entry(kind).or_insert(layout);
+        }
+        layouts
+    }
+
+    fn find_needed(&mut self, analysis: &mut Analysis, roots: &Roots) {
+        let reachable = reachable_instances(analysis, roots);
+        let mut sources = SecondaryMap::<CellId, SmallVec<[CellId; 2]>>::new();
+        complete(analysis).into_iter().for_each(|(cell, implied)| sources[cell].push(implied));
+        let mut pending = Vec::new();
+        for (id, cell) in &analysis.cells {
+            cell.flows.iter().for_each(|&to| sources[to].push(id));
+            let is_read = |&(site, at_run_time): &(Site, bool)| {
+                at_run_time && reachable.contains(site.instance) && !is_folded(analysis, site)
+            };
+            // The collector reads an ephemeron.
+            let is_weak = cell.place.is_some_and(|(object, _)| analysis.objects[object].kind == Kind::EPHEMERON);
+            if is_weak || cell.readers.iter().any(is_read) {
+                pending.push(id);
+            }
+        }
+        while let Some(cell) = pending.pop() {
+            if !self.needed.insert(cell) {
+                continue;
+            }
+            pending.extend(&sources[cell]);
+            if let Some((object, Place::Keys)) = analysis.cells[cell].place {
+                let data = &analysis.objects[object];
+                self.enumerated.extend(data.members().unwrap_or_default().iter().copied().chain([object]));
+                let is_listed = |place: &Place| match place {
+                    Place::Named(key) => !matches!(key, Key::Internal(_)),
+                    _ => matches!(place, Place::Written(_)),
+                };
+                pending.extend(data.cells.iter().filter(|(place, _)| is_listed(place)).map(|(_, &cell)| cell));
+            }
+        }
+    }
+
+    fn choose_slots(&self, analysis: &mut Analysis, object: Obj, level: Level) -> Vec<Slot> {
+        let mut keys = OrderedSet::default();
+        if analysis.objects[object].kind == Kind::EPHEMERON {
+            keys.extend(["key", "value"].map(|name| Key::Internal(analysis.program.heap.strings.intern(name))));
+        }
+        let forced = keys.len();
+        let data = &analysis.objects[object];
+        keys.extend(&data.initial.keys);
+        if let Source::Static(members) = &data.source
+            && let Datum::Object(first) = members[0]
+        {
+            keys.extend(analysis.program.heap.objects[first].properties.keys());
+        }
+        let certain = keys.len();
+        keys.extend(
+            data.cells.keys().filter_map(|place| if let Place::Named(key) = place { Some(*key) } else { None }),
+        );
+        let content = |place| data.cells.get(&place).map(|&cell| analysis.cells[cell].content).unwrap_or_default();
+        let is_open = content(Place::Written(KeyClass::String)).exists();
+        let is_intercepting = content(Place::Marks).flags & (INTERCEPTS_READS | INTERCEPTS_WRITES) != 0;
+        let mut slots = Vec::new();
+        let mut speculative = 0;
+        for (index, key) in keys.into_iter().enumerate() {
+            let content = content(Place::Named(key));
+            let has_data = content.possible_flags().any(|flags| !flags.has(Flags::ACCESSOR));
+            if index >= forced && !(has_data && self.is_needed(analysis, object, Place::Named(key))) {
+                continue;
+            }
+            let is_internal = matches!(key, Key::Internal(_));
+            speculative += usize::from(is_open && index >= certain && !is_internal);
+            let fits = slots.len() < MAX_SLOTS && speculative <= MAX_SPECULATIVE_SLOTS;
+            if is_internal || fits && level != Level::O0 && !matches!(key, Key::Number(_)) {
+                let direct = is_internal || !is_intercepting && !content.resists_writes();
+                slots.push(Slot { key, flags: content.only_flags().unwrap_or(Flags::PLAIN), direct });
+            }
+        }
+        slots
+    }
+
+    pub fn of(&self, object: Obj) -> LayoutId {
+        self.of[object].expect("an object that can exist has a layout")
+    }
+
+    pub fn first_of_kind(&self, kind: Kind) -> LayoutId {
+        self.first_of_kind[&kind]
+    }
+
+    pub fn slot(&self, object: Obj, key: Key) -> Option<(u32, Slot)> {
+        let &index = self.slots.get(&(object, key))?;
+        Some((index, self.table[self.of(object)].slots[index as usize]))
+    }
+
+    pub fn is_cell_needed(&self, cell: CellId) -> bool {
+        self.needed.contains(cell)
+    }
+
+    /// Whether anything reads what is written to the place.
+    pub fn is_needed(&self, analysis: &Analysis, object: Obj, place: Place) -> bool {
+        let data = &analysis.objects[object];
+        let sink = data.writes.filter(|_| data.members().is_some()).unwrap_or(object);
+        analysis.objects[sink].cells.get(&place).is_some_and(|&cell| self.needed.contains(cell))
+    }
+
+    /// Whether the order of its properties can be observed.
+    pub fn is_enumerated(&self, object: Obj) -> bool {
+        self.enumerated.contains(object)
+    }
+
+    /// Clears from the start-up heap what nothing reads, and returns the layouts of its objects.
+    pub fn prune_heap(&self, analysis: &mut Analysis) -> SecondaryMap<ObjectId, Option<LayoutId>> {
+        let mut heap = std::mem::take(&mut analysis.program.heap);
+        let mut layout_of = SecondaryMap::new();
+        for (&cell, &object) in &analysis.objects.statics.known {
+            let is_needed = |place| self.is_needed(analysis, object, place);
+            let clear_unless =
+                |value: &mut Datum, place| *value = if is_needed(place) { *value } else { Datum::Undefined };
+            let id = match cell {
+                Datum::Object(id) => id,
+                Datum::Env(env) => {
+                    heap.envs[env]
+                        .iter_mut()
+                        .zip(0..)
+                        .for_each(|(value, index)| clear_unless(value, Place::Var(index)));
+                    continue;
+                }
+                _ => unreachable!("{cell:?} is not an abstract object"),
+            };
+            layout_of[id] = self.of[object];
+            let concrete = &mut heap.objects[id];
+            concrete.proto = concrete.proto.filter(|_| is_needed(Place::Proto));
+            concrete.properties.retain(|&key, _| is_needed(place_of(key)));
+            match &mut concrete.body {
+                Body::Function { env, .. } => clear_unless(env, Place::Inner),
+                Body::Array { items, .. } => {
+                    for (index, item) in items.iter_mut().enumerate().filter(|(_, item)| **item != Datum::Hole) {
+                        clear_unless(item, place_of(Key::Number(jz_ir::Float::new(index as f64))));
+                    }
+                }
+                _ => {}
+            }
+        }
+        analysis.program.heap = heap;
+        layout_of
+    }
+}

@@ -1,0 +1,77 @@
+//! What inference needs to know of a generic function's shape, worked out once for all its clones.
+
+mod initialization;
+mod narrowing;
+
+pub use initialization::InitialKeys;
+pub use narrowing::{Narrowing, Predicate};
+
+use cranelift_entity::SecondaryMap;
+use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::{Block, Function, Generic, Op, Value, ssa};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+/// An instruction or a terminator, numbered in reverse postorder.
+pub type Position = u32;
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Inst(Value),
+    Terminator(Block),
+}
+
+pub struct Body {
+    /// The function, with a parameter for each value that a branch narrows.
+    pub function: Function,
+    pub cfg: Cfg,
+    pub steps: Vec<Step>,
+    pub starts: SecondaryMap<Block, Position>,
+    pub users: SecondaryMap<Value, SmallVec<[Position; 4]>>,
+    /// What a branch tells of the parameters of its successors, by the branching block.
+    pub narrowings: FxHashMap<Block, SmallVec<[Narrowing; 2]>>,
+    /// The properties that an allocation's object has before anything else can see it.
+    pub initial_keys: FxHashMap<Value, InitialKeys>,
+    /// The stores that give it those properties.
+    pub initializers: FxHashSet<Value>,
+    pub counts_arguments: bool,
+}
+
+impl Body {
+    pub fn new(mut function: Function) -> Self {
+        let cfg = Cfg::new(&function);
+        ssa::clear_unreachable(&mut function, &cfg);
+        let narrowings = narrowing::add_params(&mut function);
+        let cfg = Cfg::new(&function);
+        if !narrowings.is_empty() {
+            narrowing::rename_uses(&mut function, &Dominators::new(&cfg), &narrowings);
+        }
+        let (initial_keys, initializers) = initialization::find(&function, &cfg);
+        let counts_arguments = function.insts().any(|(_, inst)| inst.op == Op::Generic(Generic::ArgumentCount));
+        let (steps, starts, users) = Default::default();
+        let mut body =
+            Self { function, cfg, steps, starts, users, narrowings, initial_keys, initializers, counts_arguments };
+        body.number_steps();
+        body
+    }
+
+    fn number_steps(&mut self) {
+        for &block in &self.cfg.order {
+            let data = &self.function.blocks[block];
+            self.starts[block] = self.steps.len() as Position;
+            for &inst in &data.insts {
+                let position = self.steps.len() as Position;
+                self.function.values[inst].args.iter().for_each(|&arg| self.users[arg].push(position));
+                self.steps.push(Step::Inst(inst));
+            }
+            let position = self.steps.len() as Position;
+            let compared = self.narrowings.get(&block).into_iter().flatten().filter_map(Narrowing::other);
+            data.terminator.uses().chain(compared).for_each(|used| self.users[used].push(position));
+            self.steps.push(Step::Terminator(block));
+        }
+    }
+
+    pub fn is_used(&self, value: Value) -> bool {
+        !self.users[value].is_empty()
+    }
+}
