@@ -50,7 +50,7 @@ pub fn is_folded(analysis: &Analysis, site: Site) -> bool {
 }
 
 fn reachable_instances(analysis: &mut Analysis, roots: &Roots) -> EntitySet<InstanceId> {
-    let mut pending = [&roots.entries[..], &roots.init, &analysis.pooled_instances()].concat();
+    let mut pending = analysis.root_instances(roots);
     let mut reached = EntitySet::new();
     while let Some(instance) = pending.pop() {
         if reached.insert(instance) {

@@ -9,6 +9,7 @@ mod analysis;
 mod emit;
 mod layouts;
 mod prepare;
+mod report;
 mod sets;
 mod types;
 
@@ -19,4 +20,12 @@ pub fn specialize(program: Program, settings: &Settings, _diagnostics: &mut Vec<
     let roots = analysis.solve();
     let layouts = layouts::Layouts::choose(&mut analysis, &roots, settings.level);
     emit::module(analysis, layouts, &roots, settings)
+}
+
+/// What inference finds for the program, as text.
+pub fn report(program: Program) -> String {
+    let mut analysis = analysis::Analysis::new(program);
+    let roots = analysis.solve();
+    let roots = analysis.root_instances(&roots);
+    analysis.report(&roots)
 }

@@ -122,7 +122,9 @@ impl Analysis {
         }
         let is_builtin = traits.origin != Origin::User;
         let signature = self.signature(callee, &body, arguments, is_builtin && !traits.cold);
-        let context = if is_builtin && !traits.cold { self.context_below(site) } else { Context::default() };
+        // All that throw an error with a message share the code that makes it.
+        let is_thrower = traits.cold && !signature.arguments.iter().any(|ty| ty.has_object());
+        let context = if is_builtin && !is_thrower { self.context_below(site) } else { Context::default() };
         let candidates = self.clones.by_signature.get(&signature).map_or(&[][..], |candidates| candidates);
         let in_context = candidates.iter().find(|&&id| self.instances[id].context == context);
         let in_use = candidates.iter().find(|&&id| Some(id) == previous);

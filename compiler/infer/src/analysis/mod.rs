@@ -119,6 +119,11 @@ impl Analysis {
         }
     }
 
+    /// The instances that no recorded call leads to.
+    pub fn root_instances(&mut self, roots: &Roots) -> Vec<InstanceId> {
+        [&roots.entries[..], &roots.init, &self.pooled_instances()].concat()
+    }
+
     fn body(&mut self, function: FuncId) -> Rc<Body> {
         let functions = &self.program.functions;
         self.bodies.entry(function).or_insert_with(|| Rc::new(Body::new(functions[function].clone()))).clone()
