@@ -3,6 +3,7 @@
 //! All input arrives through a [`Loader`]. A [`Pos`] is the same number as swc's [`BytePos`].
 
 mod graph;
+pub mod lower;
 mod parse;
 
 pub use graph::*;

@@ -1,0 +1,100 @@
+//! CommonJS: the bindings of Node's wrapper, `require`, and what ES modules see of the exports.
+
+use super::exports::Resolution;
+use super::links::{Part, directory_of};
+use crate::lower::Lowerer;
+use crate::lower::scopes::COMMONJS_PARAMS;
+use crate::{Format, ModuleId, constant_string};
+use jz_ir::{Generic, Value};
+use swc_ecma_ast::{Expr, ExprOrSpread};
+
+impl Lowerer<'_> {
+    /// Starts the current module. The parameters of its wrapper are top-level bindings.
+    pub(super) fn bind_wrapper(&mut self) {
+        let (id, info) = (self.module, &self.scopes.modules[self.module]);
+        let (routine, scope) = (&self.scopes.routines[info.routine], &self.scopes.scopes[info.scope]);
+        let params = COMMONJS_PARAMS.map(|name| scope.names[&swc_atoms::Atom::from(name)]);
+        let mut values = Vec::new();
+        for (name, binding) in COMMONJS_PARAMS.into_iter().zip(params) {
+            if self.scopes.bindings[binding].is_used || routine.arguments.is_some() {
+                values.push(self.wrapper_argument(id, name));
+                self.store(binding, values[values.len() - 1]);
+            }
+        }
+        if let Some(binding) = routine.this {
+            let exports = self.wrapper_argument(id, "exports");
+            self.store(binding, exports);
+        }
+        if let Some(binding) = routine.arguments {
+            let list = self.generic(Generic::NewArray, &values);
+            let arguments = self.helper("createArguments", &[list, self.undefined()]);
+            self.store(binding, arguments);
+        }
+        self.create_eval_variables(info.scope);
+    }
+
+    fn wrapper_argument(&mut self, id: ModuleId, name: &str) -> Value {
+        let module = &self.graph.modules[id];
+        match name {
+            "__filename" => self.string(&module.name),
+            "__dirname" => self.string(directory_of(&module.name)),
+            "module" => self.load_part(id, Part::CommonJs),
+            "exports" => {
+                let object = self.load_part(id, Part::CommonJs);
+                self.get(object, "exports")
+            }
+            _ => {
+                let code = |this: &mut Self| this.match_specifier(&module.requires, Self::require);
+                let require = self.synthetic_closure("require".into(), 1, code);
+                let has_main = self.graph.modules[self.graph.entry].format == Format::CommonJs;
+                let main = if has_main { self.load_part(self.graph.entry, Part::CommonJs) } else { self.undefined() };
+                self.helper("finishRequire", &[require, main])
+            }
+        }
+    }
+
+    /// A call of the module's own `require` with a constant.
+    pub fn static_require(&mut self, callee: &Expr, args: &[ExprOrSpread]) -> Option<Value> {
+        let (true, [ExprOrSpread { spread: None, expr }]) = (callee.is_ident_ref_to("require"), args) else {
+            return None;
+        };
+        let binding = &self.scopes.bindings[self.static_binding(callee)?];
+        let is_original = binding.scope == self.scopes.modules[self.module].scope && binding.writes == 1;
+        let module = (*self.graph.modules[self.module].requires.get(&constant_string(expr)?)?)?;
+        is_original.then(|| self.require(module))
+    }
+
+    pub(super) fn require(&mut self, module: ModuleId) -> Value {
+        match self.graph.modules[module].format {
+            Format::Json => self.read_export(&Resolution::Foreign(module, "default".into())),
+            Format::CommonJs => {
+                let object = self.load_part(module, Part::CommonJs);
+                self.helper("requireCommonJs", &[object])
+            }
+            Format::EsModule | Format::Script => {
+                let record = self.load_part(module, Part::Record);
+                self.helper("evaluateModuleNow", &[record]);
+                match self.links.exports.resolve(module, &"module.exports".into()) {
+                    Ok(resolution @ Resolution::Binding(..)) => self.read_export(&resolution),
+                    _ => self.load_part(module, Part::Namespace),
+                }
+            }
+        }
+    }
+
+    /// Copies the exports of a module that has run to where ES modules import them from.
+    pub(super) fn publish_exports(&mut self, module: ModuleId, exports: Value) {
+        for (name, global) in self.links.foreign.get(&module).cloned().unwrap_or_default() {
+            let mut value = exports;
+            if name != "default" {
+                let key = self.name_key(&name);
+                value = self.helper("commonJsExport", &[exports, key]);
+            }
+            self.store_global(global, value);
+        }
+        if let Some(&global) = self.links.parts.get(&(module, Part::Namespace)) {
+            let namespace = self.load_global(global);
+            self.helper("fillCommonJsNamespace", &[namespace, exports]);
+        }
+    }
+}

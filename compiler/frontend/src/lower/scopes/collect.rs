@@ -1,0 +1,565 @@
+//! The walk that declares bindings and records uses: modules, statements and expressions.
+
+use super::evaluated::Hints;
+use super::*;
+use crate::lower::syntax::{declared_function, unparenthesized};
+use crate::{Format, pos};
+use swc_ecma_ast::*;
+use swc_ecma_visit::{Visit, VisitWith};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+    /// Under `typeof` or `delete`.
+    Probe,
+    /// `arguments.length`
+    Length,
+    /// A read of `arguments[key]`.
+    Element,
+}
+
+pub(super) enum Target {
+    Name(Atom, Node, Pos),
+    Binding(BindingId),
+}
+
+pub(super) struct Use {
+    pub target: Target,
+    pub scope: ScopeId,
+    pub tick: Tick,
+    pub access: Access,
+}
+
+/// What can be settled only when every declaration is known.
+#[derive(Default)]
+pub(super) struct Found {
+    pub uses: Vec<Use>,
+    pub declared_functions: Vec<(BindingId, RoutineId)>,
+    /// Functions in sloppy blocks, each with its binding.
+    pub block_functions: Vec<(Node, BindingId)>,
+    /// The `var`s of each sloppy `eval`, by its scope.
+    pub eval_vars: Vec<(ScopeId, Atom)>,
+}
+
+/// Where the walk is.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub scope: ScopeId,
+    pub routine: RoutineId,
+    pub runs_once: bool,
+}
+
+pub(super) struct Collector<'a> {
+    pub graph: &'a Graph,
+    pub out: Scopes,
+    pub found: Found,
+    pub place: Place,
+    pub global: Place,
+    pub tick: Tick,
+    /// The private names of the enclosing classes.
+    pub private_names: Vec<jz_ir::OrderedMap<Atom, Private>>,
+    pub hints: Hints,
+    /// When other modules can first use an export.
+    exports_tick: Tick,
+}
+
+pub(super) fn collect(graph: &Graph, has_cycles: bool) -> (Scopes, Found) {
+    let global = Place { scope: ScopeId::from_u32(0), routine: RoutineId::from_u32(0), runs_once: true };
+    let mut collector = Collector {
+        graph,
+        out: Scopes::default(),
+        found: Found::default(),
+        place: global,
+        global,
+        tick: 1,
+        private_names: Vec::new(),
+        hints: Hints::default(),
+        exports_tick: if has_cycles { 0 } else { FINALLY },
+    };
+    collector.add_routine(RoutineKind::GlobalCode, ScopeKind::Global, false);
+    graph.modules.values().for_each(|module| collector.module(module));
+    (collector.out, collector.found)
+}
+
+pub(super) fn has_use_strict<'a>(body: impl IntoIterator<Item = &'a Stmt>) -> bool {
+    crate::lower::syntax::directives(body).any(|text| text == "use strict")
+}
+
+impl Collector<'_> {
+    /// Enters a new scope. The caller restores `self.place`.
+    pub fn open(&mut self, kind: ScopeKind, is_strict: bool) -> ScopeId {
+        let parent = self.out.scopes.get(self.place.scope);
+        let scope = Scope {
+            kind,
+            parent: parent.map(|_| self.place.scope),
+            routine: self.place.routine,
+            is_strict: is_strict || parent.is_some_and(|parent| parent.is_strict),
+            bindings: Vec::new(),
+            names: FxHashMap::default(),
+            object: None,
+            added: FxHashSet::default(),
+            slots: 0,
+            link: None,
+            next_needed: None,
+            depth: parent.map_or(0, |parent| parent.depth + 1),
+            runs_once: self.place.runs_once,
+        };
+        self.place.scope = self.out.scopes.push(scope);
+        self.place.scope
+    }
+
+    pub fn scoped(&mut self, node: Node, kind: ScopeKind, walk: impl FnOnce(&mut Self, ScopeId)) {
+        let outer = self.place;
+        let scope = self.open(kind, false);
+        self.out.scope_of.insert(node, scope);
+        walk(self, scope);
+        self.place = outer;
+    }
+
+    fn repeated(&mut self, walk: impl FnOnce(&mut Self)) {
+        let runs_once = std::mem::replace(&mut self.place.runs_once, false);
+        walk(self);
+        self.place.runs_once = runs_once;
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.out.scopes[self.place.scope].is_strict
+    }
+
+    pub fn next_tick(&mut self) -> Tick {
+        self.tick += 1;
+        self.tick
+    }
+
+    pub fn use_name(&mut self, ident: &Ident, access: Access) {
+        let target = Target::Name(ident.sym.clone(), Node::of(ident), pos(ident.span.lo));
+        self.found.uses.push(Use { target, scope: self.place.scope, tick: self.tick, access });
+    }
+
+    pub fn use_binding(&mut self, binding: BindingId) {
+        let target = Target::Binding(binding);
+        self.found.uses.push(Use { target, scope: self.place.scope, tick: self.tick, access: Access::Read });
+    }
+
+    /// Declares a name in the current scope, and initializes it now.
+    pub fn initialize(&mut self, name: &Atom, kind: BindingKind) -> BindingId {
+        let (binding, tick) = (self.out.declare(self.place.scope, name, kind), self.next_tick());
+        self.out.bindings[binding].writes += 1;
+        // A `case` can jump over a declaration.
+        if self.out.scopes[self.place.scope].kind != ScopeKind::Switch {
+            self.out.bindings[binding].ready = self.out.bindings[binding].ready.min(tick);
+        }
+        binding
+    }
+
+    /// Declares a `var`, which has no binding in global code or a sloppy `eval`.
+    pub fn declare_var(&mut self, name: &Atom) -> Option<BindingId> {
+        let scope = self.out.declaring_scope(self.place.scope);
+        match self.out.scopes[scope].kind {
+            ScopeKind::Eval => self.found.eval_vars.push((scope, name.clone())),
+            ScopeKind::Global => _ = self.out.declared.entry(scope).or_default().vars.insert(name.clone()),
+            _ => {
+                if name == "arguments" {
+                    self.out.declare_arguments(self.out.routines[self.place.routine].params);
+                }
+                return Some(self.out.declare(scope, name, BindingKind::Var));
+            }
+        }
+        None
+    }
+
+    /// Walks a pattern in evaluation order, and calls `leaf` on each name that it binds or assigns.
+    pub fn pattern(&mut self, pattern: &Pat, leaf: &mut dyn FnMut(&mut Self, &Ident)) {
+        match pattern {
+            Pat::Ident(name) => leaf(self, &name.id),
+            Pat::Array(array) => array.elems.iter().flatten().for_each(|element| self.pattern(element, leaf)),
+            Pat::Object(object) => self.object_pattern(object, leaf),
+            Pat::Rest(rest) => self.pattern(&rest.arg, leaf),
+            Pat::Assign(assign) => {
+                assign.right.visit_with(self);
+                self.pattern(&assign.left, leaf);
+            }
+            Pat::Expr(target) => self.reference(target, Access::Write),
+            Pat::Invalid(_) => {}
+        }
+    }
+
+    fn object_pattern(&mut self, pattern: &ObjectPat, leaf: &mut dyn FnMut(&mut Self, &Ident)) {
+        for property in &pattern.props {
+            match property {
+                ObjectPatProp::KeyValue(property) => {
+                    property.key.visit_with(self);
+                    self.pattern(&property.value, leaf);
+                }
+                ObjectPatProp::Assign(property) => {
+                    property.value.visit_with(self);
+                    leaf(self, &property.key.id);
+                }
+                ObjectPatProp::Rest(rest) => self.pattern(&rest.arg, leaf),
+            }
+        }
+    }
+
+    /// An expression that is more than read: assigned, deleted or called.
+    fn reference(&mut self, expr: &Expr, access: Access) {
+        match unparenthesized(expr) {
+            Expr::Ident(ident) => self.use_name(ident, access),
+            Expr::Member(member) => member.visit_with(self),
+            other => other.visit_with(self),
+        }
+    }
+
+    /// `always_runs` says that no later code of the function can run unless this has.
+    fn variables(&mut self, declaration: &VarDecl, always_runs: bool) {
+        for declarator in &declaration.decls {
+            match declaration.kind {
+                VarDeclKind::Var => self.var(declarator, declarator.init.is_some(), always_runs),
+                VarDeclKind::Let => self.lexical(declarator, BindingKind::Let),
+                VarDeclKind::Const => self.lexical(declarator, BindingKind::Const),
+            }
+        }
+    }
+
+    fn var(&mut self, declarator: &VarDeclarator, assigns: bool, always_runs: bool) {
+        self.declarator(declarator, &mut |this, ident| {
+            let (binding, tick) = (this.declare_var(&ident.sym), this.next_tick());
+            if let Some(binding) = binding.filter(|_| assigns && always_runs) {
+                this.out.bindings[binding].ready = this.out.bindings[binding].ready.min(tick);
+            }
+            if assigns {
+                this.use_name(ident, Access::Write);
+            }
+        });
+    }
+
+    fn lexical(&mut self, declarator: &VarDeclarator, kind: BindingKind) {
+        let literal = match (&declarator.name, declarator.init.as_deref()) {
+            (Pat::Ident(_), Some(Expr::Lit(Lit::Num(number)))) if kind == BindingKind::Const => Some(number.value),
+            _ => None,
+        };
+        self.declarator(declarator, &mut |this, ident| {
+            let binding = this.initialize(&ident.sym, kind);
+            this.out.bindings[binding].literal = literal;
+        });
+    }
+
+    fn declarator(&mut self, declarator: &VarDeclarator, leaf: &mut dyn FnMut(&mut Self, &Ident)) {
+        if let (Pat::Ident(name), Some(init)) = (&declarator.name, &declarator.init) {
+            self.hints.assign(&name.sym, init);
+            // Nothing can call the function before it is in the binding.
+            if matches!(**init, Expr::Fn(_) | Expr::Arrow(_)) {
+                leaf(self, &name.id);
+                return init.visit_with(self);
+            }
+        }
+        declarator.init.visit_with(self);
+        self.pattern(&declarator.name, leaf);
+    }
+
+    /// A statement directly in a function, script, module or `eval`.
+    pub fn outermost(&mut self, statement: &Stmt) {
+        match (statement, declared_function(statement)) {
+            (_, Some(declaration)) => self.outermost_function(&declaration.ident.sym, &declaration.function),
+            (Stmt::Decl(Decl::Var(declaration)), _) => self.variables(declaration, true),
+            (Stmt::For(statement), _) => self.for_loop(statement, true),
+            _ => statement.visit_with(self),
+        }
+    }
+
+    fn for_loop(&mut self, statement: &ForStmt, always_runs: bool) {
+        self.repeated(|this| {
+            this.scoped(Node::of(statement), ScopeKind::Block, |this, _| {
+                match &statement.init {
+                    Some(VarDeclOrExpr::VarDecl(declaration)) => this.variables(declaration, always_runs),
+                    other => other.visit_with(this),
+                }
+                statement.test.visit_with(this);
+                statement.body.visit_with(this);
+                statement.update.visit_with(this);
+            })
+        });
+    }
+
+    fn for_each(&mut self, head: &ForHead, subject: &Expr, body: &Stmt) {
+        self.repeated(|this| {
+            this.scoped(Node::of(head), ScopeKind::Block, |this, _| {
+                subject.visit_with(this);
+                match head {
+                    ForHead::VarDecl(declaration) if declaration.kind == VarDeclKind::Var => {
+                        this.var(&declaration.decls[0], true, false);
+                    }
+                    ForHead::Pat(pattern) => this.pattern(pattern, &mut assigned),
+                    other => other.visit_with(this),
+                }
+                body.visit_with(this);
+            })
+        });
+    }
+
+    fn module(&mut self, module: &crate::Module) {
+        self.place = self.global;
+        let is_strict = has_use_strict(module.body.iter().map_while(ModuleItem::as_stmt));
+        match module.format {
+            Format::Script => self.out.scopes[self.global.scope].is_strict = is_strict,
+            Format::CommonJs => _ = self.add_routine(RoutineKind::CommonJs, ScopeKind::Module, is_strict),
+            Format::EsModule | Format::Json => _ = self.add_routine(RoutineKind::Module, ScopeKind::Module, true),
+        }
+        if module.format == Format::CommonJs {
+            // A strict script does not make the modules that it imports strict.
+            self.out.scopes[self.place.scope].is_strict = is_strict;
+            COMMONJS_PARAMS.into_iter().for_each(|name| _ = self.initialize(&name.into(), BindingKind::Param));
+        }
+        let Place { scope, routine, .. } = self.place;
+        self.out.modules.push(ModuleInfo { routine, scope, awaits: false, is_indivisible: false });
+        for item in &module.body {
+            match item {
+                ModuleItem::Stmt(statement) => self.outermost(statement),
+                ModuleItem::ModuleDecl(declaration) => self.module_declaration(declaration),
+            }
+        }
+        for name in crate::lower::modules::exported_locals(&module.body) {
+            if let Some(&binding) = self.out.scopes[scope].names.get(&name) {
+                let target = Target::Binding(binding);
+                self.found.uses.push(Use { target, scope, tick: self.exports_tick, access: Access::Read });
+            }
+        }
+    }
+
+    fn module_declaration(&mut self, declaration: &ModuleDecl) {
+        let name_of = |ident: &Option<Ident>| ident.as_ref().map_or("default".into(), |ident| ident.sym.clone());
+        match declaration {
+            ModuleDecl::Import(import) => {
+                for specifier in &import.specifiers {
+                    let binding = self.out.declare(self.place.scope, &specifier.local().sym, BindingKind::Import);
+                    self.out.bindings[binding].ready = 0;
+                }
+            }
+            ModuleDecl::ExportDecl(export) => match &export.decl {
+                Decl::Fn(declaration) => self.outermost_function(&declaration.ident.sym, &declaration.function),
+                Decl::Var(declaration) => self.variables(declaration, true),
+                other => other.visit_with(self),
+            },
+            ModuleDecl::ExportDefaultDecl(export) => match &export.decl {
+                DefaultDecl::Fn(function) => self.outermost_function(&name_of(&function.ident), &function.function),
+                DefaultDecl::Class(class) => {
+                    class.visit_with(self);
+                    self.initialize(&name_of(&class.ident), BindingKind::Let);
+                }
+                DefaultDecl::TsInterfaceDecl(_) => {}
+            },
+            ModuleDecl::ExportDefaultExpr(export) => {
+                export.expr.visit_with(self);
+                self.initialize(&"default".into(), BindingKind::Const);
+            }
+            _ => {}
+        }
+    }
+
+    /// The module being walked, if the walk is in none of its functions.
+    fn top_level(&mut self) -> Option<&mut ModuleInfo> {
+        self.out.modules.values_mut().next_back().filter(|module| module.routine == self.place.routine)
+    }
+
+    fn note_await(&mut self) {
+        if let Some(module) = self.top_level() {
+            module.awaits = true;
+        }
+    }
+}
+
+fn assigned(collector: &mut Collector, ident: &Ident) {
+    collector.use_name(ident, Access::Write);
+}
+
+impl Visit for Collector<'_> {
+    fn visit_block_stmt(&mut self, block: &BlockStmt) {
+        self.scoped(Node::of(block), ScopeKind::Block, |this, _| block.stmts.visit_with(this));
+    }
+
+    fn visit_if_stmt(&mut self, statement: &IfStmt) {
+        statement.test.visit_with(self);
+        for arm in std::iter::once(&statement.cons).chain(&statement.alt) {
+            match declared_function(arm) {
+                Some(function) => self.scoped(Node::of(function), ScopeKind::Block, |this, _| arm.visit_with(this)),
+                None => arm.visit_with(self),
+            }
+        }
+    }
+
+    fn visit_switch_stmt(&mut self, statement: &SwitchStmt) {
+        statement.discriminant.visit_with(self);
+        self.scoped(Node::of(statement), ScopeKind::Switch, |this, _| statement.cases.visit_with(this));
+    }
+
+    fn visit_while_stmt(&mut self, statement: &WhileStmt) {
+        self.repeated(|this| statement.visit_children_with(this));
+    }
+
+    fn visit_do_while_stmt(&mut self, statement: &DoWhileStmt) {
+        self.repeated(|this| statement.visit_children_with(this));
+    }
+
+    fn visit_for_stmt(&mut self, statement: &ForStmt) {
+        self.for_loop(statement, false);
+    }
+
+    fn visit_for_in_stmt(&mut self, statement: &ForInStmt) {
+        self.for_each(&statement.left, &statement.right, &statement.body);
+    }
+
+    fn visit_for_of_stmt(&mut self, statement: &ForOfStmt) {
+        if statement.is_await {
+            self.note_await();
+        }
+        self.for_each(&statement.left, &statement.right, &statement.body);
+    }
+
+    fn visit_with_stmt(&mut self, statement: &WithStmt) {
+        statement.obj.visit_with(self);
+        self.scoped(Node::of(statement), ScopeKind::With, |this, scope| {
+            this.out.scopes[scope].object = Some(this.out.add_hidden(scope, "with"));
+            statement.body.visit_with(this);
+        });
+    }
+
+    fn visit_catch_clause(&mut self, clause: &CatchClause) {
+        self.scoped(Node::of(clause), ScopeKind::Block, |this, _| {
+            if let Some(param) = &clause.param {
+                let kind = if param.is_ident() { BindingKind::CatchName } else { BindingKind::Let };
+                this.pattern(param, &mut |this, ident| _ = this.initialize(&ident.sym, kind));
+            }
+            clause.body.visit_with(this);
+        });
+    }
+
+    fn visit_return_stmt(&mut self, statement: &ReturnStmt) {
+        statement.arg.visit_with(self);
+        if let Some(module) = self.top_level() {
+            module.is_indivisible = true;
+        }
+    }
+
+    fn visit_var_decl(&mut self, declaration: &VarDecl) {
+        self.variables(declaration, false);
+    }
+
+    fn visit_using_decl(&mut self, declaration: &UsingDecl) {
+        declaration.decls.iter().for_each(|declarator| self.lexical(declarator, BindingKind::Const));
+        if declaration.is_await {
+            self.note_await();
+        }
+        let scope = self.place.scope;
+        if let Some(module) = self.top_level() {
+            module.is_indivisible |= module.scope == scope;
+        }
+    }
+
+    fn visit_fn_decl(&mut self, declaration: &FnDecl) {
+        self.block_function(declaration);
+    }
+
+    fn visit_class_decl(&mut self, declaration: &ClassDecl) {
+        self.class(&declaration.class, Some(&declaration.ident));
+        self.initialize(&declaration.ident.sym, BindingKind::Let);
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Ident(ident) => self.use_name(ident, Access::Read),
+            Expr::Member(MemberExpr { obj, prop, .. }) if obj.is_ident_ref_to("arguments") => {
+                let access = match prop {
+                    MemberProp::Ident(name) if name.sym == "length" => Access::Length,
+                    MemberProp::Computed(_) => Access::Element,
+                    _ => Access::Read,
+                };
+                self.reference(obj, access);
+                prop.visit_with(self);
+            }
+            Expr::Update(update) => self.reference(&update.arg, Access::Write),
+            Expr::Unary(UnaryExpr { op: UnaryOp::Delete, arg, .. }) => self.reference(arg, Access::Probe),
+            Expr::Unary(UnaryExpr { op: UnaryOp::TypeOf, arg, .. }) if unparenthesized(arg).is_ident() => {
+                self.reference(arg, Access::Probe);
+            }
+            Expr::Await(operand) => {
+                self.note_await();
+                operand.arg.visit_with(self);
+            }
+            Expr::TaggedTpl(template) => {
+                self.reference(&template.tag, Access::Read);
+                template.tpl.visit_with(self);
+            }
+            Expr::This(_) => self.use_this(),
+            Expr::MetaProp(MetaPropExpr { kind: MetaPropKind::NewTarget, .. }) => self.use_new_target(),
+            _ => expr.visit_children_with(self),
+        }
+    }
+
+    fn visit_assign_expr(&mut self, assignment: &AssignExpr) {
+        match &assignment.left {
+            AssignTarget::Simple(SimpleAssignTarget::Ident(name)) => {
+                self.hints.assign(&name.sym, &assignment.right);
+                assigned(self, &name.id);
+            }
+            AssignTarget::Simple(SimpleAssignTarget::Paren(target)) => self.reference(&target.expr, Access::Write),
+            AssignTarget::Pat(AssignTargetPat::Array(array)) => {
+                array.elems.iter().flatten().for_each(|element| self.pattern(element, &mut assigned));
+            }
+            AssignTarget::Pat(AssignTargetPat::Object(object)) => self.object_pattern(object, &mut assigned),
+            other => other.visit_with(self),
+        }
+        assignment.right.visit_with(self);
+    }
+
+    fn visit_call_expr(&mut self, call: &CallExpr) {
+        match &call.callee {
+            Callee::Expr(callee) => self.reference(callee, Access::Read),
+            Callee::Super(_) => self.use_super_call(),
+            Callee::Import(_) => {}
+        }
+        call.args.visit_with(self);
+        if let Callee::Expr(callee) = &call.callee {
+            self.evaluate_ahead(callee, &call.args, true);
+        }
+    }
+
+    fn visit_opt_call(&mut self, call: &OptCall) {
+        self.reference(&call.callee, Access::Read);
+        call.args.visit_with(self);
+        self.evaluate_ahead(&call.callee, &call.args, false);
+    }
+
+    fn visit_new_expr(&mut self, new: &NewExpr) {
+        new.visit_children_with(self);
+        self.evaluate_ahead(&new.callee, new.args.as_deref().unwrap_or_default(), false);
+    }
+
+    fn visit_super_prop_expr(&mut self, property: &SuperPropExpr) {
+        self.use_home();
+        property.prop.visit_with(self);
+    }
+
+    fn visit_private_name(&mut self, name: &PrivateName) {
+        self.use_private(name);
+    }
+
+    fn visit_fn_expr(&mut self, function: &FnExpr) {
+        let routine = self.function(&function.function, RoutineKind::Function, None);
+        if let Some(name) = &function.ident {
+            let binding = self.out.add_binding(self.out.routines[routine].head, name.sym.clone(), BindingKind::OwnName);
+            self.out.bindings[binding].ready = 0;
+        }
+    }
+
+    fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
+        self.arrow(arrow);
+    }
+
+    fn visit_class_expr(&mut self, class: &ClassExpr) {
+        self.class(&class.class, class.ident.as_ref());
+    }
+
+    fn visit_object_lit(&mut self, object: &ObjectLit) {
+        self.object_literal(object);
+    }
+}

@@ -1,0 +1,55 @@
+// `for…in`: https://tc39.es/ecma262/#sec-enumerate-object-properties
+
+import { ENUMERABLE } from '../objects/attributes.js';
+import { toObject } from '../objects/conversions.js';
+import { getOwnFlags, getPrototypeOf, hasOwnProperty, ownKeys } from '../objects/properties.js';
+
+/**
+ * Whether an object in the chain from `object` up to `holder`, which is left out, has the key.
+ * @param {any} object
+ * @param {any} holder
+ * @param {Key} key
+ * @returns {boolean}
+ */
+function isShadowed(object, holder, key) {
+  if (object === holder || object === null) return false;
+  return hasOwnProperty(object, key) || isShadowed(getPrototypeOf(object), holder, key);
+}
+
+/**
+ * @param {Key[]} found
+ * @param {any} object
+ * @param {any} holder the object or one of its prototypes
+ * @returns {Key[]}
+ */
+function collectKeys(found, object, holder) {
+  const keys = ownKeys(holder);
+  for (let index = 0; index < $arrayLength(keys); index++) {
+    const key = $item(keys, index);
+    if (typeof key === 'symbol') continue;
+    const flags = getOwnFlags(holder, key);
+    if (flags >= 0 && flags & ENUMERABLE && !isShadowed(object, holder, key)) $append(found, key);
+  }
+  const parent = getPrototypeOf(holder);
+  return parent === null ? found : collectKeys(found, object, parent);
+}
+
+/**
+ * The canonical keys that the loop may visit.
+ * @param {any} subject
+ */
+export function enumerableKeys(subject) {
+  if (subject == null) return [];
+  const object = toObject(subject);
+  return collectKeys([], object, object);
+}
+
+/**
+ * A property that is deleted before its turn is not visited.
+ * @param {any} subject
+ * @param {Key} key
+ */
+export function isStillThere(subject, key) {
+  'use inline';
+  return !$isObject(subject) || subject?.$exotic !== undefined || key in subject;
+}

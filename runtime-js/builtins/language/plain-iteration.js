@@ -1,0 +1,104 @@
+// Spread and array patterns, and the test that lets them and `for…of` step through an array by index.
+
+import { ArrayIteratorPrototype, arrayIteratorNext, arrayValues } from '../arrays/iterator.js';
+import { typedArrayValues } from '../binary/prototype.js';
+import { checkedLength } from '../binary/views.js';
+import { ARRAY, DATA_VIEW, INT8_ARRAY } from '../kinds.js';
+import { IteratorPrototype } from './iterator-prototypes.js';
+import {
+  appendRemaining,
+  getIteratorFromMethod,
+  iteratorClose,
+  iteratorCloseOnThrow,
+  iteratorStep,
+  iteratorStepValue,
+} from './iteration.js';
+import { symbolIterator } from '../objects/symbols.js';
+
+/** @typedef {import('./iteration.js').IteratorRecord} IteratorRecord */
+
+/**
+ * Whether iterating would only read the length and the elements in turn. It runs none of the program's code.
+ * @param {any} iterable
+ * @param {any} method its `Symbol.iterator`
+ */
+export function isPlainIteration(iterable, method) {
+  'use inline';
+  if ($kind(iterable) === ARRAY) {
+    if (method !== arrayValues) return false;
+  } else if (!($kind(iterable) >= INT8_ARRAY && $kind(iterable) < DATA_VIEW) || method !== typedArrayValues) {
+    return false;
+  }
+  return (
+    $ownValue(ArrayIteratorPrototype, 'next') === arrayIteratorNext &&
+    $getProto(ArrayIteratorPrototype) === IteratorPrototype &&
+    $getProto(IteratorPrototype) === $ObjectPrototype &&
+    !('return' in ArrayIteratorPrototype)
+  );
+}
+
+/** @param {any} iterable an array or a typed array */
+export function plainLength(iterable) {
+  'use inline';
+  return $kind(iterable) === ARRAY ? $arrayLength(iterable) : checkedLength(iterable);
+}
+
+/**
+ * @param {any[]} list
+ * @param {any} iterable an array or a typed array
+ * @param {number} start
+ */
+function appendPlain(list, iterable, start) {
+  for (let index = start; index < plainLength(iterable); index++) $append(list, iterable[index]);
+  return list;
+}
+
+/**
+ * @param {any} iterable an array or a typed array
+ * @param {number} start
+ */
+export function plainRest(iterable, start) {
+  return appendPlain([], iterable, start);
+}
+
+/**
+ * @param {any[]} list
+ * @param {any} iterable
+ */
+export function appendSpread(list, iterable) {
+  const method = iterable[symbolIterator];
+  if (isPlainIteration(iterable, method)) appendPlain(list, iterable, 0);
+  else appendRemaining(list, getIteratorFromMethod(iterable, method));
+}
+
+/** @param {any[]} list */
+export function appendHole(list) {
+  $setArrayLength(list, $arrayLength(list) + 1);
+}
+
+// https://tc39.es/ecma262/#sec-runtime-semantics-iteratorbindinginitialization
+
+/** @param {IteratorRecord} record */
+export function takeElement(record) {
+  return record.$done ? undefined : iteratorStepValue(record);
+}
+
+/** @param {IteratorRecord} record */
+export function skipElement(record) {
+  if (!record.$done) iteratorStep(record);
+}
+
+/** @param {IteratorRecord} record */
+export function takeRest(record) {
+  return record.$done ? [] : appendRemaining([], record);
+}
+
+/** @param {IteratorRecord} record */
+export function finishElements(record) {
+  if (!record.$done) iteratorClose(record);
+}
+
+/** @param {IteratorRecord} record */
+export function abandonElements(record) {
+  if (!record.$done) iteratorCloseOnThrow(record);
+}
