@@ -34,6 +34,7 @@ function hasUsualPrototypes(array) {
 export function isPlainArray(object, length, end = length) {
   'use inline';
   if ($kind(object) !== ARRAY || !isUnrestricted(object) || !hasUsualPrototypes(object)) return false;
+  if (object?.$hasOddElements !== undefined) return false;
   if ($arrayLength(object) !== length || $denseLength(object) !== length || end > MAX_DENSE_LENGTH) return false;
   for (let index = 0; index < end; index++) if (index in $ArrayPrototype) return false;
   return true;

@@ -5,3 +5,6 @@ import './prototype.js';
 import './mutating.js';
 import './copying.js';
 import './sorting.js';
+import './from-async.js';
+import './iterator-methods.js';
+import './zip.js';

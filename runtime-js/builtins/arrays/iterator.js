@@ -1,6 +1,6 @@
 // https://tc39.es/ecma262/#sec-array-iterator-objects
 
-import { checkedLength } from '../binary/views.js';
+import { checkedLength, requireTypedArray } from '../binary/views.js';
 import { ARRAY, ARRAY_ITERATOR, DATA_VIEW, INT8_ARRAY } from '../kinds.js';
 import { IteratorPrototype } from '../language/iterator-prototypes.js';
 import { toLength, toObject } from '../objects/conversions.js';
@@ -60,5 +60,27 @@ export const arrayValues = builtinFunction(
   function () {
     'use inline';
     return createArrayIterator(toObject(this), VALUES);
+  },
+);
+
+/**
+ * @param {any} receiver
+ * @param {number} mode
+ */
+export function createTypedArrayIterator(receiver, mode) {
+  'use inline';
+  const view = requireTypedArray(receiver);
+  checkedLength(view);
+  return createArrayIterator(view, mode);
+}
+
+/** `TypedArray.prototype.values` */
+export const typedArrayValues = builtinFunction(
+  'values',
+  0,
+  /** @this {any} */
+  function () {
+    'use inline';
+    return createTypedArrayIterator(this, VALUES);
   },
 );

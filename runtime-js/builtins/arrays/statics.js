@@ -1,12 +1,12 @@
 // https://tc39.es/ecma262/#sec-properties-of-the-array-constructor
 
-import { getIteratorFromMethod, iteratorCloseOnThrow, iteratorStep } from '../language/iteration.js';
 import { toObject } from '../objects/conversions.js';
 import { defineMethod, defineSpecies } from '../objects/define.js';
 import { getMethod, isArray, lengthOfArrayLike, requireCallable } from '../objects/properties.js';
 import { symbolIterator } from '../objects/symbols.js';
 import { ArrayConstructor } from './create.js';
 import { appendResult, createResult, defineResult, staticSpecies } from './elements.js';
+import { forEachValue } from './for-each.js';
 
 defineSpecies(ArrayConstructor);
 defineMethod(ArrayConstructor, 'isArray', 1, (value) => isArray(value));
@@ -27,18 +27,12 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
     return result;
   }
   const result = species === undefined ? [] : new species();
-  const record = getIteratorFromMethod(items, method);
-  let index = 0;
-  for (let step; (step = iteratorStep(record)) !== undefined; index++) {
-    const value = step.value;
-    try {
-      appendResult(species, result, index, mapper === undefined ? value : $call(mapper, thisArg, value, index));
-    } catch (error) {
-      iteratorCloseOnThrow(record);
-      throw error;
-    }
-  }
-  if (species !== undefined) result.length = index;
+  const length = forEachValue(
+    items,
+    (value, index) => appendResult(species, result, index, mapper === undefined ? value : $call(mapper, thisArg, value, index)),
+    method,
+  );
+  if (species !== undefined) result.length = length;
   return result;
 });
 

@@ -2,3 +2,5 @@
 
 import './prototype.js';
 import './data-view.js';
+import './base64.js';
+import './atomics.js';

@@ -1,7 +1,7 @@
 // https://tc39.es/ecma262/#sec-properties-of-the-%typedarrayprototype%-object
 // Converting an argument or calling back may shrink the buffer, so the length is read again after either.
 
-import { createArrayIterator, ENTRIES, KEYS, VALUES } from '../arrays/iterator.js';
+import { createTypedArrayIterator, ENTRIES, KEYS, typedArrayValues } from '../arrays/iterator.js';
 import { mergeSort } from '../arrays/merge-sort.js';
 import { arrayToString } from '../arrays/prototype.js';
 import { defineScanningMethods } from '../arrays/scanning.js';
@@ -52,29 +52,15 @@ defineGetter(TypedArrayPrototype, symbolToStringTag, function () {
   return $kind(value) >= INT8_ARRAY && $kind(value) < DATA_VIEW ? constructorOfKind($kind(value)).$typeName : undefined;
 });
 
-/**
- * @param {any} receiver
- * @param {number} mode
- */
-function iterate(receiver, mode) {
-  'use inline';
-  const view = requireTypedArray(receiver);
-  checkedLength(view);
-  return createArrayIterator(view, mode);
-}
-
 defineMethod(TypedArrayPrototype, 'entries', 0, function () {
-  return iterate(this, ENTRIES);
+  return createTypedArrayIterator(this, ENTRIES);
 });
 
 defineMethod(TypedArrayPrototype, 'keys', 0, function () {
-  return iterate(this, KEYS);
+  return createTypedArrayIterator(this, KEYS);
 });
 
-export const typedArrayValues = defineMethod(TypedArrayPrototype, 'values', 0, function () {
-  'use inline';
-  return iterate(this, VALUES);
-});
+defineValue(TypedArrayPrototype, 'values', typedArrayValues);
 defineValue(TypedArrayPrototype, symbolIterator, typedArrayValues);
 
 defineMethod(TypedArrayPrototype, 'copyWithin', 2, function (target, start, end) {

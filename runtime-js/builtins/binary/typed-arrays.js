@@ -1,5 +1,6 @@
 // https://tc39.es/ecma262/#sec-typedarray-constructors and the ways in which methods make typed arrays.
 
+import { forEachValue } from '../arrays/for-each.js';
 import {
   BIGINT64_ARRAY,
   BIGUINT64_ARRAY,
@@ -16,7 +17,6 @@ import {
   UINT8_ARRAY,
   UINT8_CLAMPED_ARRAY,
 } from '../kinds.js';
-import { getIteratorFromMethod, iteratorToList } from '../language/iteration.js';
 import { toIndex, toObject } from '../objects/conversions.js';
 import {
   builtinConstructor,
@@ -97,7 +97,11 @@ export function convertElements(target, to, source, from, count) {
 function arrayLikeOf(source) {
   'use inline';
   const method = getMethod(source, symbolIterator);
-  return method === undefined ? toObject(source) : iteratorToList(getIteratorFromMethod(source, method));
+  if (method === undefined) return toObject(source);
+  /** @type {any[]} */
+  const list = [];
+  forEachValue(source, (value) => $append(list, value), method);
+  return list;
 }
 
 /**

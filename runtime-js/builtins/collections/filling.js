@@ -1,6 +1,6 @@
 // What the constructors of the four collections share.
 
-import { getIterator, iteratorCloseOnThrow, iteratorStep } from '../language/iteration.js';
+import { forEachValue } from '../arrays/for-each.js';
 import { throwTypeError } from '../objects/errors.js';
 import { requireObject } from '../objects/properties.js';
 
@@ -14,17 +14,10 @@ export function fillCollection(collection, iterable, takesEntries) {
   if (iterable == null) return collection;
   const adder = takesEntries ? collection.set : collection.add;
   if (typeof adder !== 'function') throwTypeError('The collection has no method to add with');
-  const record = getIterator(iterable);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) {
-    const value = step.value;
-    try {
-      if (takesEntries) $call(adder, collection, requireObject(value)[0], value[1]);
-      else $call(adder, collection, value);
-    } catch (error) {
-      iteratorCloseOnThrow(record);
-      throw error;
-    }
-  }
+  forEachValue(iterable, (value) => {
+    if (takesEntries) $call(adder, collection, requireObject(value)[0], value[1]);
+    else $call(adder, collection, value);
+  });
   return collection;
 }
 

@@ -2,3 +2,4 @@
 
 import './keyed.js';
 import './set-methods.js';
+import './weak.js';

@@ -1,8 +1,9 @@
 // https://tc39.es/ecma262/#sec-map-objects and https://tc39.es/ecma262/#sec-set-objects
 
+import { forEachValue } from '../arrays/for-each.js';
 import { ENTRIES, KEYS, VALUES } from '../arrays/iterator.js';
 import { MAP, MAP_ITERATOR, SET, SET_ITERATOR } from '../kinds.js';
-import { getIterator, IteratorPrototype, iteratorCloseOnThrow, iteratorStep } from '../language/iteration.js';
+import { IteratorPrototype } from '../language/iterator-prototypes.js';
 import { requireObjectCoercible } from '../objects/conversions.js';
 import {
   createObject,
@@ -173,31 +174,16 @@ defineMethod(MapPrototype, 'getOrInsertComputed', 2, function (key, callback) {
   return value;
 });
 
-/**
- * https://tc39.es/ecma262/#sec-groupby, as a Map from keys to arrays.
- * @param {any} items
- * @param {any} callback
- * @param {boolean} toProperties Whether the keys become property keys.
- */
-export function groupBy(items, callback, toProperties) {
+// https://tc39.es/ecma262/#sec-map.groupby
+defineMethod(MapConstructor, 'groupBy', 2, function (items, callback) {
   requireObjectCoercible(items);
   requireCallable(callback);
   const groups = createTable(MAP, MapPrototype);
-  const record = getIterator(items);
-  for (let step, count = 0; (step = iteratorStep(record)) !== undefined; count++) {
-    const value = step.value;
-    let key;
-    try {
-      key = toProperties ? $toKey(callback(value, count)) : callback(value, count);
-    } catch (error) {
-      iteratorCloseOnThrow(record);
-      throw error;
-    }
+  forEachValue(items, (value, count) => {
+    const key = callback(value, count);
     const index = findEntry(groups, key);
     if (index < 0) putEntry(groups, key, [value]);
     else $append($item(groups.$values, index), value);
-  }
+  });
   return groups;
-}
-
-defineMethod(MapConstructor, 'groupBy', 2, (items, callback) => groupBy(items, callback, false));
+});

@@ -99,13 +99,13 @@ function link(slots, hash, index) {
  */
 function dropHoles(table) {
   const old = table.$keys;
-  /** @type {any[]} */
-  const keys = [];
+  const keys = $createArray(sizeOf(table));
   let count = 0;
   for (let index = table.$first; index < $arrayLength(old); index++) {
     if (!isLive(old, index)) continue;
-    $append(keys, $item(old, index));
-    if ($kind(table) === MAP) $setItem(table.$values, count++, $item(table.$values, index));
+    $setItem(keys, count, $item(old, index));
+    if ($kind(table) === MAP) $setItem(table.$values, count, $item(table.$values, index));
+    count++;
   }
   if ($kind(table) === MAP) $setArrayLength(table.$values, count);
   old.$successor = table.$keys = keys;
@@ -119,13 +119,13 @@ function dropHoles(table) {
  */
 function rebuild(table) {
   'use cold';
-  if (table.$deleted !== 0) dropHoles(table);
-  const keys = table.$keys;
-  const count = $arrayLength(keys);
+  const count = sizeOf(table);
   let length = MIN_SLOTS;
   while (length < 3 * count) length *= 2;
   if (length > MAX_SLOTS) throwRangeError('The collection is too large');
   const slots = createScratch(INT32_ARRAY, length);
+  if (table.$deleted !== 0) dropHoles(table);
+  const keys = table.$keys;
   for (let index = 0; index < count; index++) link(slots, hashOf($item(keys, index)), index);
   table.$slots = slots;
 }

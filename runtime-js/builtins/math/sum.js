@@ -1,10 +1,10 @@
 // https://tc39.es/ecma262/#sec-math.sumprecise
 // The sum is kept exactly, in units of 2^-1074, as signed columns of 32 bits that carry only now and then.
 
+import { forEachValue } from '../arrays/for-each.js';
 import { magnitudeToNumber } from '../bigint/numbers.js';
 import { createScratch } from '../binary/scratch.js';
 import { FLOAT64_ARRAY } from '../kinds.js';
-import { getIterator, iteratorCloseOnThrow, iteratorStepValue } from '../language/iteration.js';
 import { binaryExponent, significand } from '../numbers/binary.js';
 import { requireObjectCoercible } from '../objects/conversions.js';
 import { throwTypeError } from '../objects/errors.js';
@@ -43,25 +43,16 @@ function accumulate(columns, x) {
 
 /** @param {any} items */
 export function sumPrecise(items) {
-  const record = getIterator(requireObjectCoercible(items));
   const columns = createScratch(FLOAT64_ARRAY, COLUMNS);
   // The sum of the zeros, infinities and NaNs, which also tells -0 from 0.
   let special = -0;
-  for (let count = 1; ; count = (count + 1) & 0xfffff) {
-    const x = iteratorStepValue(record);
-    if (record.$done) break;
-    if (typeof x !== 'number') {
-      iteratorCloseOnThrow(record);
-      return throwTypeError('Math.sumPrecise adds only numbers');
-    }
-    if (x === 0 || x - x !== 0) {
-      special += x;
-    } else {
-      special += 0;
-      accumulate(columns, x);
-    }
-    if (count === 0) carryAll(columns, 1);
-  }
+  forEachValue(requireObjectCoercible(items), (x, index) => {
+    if (typeof x !== 'number') throwTypeError('Math.sumPrecise adds only numbers');
+    const isSpecial = x === 0 || x - x !== 0;
+    special += isSpecial ? x : 0;
+    if (!isSpecial) accumulate(columns, x);
+    if ((index & 0xfffff) === 0xfffff) carryAll(columns, 1);
+  });
   if (special !== 0) return special;
   carryAll(columns, 1);
   const sign = $element(columns, COLUMNS - 1) < 0 ? -1 : 1;
