@@ -21,7 +21,8 @@ impl Builder {
     }
 
     pub fn append(&mut self, op: Op, args: &[Value], pos: Pos) -> Value {
-        self.function.append(self.current, op, args, Ty::Any, pos)
+        let ty = if matches!(op, Op::StoreGlobal(_) | Op::Throw) { Ty::Void } else { Ty::Any };
+        self.function.append(self.current, op, args, ty, pos)
     }
 
     /// Adds to the entry block, so that the value can be used anywhere. It must not throw.
