@@ -81,6 +81,8 @@ declare function $createArray(length: number): any[];
 declare function $arrayLength(array: any[]): number;
 /** Removes every element from `length` up, whatever its flags. */
 declare function $setArrayLength(array: any[], length: number): void;
+/** The same for a length that is not greater, which tells inference that it leaves no holes. */
+declare function $shorten(array: any[], length: number): void;
 declare function $denseLength(array: any[]): number;
 /** `$put` at the array's length, in amortized constant time. An array that is all dense stays so. */
 declare function $append<T>(array: T[], value: T): void;

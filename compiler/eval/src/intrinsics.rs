@@ -125,9 +125,8 @@ impl Store<'_> {
         match intrinsic {
             Kind | IsConstructor | Create | GetProto | SetProto | Intercept | OwnFlags | OwnValue | OwnGetter
             | OwnSetter | OwnKeys | Put | Define | DefineAccessor | Remove => self.on_objects(intrinsic, args, site),
-            CreateArray | ArrayLength | SetArrayLength | DenseLength | Append | Item | SetItem | CopyItems => {
-                self.on_arrays(intrinsic, args, site)
-            }
+            CreateArray | ArrayLength | SetArrayLength | Shorten | DenseLength | Append | Item | SetItem
+            | CopyItems => self.on_arrays(intrinsic, args, site),
             CreateBuffer | BufferLength | ResizeBuffer | CopyBytes | FillBytes | CreateView | ViewBuffer
             | ViewOffset | ViewLength | Element | SetElement | Read | Write => self.on_buffers(intrinsic, args, site),
             StringLength | CharCode | CharString | Concat | Slice | StringFromUnits | CopyUnits | IsWide
@@ -218,7 +217,7 @@ impl Store<'_> {
                     item => Ok(item),
                 };
             }
-            Intrinsic::SetArrayLength => self.set_array_length(array, args.size(1)? as u32)?,
+            Intrinsic::SetArrayLength | Intrinsic::Shorten => self.set_array_length(array, args.size(1)? as u32)?,
             Intrinsic::Append => {
                 self.define(array, index_key(length as usize), data_property(args.value(1)?, Flags::PLAIN))?
             }

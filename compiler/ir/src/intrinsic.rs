@@ -27,6 +27,7 @@ named_enum! {
         CreateArray = "$createArray",
         ArrayLength = "$arrayLength",
         SetArrayLength = "$setArrayLength",
+        Shorten = "$shorten",
         DenseLength = "$denseLength",
         Append = "$append",
         Item = "$item",

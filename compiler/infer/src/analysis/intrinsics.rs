@@ -41,9 +41,8 @@ impl Analysis {
             }
             Create | GetProto | SetProto | Intercept | OwnFlags | OwnValue | OwnGetter | OwnSetter | OwnKeys | Put
             | Define | DefineAccessor | Remove => self.object_intrinsic(intrinsic, inst, args),
-            CreateArray | ArrayLength | SetArrayLength | DenseLength | Append | Item | SetItem | CopyItems => {
-                self.array_intrinsic(intrinsic, inst, args)
-            }
+            CreateArray | ArrayLength | SetArrayLength | Shorten | DenseLength | Append | Item | SetItem
+            | CopyItems => self.array_intrinsic(intrinsic, inst, args),
             CreateBuffer | BufferLength | ResizeBuffer | CreateView | ViewBuffer | ViewLength | Element | Read => {
                 self.buffer_intrinsic(intrinsic, inst, args)
             }
@@ -167,6 +166,14 @@ impl Analysis {
                 this.store_value(array, Place::Length, Type::numbers(length));
                 // Lengths are not related to each other, so shortening cannot be told from extending.
                 this.mark(array, if length.hi() > 0.0 { HOLEY | SPARSE } else { 0 });
+            }),
+            Shorten => self.each_object(arrays, |this, array| {
+                let longest = this.length_of(array, false).hi();
+                this.store_value(
+                    array,
+                    Place::Length,
+                    Type::numbers(as_length(args[1], Range::integers(0.0, longest))),
+                );
             }),
             Append => self.each_object(arrays, |this, array| {
                 this.store(array, elements, Content::data(args[1], Flags::PLAIN));

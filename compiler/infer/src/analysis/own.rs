@@ -80,6 +80,12 @@ impl Analysis {
         content
     }
 
+    /// Looks only at cells that exist, since it is asked after the fixpoint. It errs on the side of true.
+    pub fn holds_accessor(&self, object: Obj, key: KeyCase) -> bool {
+        let cell = self.objects[object].cells.get(&key.read_place());
+        cell.is_none_or(|&cell| self.cells[cell].content.has_accessor())
+    }
+
     /// Whether it is an array that has an item at each of the indices.
     pub fn has_items(&mut self, object: Obj, indices: Range) -> bool {
         self.objects[object].kind == Kind::ARRAY

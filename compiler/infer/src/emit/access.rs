@@ -84,6 +84,7 @@ impl Builder<'_> {
             let handling =
                 self.emitter.analysis.handling(op, operation.inst, receiver, route, written.map(|value| value.ty));
             let plan = match (handling, receiver) {
+                (Handling::Helper, Receiver::Object(object)) if op != Generic::Has => self.plan_helper(object, key.ty),
                 (Handling::Helper, _) => Plan::Helper,
                 (Handling::Getter(getter), _) => Plan::Getter(getter),
                 (_, Receiver::Object(object)) if written.is_some() => self.plan_write(object, case, None, false),
@@ -203,6 +204,10 @@ impl Builder<'_> {
                     self.call_instance(self.instance_for(Role::Getter(getter, access.route)), implicit, &[])
                 }
                 Plan::Helper => self.ask_helper(access),
+                Plan::OwnOrHelper => {
+                    self.try_own(access, join);
+                    self.ask_helper(access)
+                }
             };
             self.arrive(join, result);
         }
@@ -226,7 +231,7 @@ impl Builder<'_> {
         };
         for (receiver, plan) in cases {
             if matches!(receiver, Receiver::Object(_))
-                && !matches!(plan, Plan::Getter(_) | Plan::Helper | Plan::Length(_))
+                && !matches!(plan, Plan::Getter(_) | Plan::Helper | Plan::OwnOrHelper | Plan::Length(_))
             {
                 *plan = general;
             }
@@ -237,6 +242,24 @@ impl Builder<'_> {
         let key = self.without_negative_zero(access.key);
         let operands: SmallVec<[_; 4]> = [object, key].into_iter().chain(access.written.iter().copied()).collect();
         self.call_core(access.core_function, &operands, join.found_type())
+    }
+
+    /// Finishes the access if the receiver has the property itself, and goes on otherwise.
+    fn try_own(&mut self, access: &Access, join: &mut Join) {
+        let (object, key) = (access.object, self.without_negative_zero(access.key));
+        let (result, missing) = if let Some(&value) = access.written.first() {
+            let flags = self.call_core("ownFlags", &[object, key], Type::numbers(jz_ir::Range::int32()));
+            let flags = self.get(flags, Repr::Int);
+            let is_plain = self.prim_with(Prim::I32Eq, flags, Flags::PLAIN.0.into());
+            let missing = self.require(is_plain, Heat::Normal);
+            (self.call_core("put", &[object, key, value], join.ty), missing)
+        } else {
+            let found = self.call_core("ownValue", &[object, key], join.ty.with(UNDEFINED));
+            let is_missing = self.is_same(found, Datum::Undefined);
+            (found, self.exclude(is_missing, Heat::Normal))
+        };
+        self.arrive(join, Some(result));
+        self.block = missing;
     }
 
     fn ask_helper(&mut self, access: &Access) -> Option<Operand> {

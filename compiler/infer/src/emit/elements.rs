@@ -5,7 +5,7 @@ use super::builder::{Builder, Join};
 use super::operand::{Operand, Repr};
 use super::plans::{Location, Miss};
 use crate::types::*;
-use jz_ir::{Block, Datum, Element, Field, Heat, Op, Prim, Range, Ty, Value};
+use jz_ir::{Block, Datum, Element, Field, Heat, Level, Op, Prim, Range, Ty, Value};
 
 impl Builder<'_> {
     pub fn read_element(&mut self, access: &Access, from: Location, hit: Option<Datum>, miss: Miss, join: &mut Join) {
@@ -144,9 +144,34 @@ impl Builder<'_> {
         self.emit(Op::StoreItem, &operands, Ty::Void);
     }
 
+    fn inlines_fast_paths(&self) -> bool {
+        !matches!(self.emitter.level, Level::O0 | Level::Os)
+    }
+
+    /// Most often it is `pop`, of an array that is all dense.
+    pub fn shorten(&mut self, operands: &[Operand]) -> Option<Operand> {
+        let mut join = self.join(Type::of(UNDEFINED));
+        if self.inlines_fast_paths() {
+            let (array, shorter) = (self.get(operands[0], Repr::Ref), self.to_int32(operands[1]));
+            let [count, length] = [Field::Count, Field::Length].map(|field| self.load(field, array));
+            let next = self.prim_with(Prim::I32Add, shorter, 1);
+            let conditions = [self.prim(Prim::I32Eq, &[count, length]), self.prim(Prim::I32Eq, &[next, length])];
+            let drops_last = self.prim(Prim::I32And, &conditions);
+            let other = self.require(drops_last, Heat::Cold);
+            let hole = self.operand(Datum::Hole);
+            self.store_item(array, shorter, hole);
+            [Field::Count, Field::Length].into_iter().for_each(|field| self.store(field, array, shorter));
+            self.arrive(&mut join, Some(Operand::undefined()));
+            self.block = other;
+        }
+        let done = self.call_core("setArrayLength", operands, join.ty);
+        self.arrive(&mut join, Some(done));
+        self.finish(join)
+    }
+
     pub fn append(&mut self, operands: &[Operand]) -> Option<Operand> {
         let mut join = self.join(Type::of(UNDEFINED));
-        if matches!(self.emitter.level, jz_ir::Level::O1 | jz_ir::Level::O2 | jz_ir::Level::O3) {
+        if self.inlines_fast_paths() {
             let array = self.get(operands[0], Repr::Ref);
             let [count, length, storage] =
                 [Field::Count, Field::Length, Field::Storage].map(|field| self.load(field, array));

@@ -27,6 +27,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | DefineAccessor
             | Remove
             | SetArrayLength
+            | Shorten
             | Append
             | SetItem
             | CopyItems
@@ -81,6 +82,7 @@ impl Builder<'_> {
             }
             ArrayLength => load(self, Field::Length),
             DenseLength => load(self, Field::Count),
+            Shorten => return self.shorten(args),
             Append => return self.append(args),
             Item | SetItem => {
                 let (array, index) = (self.get(args[0], Repr::Ref), self.get(args[1], Repr::Int));

@@ -1,11 +1,11 @@
 //! How a directly handled property access is performed on one receiver, now that layouts are known.
 
 use super::builder::Builder;
-use crate::analysis::objects::{INTERCEPTS_READS, Obj, Place, SPARSE};
+use crate::analysis::objects::{INTERCEPTS_READS, INTERCEPTS_WRITES, Obj, Place, SPARSE};
 use crate::analysis::own::KeyCase;
 use crate::analysis::properties::Receiver;
 use crate::types::*;
-use jz_ir::{Datum, Element, Field, Flags, Key, Kind, ObjectId};
+use jz_ir::{Datum, Element, Field, Flags, Key, Kind, Level, ObjectId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Plan {
@@ -27,6 +27,8 @@ pub enum Plan {
     Core(Option<ObjectId>),
     Getter(Obj),
     Helper,
+    /// The helper, unless the receiver has the property itself.
+    OwnOrHelper,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -143,6 +145,17 @@ impl Builder<'_> {
             (None, _) if !own.exists() => self.plan_inherited(object, name, hit).unwrap_or(Plan::Core(None)),
             (None, _) => Plan::Core(None),
         }
+    }
+
+    /// An unknown key can always be `__proto__`, which must not slow every use of an object as a dictionary.
+    pub fn plan_helper(&mut self, object: Obj, key: Type) -> Plan {
+        let analysis = &mut self.emitter.analysis;
+        if !key.has(ANY_NAME) || matches!(self.emitter.level, Level::O0 | Level::Os) {
+            return Plan::Helper;
+        }
+        let has_accessor = analysis.key_cases(key).into_iter().any(|case| analysis.holds_accessor(object, case));
+        let is_exotic = analysis.marks(object) & (INTERCEPTS_READS | INTERCEPTS_WRITES) != 0;
+        if has_accessor || is_exotic { Plan::Helper } else { Plan::OwnOrHelper }
     }
 
     fn plan_miss(&mut self, question: Question, object: Obj, key: KeyCase, can_miss: bool) -> Miss {
