@@ -47,31 +47,27 @@ export function argumentAt(list, key, callee) {
 }
 
 /**
- * Ends the mapping of a key if its element is no longer a writable value.
+ * Makes a change to a property, and ends its mapping if it is then no longer a writable value.
  * @param {any} object
  * @param {Key} key
- * @param {any} before what the element was
+ * @param {() => boolean} change
  */
-function unmapIfChanged(object, key, before) {
-  if (typeof key !== 'number' || key >>> 0 !== key || key >= $arrayLength(object.$unmapped)) return;
+function changeProperty(object, key, change) {
+  const unmapped = object.$unmapped;
+  if (typeof key !== 'number' || key >>> 0 !== key || key >= $arrayLength(unmapped)) return change();
+  if ($item(unmapped, key) !== undefined) return change();
+  const before = $ownValue(object, key);
+  const isDone = change();
   const flags = $ownFlags(object, key);
-  if ($item(object.$unmapped, key) !== undefined || (flags >= 0 && flags & WRITABLE)) return;
-  $setItem(object.$unmapped, key, { value: flags < 0 || flags & ACCESSOR ? before : $ownValue(object, key) });
+  if (flags < 0 || flags & ACCESSOR) $setItem(unmapped, key, { value: before });
+  else if (!(flags & WRITABLE)) $setItem(unmapped, key, { value: $ownValue(object, key) });
+  return isDone;
 }
 
 const mappedMethods = exoticMethods({
-  defineOwnProperty(object, key, fields, value, setter) {
-    const before = $ownValue(object, key);
-    const isDone = ordinaryDefineOwnProperty(object, key, fields, value, setter);
-    unmapIfChanged(object, key, before);
-    return isDone;
-  },
-  deleteProperty(object, key) {
-    const before = $ownValue(object, key);
-    const isDone = ordinaryDelete(object, key);
-    unmapIfChanged(object, key, before);
-    return isDone;
-  },
+  defineOwnProperty: (object, key, fields, value, setter) =>
+    changeProperty(object, key, () => ordinaryDefineOwnProperty(object, key, fields, value, setter)),
+  deleteProperty: (object, key) => changeProperty(object, key, () => ordinaryDelete(object, key)),
 });
 
 /**

@@ -52,7 +52,7 @@ export function addGetter(object, key, getter, flags) {
 
 /** @type {(object: any, key: Key, setter: any, flags: number) => void} */
 export function addSetter(object, key, setter, flags) {
-  $defineAccessor(object, key, isAccessor(object, key) ? $ownValue(object, key) : undefined, setter, flags);
+  $defineAccessor(object, key, isAccessor(object, key) ? $ownGetter(object, key) : undefined, setter, flags);
 }
 
 /** @param {any[]} array */

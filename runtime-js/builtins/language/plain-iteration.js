@@ -4,6 +4,8 @@ import { ArrayIteratorPrototype, arrayIteratorNext, arrayValues } from '../array
 import { typedArrayValues } from '../binary/prototype.js';
 import { checkedLength } from '../binary/views.js';
 import { ARRAY, DATA_VIEW, INT8_ARRAY } from '../kinds.js';
+import { HIDDEN } from '../objects/attributes.js';
+import { symbolIterator } from '../objects/symbols.js';
 import { IteratorPrototype } from './iterator-prototypes.js';
 import {
   appendRemaining,
@@ -13,7 +15,6 @@ import {
   iteratorStep,
   iteratorStepValue,
 } from './iteration.js';
-import { symbolIterator } from '../objects/symbols.js';
 
 /** @typedef {import('./iteration.js').IteratorRecord} IteratorRecord */
 
@@ -30,6 +31,7 @@ export function isPlainIteration(iterable, method) {
     return false;
   }
   return (
+    $ownFlags(ArrayIteratorPrototype, 'next') === HIDDEN &&
     $ownValue(ArrayIteratorPrototype, 'next') === arrayIteratorNext &&
     $getProto(ArrayIteratorPrototype) === IteratorPrototype &&
     $getProto(IteratorPrototype) === $ObjectPrototype &&
