@@ -1,7 +1,6 @@
 // Spread and array patterns, and the test that lets them and `for…of` step through an array by index.
 
-import { ArrayIteratorPrototype, arrayIteratorNext, arrayValues } from '../arrays/iterator.js';
-import { typedArrayValues } from '../binary/prototype.js';
+import { ArrayIteratorPrototype, arrayIteratorNext, arrayValues, typedArrayValues } from '../arrays/iterator.js';
 import { checkedLength } from '../binary/views.js';
 import { ARRAY, DATA_VIEW, INT8_ARRAY } from '../kinds.js';
 import { HIDDEN } from '../objects/attributes.js';
