@@ -312,8 +312,6 @@ function formatObject(inspector, object) {
   const described = describe(object, className ?? 'Object');
   const isTooDeep = depth > inspector.maxDepth;
   if (isTooDeep && described !== undefined) return indentLines(described, depth * 2);
-  // Beyond the limit only the count of entries matters, and whatever they hold is cut short.
-  if (depth > inspector.maxDepth + 1) return '';
 
   /** @type {string[]} */
   const entries = [];
@@ -346,6 +344,8 @@ function formatObject(inspector, object) {
  */
 function formatValue(inspector, value) {
   const { ancestors, circular } = inspector;
+  // Of an object beyond the limit, it only matters whether it has entries.
+  if ($arrayLength(ancestors) > inspector.maxDepth + 1) return '';
   if (typeof value === 'string') return formatString(value, $arrayLength(ancestors) * 2);
   if (!$isObject(value)) return formatPrimitive(value);
   if (position(ancestors, value) < 0) return formatObject(inspector, value);
