@@ -27,6 +27,17 @@ function hasUsualPrototypes(array) {
 }
 
 /**
+ * Whether the usual prototypes have an element in the range.
+ * @param {number} start
+ * @param {number} end
+ */
+function inheritsElements(start, end) {
+  'use inline';
+  for (let index = start; index < end; index++) if (index in $ArrayPrototype) return true;
+  return false;
+}
+
+/**
  * Whether the object is an array of that length, whose elements and holes may be handled as raw items up to `end`.
  * @param {any} object
  * @param {number} length
@@ -36,8 +47,7 @@ export function isPlainArray(object, length, end = length) {
   if ($kind(object) !== ARRAY || !isUnrestricted(object) || !hasUsualPrototypes(object)) return false;
   if (object?.$hasOddElements !== undefined) return false;
   if ($arrayLength(object) !== length || $denseLength(object) !== length || end > MAX_DENSE_LENGTH) return false;
-  for (let index = 0; index < end; index++) if (index in $ArrayPrototype) return false;
-  return true;
+  return !inheritsElements(0, end);
 }
 
 /** @param {number} length */
@@ -58,32 +68,48 @@ export function setLength(object, length) {
 }
 
 /**
- * Deletes the elements from `length` to `oldLength`, the last first, and sets the length.
+ * Deletes the last element, which is at `length`, and sets the length.
  * @param {any} object
  * @param {number} length
- * @param {number} oldLength
  */
-export function truncate(object, length, oldLength) {
-  'use inline';
-  if ($kind(object) !== ARRAY || !isUnrestricted(object)) {
-    for (let index = oldLength - 1; index >= length; index--) deletePropertyOrThrow(object, index);
-  }
+export function dropLast(object, length) {
+  deletePropertyOrThrow(object, length);
   setLength(object, length);
 }
 
 /**
- * Appends the item if the object is an array that simply takes it.
+ * Whether the object is an array whose last element, at `index`, can be read and dropped without running any code.
  * @param {any} object
- * @param {any} item
+ * @param {number} index
  */
-export function tryAppend(object, item) {
+export function canPop(object, index) {
+  'use inline';
+  if ($kind(object) !== ARRAY || !isUnrestricted(object) || !hasUsualPrototypes(object)) return false;
+  return object?.$hasOddElements === undefined && !(index in $ArrayPrototype);
+}
+
+/**
+ * Whether the object is an array that simply takes so many more items.
+ * @param {any} object
+ * @param {number} count
+ */
+export function canAppend(object, count) {
   'use inline';
   if ($kind(object) !== ARRAY || !isUnrestricted(object) || !hasUsualPrototypes(object)) return false;
   const length = $arrayLength(object);
-  if (length in $ArrayPrototype) return false;
-  if (length === MAX_ARRAY_LENGTH) overflow(object, item);
-  $append(object, item);
-  return true;
+  if (count === 1) return !(length in $ArrayPrototype);
+  return length + count <= MAX_ARRAY_LENGTH && !inheritsElements(length, length + count);
+}
+
+/**
+ * `$append` with the check of `push`.
+ * @param {any[]} array
+ * @param {any} item
+ */
+export function pushItem(array, item) {
+  'use inline';
+  if ($arrayLength(array) === MAX_ARRAY_LENGTH) overflow(array, item);
+  $append(array, item);
 }
 
 /**

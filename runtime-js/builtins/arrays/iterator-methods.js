@@ -177,7 +177,7 @@ defineMethod(IteratorPrototype, 'windows', 1, function (windowSize, undersized) 
     if (!takesPartial || length === 0 || length === size) return undefined;
     const partial = $createArray(length);
     $copyItems(partial, 0, latest, 0, length);
-    $setArrayLength(latest, 0);
+    $shorten(latest, 0);
     return yielding(partial);
   };
   return createHelper(advance, () => void (record.$done || iteratorClose(record)));

@@ -81,7 +81,7 @@ export function mergeSort(list, compare) {
     for (let bits = runs; $arrayLength(starts) > 0 && ((bits & 1) === 0 || end === length); bits >>= 1) {
       const top = $arrayLength(starts) - 1;
       const start = $item(starts, top) | 0;
-      $setArrayLength(starts, top);
+      $shorten(starts, top);
       merge(list, spare, start, middle, end, compare);
       middle = start;
     }

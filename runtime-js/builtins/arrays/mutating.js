@@ -4,13 +4,15 @@ import { toIntegerOrInfinity, toObject, toRelativeIndex } from '../objects/conve
 import { defineMethod } from '../objects/define.js';
 import { deletePropertyOrThrow, lengthOfArrayLike } from '../objects/properties.js';
 import {
+  canAppend,
+  canPop,
+  dropLast,
   isPlainArray,
   moveElements,
+  pushItem,
   requireSafeLength,
   setLength,
   sliceElements,
-  truncate,
-  tryAppend,
 } from './elements.js';
 
 // https://tc39.es/ecma262/#sec-array.prototype.push
@@ -18,7 +20,11 @@ defineMethod($ArrayPrototype, 'push', 1, function (item, ...more) {
   'use inline';
   const object = toObject(this);
   const count = $argumentCount();
-  if (count === 1 && tryAppend(object, item)) return $arrayLength(object);
+  if (canAppend(object, count)) {
+    if (count > 0) pushItem(object, item);
+    if (count > 1) for (let index = 0; index < count - 1; index++) $append(object, $item(more, index));
+    return $arrayLength(object);
+  }
   const length = lengthOfArrayLike(object);
   requireSafeLength(length + count);
   if (count > 0) object[length] = item;
@@ -36,8 +42,10 @@ defineMethod($ArrayPrototype, 'pop', 0, function () {
     setLength(object, 0);
     return undefined;
   }
+  const isPlain = canPop(object, length - 1);
   const last = object[length - 1];
-  truncate(object, length - 1, length);
+  if (isPlain) $shorten(object, length - 1);
+  else dropLast(object, length - 1);
   return last;
 });
 
@@ -50,9 +58,13 @@ defineMethod($ArrayPrototype, 'shift', 0, function () {
     return undefined;
   }
   const first = object[0];
-  if (isPlainArray(object, length)) $copyItems(object, 0, object, 1, length - 1);
-  else moveElements(object, 0, 1, length - 1, false);
-  truncate(object, length - 1, length);
+  if (isPlainArray(object, length)) {
+    $copyItems(object, 0, object, 1, length - 1);
+    $shorten(object, length - 1);
+  } else {
+    moveElements(object, 0, 1, length - 1, false);
+    dropLast(object, length - 1);
+  }
   return first;
 });
 
@@ -72,7 +84,7 @@ function replaceElements(object, length, start, removed, items) {
     // Any values will do to make room.
     for (let index = removed; index < added; index++) $append(object, $item(items, index));
     if (added !== removed) $copyItems(object, start + added, object, start + removed, following);
-    if (added < removed) $setArrayLength(object, newLength);
+    if (added < removed) $shorten(object, newLength);
     for (let index = 0; index < added; index++) $setItem(object, start + index, $item(items, index));
     return newLength;
   }

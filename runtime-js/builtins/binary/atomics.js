@@ -171,7 +171,7 @@ function wake(waiters, matches, limit, outcome) {
       $setItem(waiters, index - woken, waiter);
     }
   }
-  $setArrayLength(waiters, $arrayLength(waiters) - woken);
+  $shorten(waiters, $arrayLength(waiters) - woken);
   return woken;
 }
 

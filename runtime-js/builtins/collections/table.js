@@ -107,7 +107,7 @@ function dropHoles(table) {
     if ($kind(table) === MAP) $setItem(table.$values, count, $item(table.$values, index));
     count++;
   }
-  if ($kind(table) === MAP) $setArrayLength(table.$values, count);
+  if ($kind(table) === MAP) $shorten(table.$values, count);
   old.$successor = table.$keys = keys;
   table.$deleted = 0;
   table.$first = 0;
@@ -188,8 +188,8 @@ export function deleteEntry(table, key) {
 export function clearTable(table) {
   const old = table.$keys;
   old.$successor = table.$keys = [];
-  $setArrayLength(old, 0);
-  if ($kind(table) === MAP) $setArrayLength(table.$values, 0);
+  $shorten(old, 0);
+  if ($kind(table) === MAP) $shorten(table.$values, 0);
   table.$slots = noSlots;
   table.$deleted = 0;
   table.$first = 0;

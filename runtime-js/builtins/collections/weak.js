@@ -256,7 +256,7 @@ function sweep(registry) {
     if (cell.target.$key !== undefined) $setItem(cells, count++, cell);
     else enqueueJob(() => void (cell.isActive && $call(registry.$callback, undefined, retire(cell))));
   }
-  $setArrayLength(cells, count);
+  $shorten(cells, count);
   registry.$nextSweep = 2 * count + 16;
 }
 
