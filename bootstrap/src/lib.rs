@@ -1,1 +1,25 @@
-//! Checks the compiled runtime against reference engines and test262.
+//! Runs what jz makes of a program, and the same program in a reference engine.
+
+pub mod console;
+pub mod evaluator;
+pub mod quickjs;
+pub mod test262;
+pub mod wasm;
+
+use anyhow::{Context, Result, anyhow};
+use jz_frontend::DiskLoader;
+use jz_ir::Level;
+
+/// A level as `jz -O` takes it.
+pub fn parse_level(name: &str) -> Result<Level> {
+    let levels = [("0", Level::O0), ("1", Level::O1), ("2", Level::O2), ("3", Level::O3), ("s", Level::Os)];
+    levels.into_iter().find(|level| level.0 == name).map(|level| level.1).context("a level is 0, 1, 2, 3 or s")
+}
+
+/// The image of the runtime in a directory like `runtime-js`, for trying changes without rebuilding jz.
+pub fn runtime_from(directory: &str) -> Result<&'static [u8]> {
+    let root = std::path::absolute(directory)?;
+    let image =
+        jz_runtime::build_image(&DiskLoader::default(), &root.to_string_lossy()).map_err(|errors| anyhow!(errors))?;
+    Ok(image.leak())
+}

@@ -118,7 +118,7 @@ impl<'p> Store<'p> {
         self.step = Some(Mark::of(&self.program.heap));
         self.log.clear();
         // What a literal spells out is smaller as data than as the code that builds it.
-        let size = self.program.functions[step].values.len();
+        let size = if self.steps > 0 { self.program.functions[step].values.len() } else { 0 };
         self.steps += 4 * size as i64;
         self.max_weight += 8 * size as u64;
     }
@@ -178,7 +178,7 @@ impl<'p> Store<'p> {
                 Undo::Added(object) => drop(heap.objects[object].properties.pop()),
                 Undo::Replaced(object, index, old) => heap.objects[object].properties[index] = old,
                 Undo::Removed(object, index, old) => {
-                    drop(heap.objects[object].properties.shift_insert(index, old.0, old.1))
+                    heap.objects[object].properties.shift_insert(index, old.0, old.1);
                 }
                 Undo::Item(array, index, old) => items_of(&mut heap.objects[array].body).0[index] = old,
                 Undo::ArraySize { array, count, length } => {

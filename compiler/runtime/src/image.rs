@@ -1,6 +1,7 @@
 //! Builds the runtime image from the sources in `runtime-js`. The build script includes this file too.
 
 use jz_eval::Budget;
+use jz_frontend::lower::lower_builtins;
 use jz_frontend::{Graph, LoadOptions, Loader};
 use jz_ir::{Diagnostic, Program, Severity, SourceFile};
 
@@ -22,9 +23,9 @@ pub fn build_image(loader: &dyn Loader, root: &str) -> Result<Vec<u8>, String> {
 
 fn lower(program: &mut Program, loader: &dyn Loader, root: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
     let options = LoadOptions { trusted: true, ..LoadOptions::default() };
-    let _builtins =
+    let builtins =
         Graph::load(&format!("{root}/builtins/index.js"), loader, &options, &mut program.sources, diagnostics)?;
-    Some(())
+    lower_builtins(program, &builtins, diagnostics).ok().map(drop)
 }
 
 fn describe(diagnostic: &Diagnostic, sources: &[SourceFile]) -> String {

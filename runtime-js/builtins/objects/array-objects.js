@@ -1,9 +1,9 @@
 // https://tc39.es/ecma262/#sec-array-exotic-objects
 //
-// Two optional slots record what few arrays have: `$fixedLength` if `length` is read-only, and `$leastLength`, one past
-// the last element that cannot be deleted.
+// Optional slots record what few arrays have: `$fixedLength` if `length` is read-only, `$hasOddElements` if any element
+// is not plain, and `$leastLength`, one past the last element that cannot be deleted.
 
-import { CONFIGURABLE, HAS_VALUE, HAS_WRITABLE, WRITABLE } from './attributes.js';
+import { CONFIGURABLE, HAS_VALUE, HAS_WRITABLE, PLAIN, WRITABLE } from './attributes.js';
 import { throwRangeError } from './errors.js';
 import { isCompatibleDescriptor, ordinaryDefineOwnProperty } from './ordinary.js';
 import { isArrayIndex } from './own-keys.js';
@@ -30,7 +30,10 @@ export function defineArrayLength(array, fields, value) {
   }
   const least = array?.$leastLength;
   const blocked = least !== undefined && length < least;
-  $setArrayLength(array, blocked ? least : length);
+  if (blocked) $shorten(array, least);
+  // Inference takes an array that may grow to have holes, so `length = 0` must not look like growing.
+  else if (length === 0 || length <= $arrayLength(array)) $shorten(array, length);
+  else $setArrayLength(array, length);
   if (fields & HAS_WRITABLE && !(fields & WRITABLE)) {
     array.$fixedLength = true;
     $intercept(array, 2);
@@ -51,8 +54,8 @@ export function arrayDefineOwnProperty(array, key, fields, value, setter) {
   if (typeof key !== 'number' || !isArrayIndex(key)) return ordinaryDefineOwnProperty(array, key, fields, value, setter);
   if (array?.$fixedLength !== undefined && key >= $arrayLength(array)) return false;
   if (!ordinaryDefineOwnProperty(array, key, fields, value, setter)) return false;
-  if (!(fields & CONFIGURABLE) && !($ownFlags(array, key) & CONFIGURABLE)) {
-    array.$leastLength = $max(array?.$leastLength ?? 0, key + 1);
-  }
+  const flags = (fields & PLAIN) === PLAIN ? PLAIN : $ownFlags(array, key);
+  if (flags !== PLAIN) array.$hasOddElements = true;
+  if (!(flags & CONFIGURABLE)) array.$leastLength = $max(array?.$leastLength ?? 0, key + 1);
   return true;
 }

@@ -8,7 +8,7 @@ import { toIntegerOrInfinity } from './conversions.js';
 import { builtinFunction, defineConstant, defineConstructor, defineMethod } from './define.js';
 import { throwEvalError, throwTypeError } from './errors.js';
 import { ordinaryPreventExtensions } from './ordinary.js';
-import { createListFromArrayLike, getPrototypeOf, hasOwnProperty } from './properties.js';
+import { createListFromArrayLike, getPrototypeOf, hasOwnProperty, isList } from './properties.js';
 import { symbolHasInstance } from './symbols.js';
 
 builtinFunction('', 0, $FunctionPrototype);
@@ -69,7 +69,8 @@ function joinLists(first, second) {
 defineMethod($FunctionPrototype, 'apply', 2, function (receiver, args) {
   'use inline';
   const callee = thisFunction(this);
-  return args == null ? $call(callee, receiver) : $apply(callee, receiver, createListFromArrayLike(args));
+  if (args == null) return $call(callee, receiver);
+  return $apply(callee, receiver, isList(args) ? args : createListFromArrayLike(args));
 });
 
 defineMethod($FunctionPrototype, 'call', 1, function (receiver, a, b, c, d, e, f, ...more) {
@@ -91,7 +92,7 @@ function createBoundFunction(target, receiver, leading) {
   /** @type {(count: number, a: any, b: any, c: any, d: any, more: any[]) => any[]} */
   const listOf = (count, a, b, c, d, more) => {
     const given = joinLists([a, b, c, d], more);
-    $setArrayLength(given, count);
+    $shorten(given, count);
     return leading === undefined ? given : joinLists(leading, given);
   };
   if (!$isConstructor(target)) {

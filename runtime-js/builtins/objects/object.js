@@ -1,7 +1,7 @@
 // https://tc39.es/ecma262/#sec-object-constructor
 
+import { forEachValue } from '../arrays/for-each.js';
 import { OBJECT } from '../kinds.js';
-import { getIterator, iteratorCloseOnThrow, iteratorStepValue } from '../language/iteration.js';
 import { CONFIGURABLE, HAS_CONFIGURABLE, HAS_WRITABLE, PLAIN, WRITABLE, ACCESSOR } from './attributes.js';
 import { keyToValue, requireObjectCoercible, sameValue, toObject } from './conversions.js';
 import { defineConstructor, defineMethod } from './define.js';
@@ -163,25 +163,6 @@ defineMethod(ObjectConstructor, 'isFrozen', 1, (object) => testIntegrityLevel(ob
 defineMethod(ObjectConstructor, 'isSealed', 1, (object) => testIntegrityLevel(object, CONFIGURABLE));
 defineMethod(ObjectConstructor, 'isExtensible', 1, (object) => $isObject(object) && isExtensible(object));
 defineMethod(ObjectConstructor, 'preventExtensions', 1, (object) => ($isObject(object) ? preventExtensionsOrThrow(object) : object));
-
-/**
- * Closes the iterator if `visit` throws.
- * @param {any} iterable
- * @param {(value: any, index: number) => void} visit
- */
-function forEachValue(iterable, visit) {
-  const record = getIterator(iterable);
-  for (let index = 0; ; index++) {
-    const value = iteratorStepValue(record);
-    if (record.$done) return;
-    try {
-      visit(value, index);
-    } catch (error) {
-      iteratorCloseOnThrow(record);
-      throw error;
-    }
-  }
-}
 
 defineMethod(ObjectConstructor, 'fromEntries', 1, function (entries) {
   const object = {};

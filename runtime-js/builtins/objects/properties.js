@@ -365,6 +365,18 @@ export function lengthOfArrayLike(object) {
   return $kind(object) === ARRAY ? $arrayLength(object) : toLength(object.length);
 }
 
+/**
+ * Whether the value is an array that `$apply` takes as it is, which lets inference keep its length and item types.
+ * @param {any} value
+ */
+export function isList(value) {
+  if ($kind(value) !== ARRAY || value?.$hasOddElements !== undefined) return false;
+  const length = $arrayLength(value);
+  if ($denseLength(value) !== length) return false;
+  for (let index = 0; index < length; index++) if ($ownFlags(value, index) < 0) return false;
+  return true;
+}
+
 /** Far more than any engine passes to one call. */
 const MAX_LIST_LENGTH = 1 << 24;
 

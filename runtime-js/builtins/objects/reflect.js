@@ -12,6 +12,7 @@ import {
   getOwnProperty,
   getPrototypeOf,
   isExtensible,
+  isList,
   preventExtensions,
   requireCallable,
   requireObject,
@@ -23,7 +24,9 @@ import {
 const reflect = createObject();
 defineGlobal('Reflect', reflect);
 
-defineMethod(reflect, 'apply', 3, (target, receiver, args) => $apply(requireCallable(target), receiver, createListFromArrayLike(args)));
+defineMethod(reflect, 'apply', 3, function (target, receiver, args) {
+  return $apply(requireCallable(target), receiver, isList(args) ? args : createListFromArrayLike(args));
+});
 
 defineMethod(reflect, 'construct', 2, function (target, args, given) {
   const newTarget = $argumentCount() > 2 ? given : target;

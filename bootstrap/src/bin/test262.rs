@@ -1,0 +1,132 @@
+//! The test262 runner. `docs/testing.md` describes it.
+
+use anyhow::Result;
+use clap::Parser;
+use jz_bootstrap::test262::{Checkout, Engine, Results, Runner, check_expected, print_causes, print_rates};
+use jz_bootstrap::{parse_level, runtime_from};
+use jz_ir::Level;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+#[derive(Parser)]
+#[command(about = "Runs test262 and prints pass rates by folder")]
+struct Arguments {
+    /// A checkout of https://github.com/tc39/test262
+    checkout: PathBuf,
+    /// Folders or files under its `test` directory
+    #[arg(default_values = ["language", "built-ins", "annexB"])]
+    paths: Vec<String>,
+    #[arg(long, value_enum, default_value = "wasm")]
+    engine: Engine,
+    #[arg(short = 'O', value_parser = parse_level, default_value = "2")]
+    level: Level,
+    /// Evaluate nothing at compile time, so that all of a test goes through the optimizer
+    #[arg(long)]
+    no_evaluate: bool,
+    /// Collect at every allocation
+    #[arg(long)]
+    gc_stress: bool,
+    /// Verify the IR after every pass
+    #[arg(long)]
+    verify: bool,
+    /// Build the runtime from this directory instead of using the built-in one
+    #[arg(long, value_name = "DIR")]
+    runtime: Option<String>,
+    /// Only tests whose name contains this
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// No tests whose name contains this
+    #[arg(long, value_name = "TEXT")]
+    skip: Vec<String>,
+    /// Only every Nth test
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    sample: usize,
+    /// Do not run a test again in strict mode
+    #[arg(long)]
+    one_mode: bool,
+    /// Millions of instructions after which a test has timed out
+    #[arg(long, default_value_t = 500)]
+    fuel: u64,
+    #[arg(long, short, default_value_t = 1)]
+    jobs: usize,
+    /// How many levels of folders get a rate
+    #[arg(long, default_value_t = 2)]
+    depth: usize,
+    /// List each failure; twice for backtraces too
+    #[arg(long, short, action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// List the most frequent causes of failure
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    causes: usize,
+    /// Print each test with its harness instead of running it
+    #[arg(long)]
+    print: bool,
+    /// Succeed only if exactly the tests listed in this file fail
+    #[arg(long, value_name = "FILE")]
+    expected: Option<PathBuf>,
+    /// Strike the tests that now pass from that file
+    #[arg(long, requires = "expected")]
+    update: bool,
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments = Arguments::parse();
+    let checkout = Checkout::open(&arguments.checkout)?;
+    let mut names = arguments.paths.iter().map(|path| checkout.names(path)).collect::<Result<Vec<_>>>()?.concat();
+    names.retain(|name| name.contains(arguments.filter.as_deref().unwrap_or_default()));
+    names.retain(|name| !arguments.skip.iter().any(|text| name.contains(text)));
+    let names: Vec<_> = names.into_iter().step_by(arguments.sample.max(1)).collect();
+    if arguments.print {
+        for name in &names {
+            print!("{}", checkout.programs(&checkout.case(name)?)?[0]);
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let Arguments { engine, one_mode, .. } = arguments;
+    let runtime = arguments.runtime.as_deref().map(runtime_from).transpose()?;
+    let runner = Runner { checkout, engine, runtime, fuel: arguments.fuel * 1_000_000, one_mode };
+    if arguments.verbose < 2 {
+        // A panic is reported as its test's failure.
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let results = run_all(&runner, &names, &arguments)?;
+
+    print_causes(&results, arguments.causes);
+    print_rates(&results, arguments.depth);
+    let is_success = match &arguments.expected {
+        Some(file) => check_expected(&results, file, arguments.update)?,
+        None => results.values().all(Option::is_none),
+    };
+    Ok(if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn run_all(runner: &Runner, names: &[String], arguments: &Arguments) -> Result<Results> {
+    let next = AtomicUsize::new(0);
+    let work = || -> Result<Results> {
+        let mut results = Results::new();
+        while let Some(name) = names.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let case = runner.checkout.case(name)?;
+            if !runner.checkout.is_counted(&case) {
+                continue;
+            }
+            let failure = runner.run(&case).err();
+            match (&failure, arguments.verbose) {
+                (None, _) | (_, 0) => {}
+                (Some(cause), 1) => println!("{name}: {}", cause.lines().next().unwrap_or_default()),
+                (Some(cause), _) => println!("{name}: {cause}"),
+            }
+            results.insert(name.clone(), failure);
+        }
+        Ok(results)
+    };
+    std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().stack_size(1 << 28).spawn_scoped(scope, work);
+        let mut results = Results::new();
+        for worker in (0..arguments.jobs.max(1)).map(spawn).collect::<Result<Vec<_>, _>>()? {
+            results.extend(worker.join().expect("panics are caught")?);
+        }
+        Ok(results)
+    })
+}

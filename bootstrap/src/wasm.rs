@@ -1,0 +1,104 @@
+//! Runs a compiled module in wasmi.
+
+use crate::console::Console;
+use jz_eval::Host;
+use wasmi::{Caller, Config, Engine, Error, ExternType, Linker, Module, Store, TrapCode, Val};
+
+/// More frames than the module's own budget for recursion allows.
+const MAX_FRAMES: usize = 200_000;
+
+pub struct Instance {
+    store: Store<Console>,
+    instance: wasmi::Instance,
+}
+
+struct Bytes<'a>(&'a mut [u8]);
+
+impl jz_eval::Memory for Bytes<'_> {
+    fn bytes(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
+        self.0.get_mut(address..address + length)
+    }
+}
+
+fn serve(name: &str, mut caller: Caller<Console>, args: &[Val]) -> Result<f64, Error> {
+    let args: Vec<_> = args.iter().filter_map(Val::f64).map(f64::from).collect();
+    let (bytes, console) = match caller.get_export("memory").and_then(|export| export.into_memory()) {
+        Some(memory) => memory.data_and_store_mut(&mut caller),
+        None => (&mut [][..], caller.data_mut()),
+    };
+    console.call(name, &args, &mut Bytes(bytes)).ok_or_else(|| Error::new(format!("the host has no `{name}`")))
+}
+
+impl Instance {
+    /// Validates and instantiates a module, which may then run about `fuel` instructions.
+    pub fn new(bytes: &[u8], fuel: u64) -> Result<Self, String> {
+        let mut config = Config::default();
+        config.consume_fuel(true).set_max_recursion_depth(MAX_FRAMES).set_max_stack_height(1 << 28);
+        let engine = Engine::new(&config);
+        let module = Module::new(&engine, bytes).map_err(|error| format!("invalid module: {error}"))?;
+        let mut linker = Linker::new(&engine);
+        for import in module.imports() {
+            let ExternType::Func(ty) = import.ty() else { continue };
+            let name = import.name().to_owned();
+            let function = move |caller: Caller<Console>, args: &[Val], results: &mut [Val]| {
+                results.fill(serve(&name, caller, args)?.into());
+                Ok(())
+            };
+            linker
+                .allow_shadowing(true)
+                .func_new(import.module(), import.name(), ty.clone(), function)
+                .expect("names may repeat");
+        }
+        let mut store = Store::new(&engine, Console::default());
+        store.set_fuel(fuel).expect("fuel is on");
+        let instance = linker
+            .instantiate_and_start(&mut store, &module)
+            .map_err(|error| format!("cannot instantiate: {error}"))?;
+        Ok(Self { store, instance })
+    }
+
+    /// Runs what the compiler left of module initialization.
+    pub fn initialize(&mut self) -> Result<(), String> {
+        const NAME: &str = "jz:initialize";
+        if self.instance.get_func(&self.store, NAME).is_some() { self.call(NAME, &[]).map(drop) } else { Ok(()) }
+    }
+
+    /// Calls an export that takes numbers, padded with zeros. One that returns nothing gives NaN.
+    pub fn call(&mut self, name: &str, args: &[f64]) -> Result<f64, String> {
+        self.call_raw(name, args).map_err(|error| match error.as_trap_code() {
+            Some(TrapCode::UnreachableCodeReached) => {
+                self.exception().map_or("trap".into(), |text| format!("uncaught {text}"))
+            }
+            _ => error.to_string(),
+        })
+    }
+
+    pub fn output(&self) -> String {
+        String::from_utf8_lossy(&self.store.data().output).into()
+    }
+
+    fn call_raw(&mut self, name: &str, args: &[f64]) -> Result<f64, Error> {
+        let function =
+            self.instance.get_func(&self.store, name).ok_or_else(|| Error::new(format!("no export `{name}`")))?;
+        let ty = function.ty(&self.store);
+        let args: Vec<Val> =
+            (0..ty.params().len()).map(|index| args.get(index).copied().unwrap_or(0.0).into()).collect();
+        let mut results = vec![Val::from(0.0); ty.results().len()];
+        function.call(&mut self.store, &args, &mut results)?;
+        Ok(results.first().and_then(Val::f64).map_or(f64::NAN, f64::from))
+    }
+
+    /// The words in the message that describes the exception which has just left the module.
+    fn exception(&mut self) -> Option<String> {
+        let address = self.call_raw("jz:exception", &[0.0]).ok()? as usize;
+        let message = self.instance.get_memory(&self.store, "memory")?.data(&self.store).get(address..)?;
+        Some(
+            message
+                .iter()
+                .take(200)
+                .filter(|byte| (b' '..=b'~').contains(byte))
+                .map(|&byte| char::from(byte))
+                .collect(),
+        )
+    }
+}
