@@ -14,7 +14,7 @@ export { toObject } from '../objects/conversions.js';
 export { throwReferenceError, throwSyntaxError, throwTypeError } from '../objects/errors.js';
 export { FunctionConstructor } from '../objects/function.js';
 export { copyDataProperties, createDataPropertyOrThrow } from '../objects/properties.js';
-export { PRIVATE_NAME, symbolIterator } from '../objects/symbols.js';
+export { symbolIterator } from '../objects/symbols.js';
 export * from './arguments.js';
 export * from './classes.js';
 export * from './commonjs.js';

@@ -60,7 +60,7 @@ impl Lowerer<'_> {
         if let Some(&local) = self.frame.envs.get(&target) {
             return self.read_local(local);
         }
-        let mut at = self.scopes.routines[self.frame.routine].env.expect("a closure has what it captures");
+        let mut at = self.scopes.routines[self.frame.host].env.expect("a closure has what it captures");
         let (mut op, mut env) = (Generic::ClosureEnv, self.frame.param(0));
         loop {
             let Self { frame, .. } = self;
@@ -105,11 +105,14 @@ impl Lowerer<'_> {
     /// What the binding holds, which may be the hole.
     pub fn load(&mut self, id: BindingId) -> Value {
         let binding = &self.scopes.bindings[id];
+        if let Some(constant) = binding.constant.filter(|_| !binding.is_used_early) {
+            return self.constant(constant);
+        }
+        if let Some(local) = self.local(id) {
+            return self.read_local(local);
+        }
         match binding.storage {
-            Storage::Local => match self.local(id) {
-                Some(local) => self.read_local(local),
-                None => self.undefined(),
-            },
+            Storage::Local => self.undefined(),
             Storage::Global(global) => self.load_global(global),
             Storage::Slot(slot) => {
                 let env = self.env(binding.scope);
@@ -125,10 +128,7 @@ impl Lowerer<'_> {
     pub fn store(&mut self, id: BindingId, value: Value) {
         let binding = &self.scopes.bindings[id];
         match binding.storage {
-            Storage::Local => match self.local(id) {
-                Some(Local::Changing(variable)) => self.frame.builder.write(variable, value),
-                _ => _ = self.frame.locals.insert(id, Local::Fixed(value)),
-            },
+            Storage::Local => {}
             Storage::Global(global) => self.store_global(global, value),
             Storage::Slot(slot) => {
                 let env = self.env(binding.scope);
@@ -137,13 +137,20 @@ impl Lowerer<'_> {
             Storage::Mapped(object, index) => {
                 let args = [self.load(object), self.number(index), value];
                 self.helper("setParameter", &args);
+                return;
             }
+        }
+        match self.local(id) {
+            Some(Local::Changing(variable)) => self.frame.builder.write(variable, value),
+            // Even if closures share it, the function that initializes it need not load it again.
+            _ if !binding.changes() => _ = self.frame.locals.insert(id, Local::Fixed(value)),
+            _ => {}
         }
     }
 
     fn local(&mut self, id: BindingId) -> Option<Local> {
         let (binding, frame) = (&self.scopes.bindings[id], &mut self.frame);
-        if binding.writes > 1 || binding.is_used_early {
+        if binding.storage == Storage::Local && binding.changes() {
             return Some(*frame.locals.entry(id).or_insert_with(|| Local::Changing(frame.builder.variable())));
         }
         frame.locals.get(&id).copied()

@@ -3,9 +3,9 @@
 use super::Lowerer;
 use super::functions::{Name, Source};
 use super::literals::{Members, accessor_prefix};
-use super::scopes::{ClassInfo, Node, Private};
+use super::scopes::{ClassInfo, Node, PRIVATE_NAME, Private};
 use super::syntax::{Body, constructor_of, constructor_parts};
-use jz_ir::{Flags, Generic, Intrinsic, Test, Value, WellKnown};
+use jz_ir::{Flags, Intrinsic, Test, Value, WellKnown};
 use swc_common::{BytePos, Span, Spanned};
 use swc_ecma_ast::*;
 
@@ -17,8 +17,10 @@ impl Lowerer<'_> {
         let (info, outer) = (&self.scopes.classes[&Node::of(class)], self.frame.scope);
         self.enter_scope(info.scope);
         for &binding in &info.symbols {
-            let description = self.string(&self.scopes.bindings[binding].name);
-            let tag = self.helper_value("PRIVATE_NAME");
+            if self.scopes.bindings[binding].constant.is_some() {
+                continue;
+            }
+            let (description, tag) = (self.string(&self.scopes.bindings[binding].name), self.number(PRIVATE_NAME));
             let symbol = self.intrinsic(Intrinsic::CreateSymbol, &[description, tag]);
             self.store(binding, symbol);
         }
@@ -32,9 +34,10 @@ impl Lowerer<'_> {
             self.store(binding, constructor);
         }
         for is_static in [false, true] {
-            let Some(routine) = info.sides[usize::from(is_static)].initializer else { continue };
+            let initializer = info.sides[usize::from(is_static)].initializer;
+            let Some(routine) = initializer.filter(|_| is_static || class.super_class.is_some()) else { continue };
             let body = Body::Fields(class, is_static);
-            let source = Source { routine, params: Vec::new(), body, flavor: None, span: class.span };
+            let source = Source { routine, params: Vec::new(), body, flavor: None, span: class.span, class: None };
             let label = format!("{}.{}", self.label(name), if is_static { "static" } else { "fields" });
             let initializer = self.closure(&source, Name::Unnamed(&label));
             match self.scopes.routines[info.constructor].initializer {
@@ -55,7 +58,8 @@ impl Lowerer<'_> {
         };
         let prototype = self.create_object(inherited);
         let (params, body) = constructor_parts(constructor_of(class));
-        let source = Source { routine: info.constructor, params, body, flavor: None, span: class.span };
+        let source =
+            Source { routine: info.constructor, params, body, flavor: None, span: class.span, class: Some(class) };
         let constructor = self.closure(&source, name);
         if let Some(parent) = parent {
             let is_null = self.test(Test::Null, parent);
@@ -106,48 +110,5 @@ impl Lowerer<'_> {
         let rest = text.strip_prefix("static").filter(|rest| rest.starts_with([' ', '\t', '\r', '\n']));
         let rest = rest.map(str::trim_start).filter(|rest| !rest.starts_with('(')).unwrap_or(&text);
         span.with_lo(span.lo + BytePos((text.len() - rest.len()) as u32))
-    }
-
-    /// The body of an initializer.
-    pub fn fields(&mut self, class: &Class, is_static: bool) {
-        let object = self.frame.param(1);
-        // An object that its constructor has just made, and that no other code can get at, accepts any field.
-        let is_unseen = self.scopes.routines[self.frame.routine].this.is_none();
-        let is_fresh = !is_static && class.super_class.is_none() && is_unseen;
-        let define = |this: &mut Self, helper: &str, key: Value, value: Value| match is_fresh {
-            true => this.generic(Generic::Define(Flags::PLAIN), &[object, key, value]),
-            false => this.helper(helper, &[object, key, value]),
-        };
-        if let Some(brand) = self.scopes.classes[&Node::of(class)].sides[usize::from(is_static)].brand {
-            let brand = self.load(brand);
-            define(self, "addPrivate", brand, self.undefined());
-        }
-        for member in &class.body {
-            self.at(member.span(), |this| match member {
-                ClassMember::ClassProp(field) if field.is_static == is_static => {
-                    let key = match this.scopes.field_keys.get(&Node::of(field)) {
-                        Some(&binding) => this.load(binding),
-                        None => this.property_key(&field.key),
-                    };
-                    let value = this.field_value(field.value.as_deref(), Name::Key(key, ""));
-                    define(this, "createDataPropertyOrThrow", key, value);
-                }
-                ClassMember::PrivateProp(field) if field.is_static == is_static => {
-                    let Private::Field { symbol } = this.private(&field.key) else { return };
-                    let value =
-                        this.field_value(field.value.as_deref(), Name::Text(&this.scopes.bindings[symbol].name));
-                    let symbol = this.load(symbol);
-                    define(this, "addPrivate", symbol, value);
-                }
-                ClassMember::StaticBlock(block) if is_static => {
-                    this.scoped_statements(Node::of(block), &block.body.stmts);
-                }
-                _ => {}
-            });
-        }
-    }
-
-    fn field_value(&mut self, value: Option<&Expr>, name: Name) -> Value {
-        value.map_or(self.undefined(), |value| self.named(value, name))
     }
 }

@@ -5,6 +5,7 @@ use super::coroutines::Flavor;
 use super::literals::number_text;
 use super::patterns::Binder;
 use super::scopes::{Arguments, BindingKind, Node, Routine, RoutineId, RoutineKind};
+use super::statements::using_in;
 use super::syntax::Body;
 use super::{Frame, Lowerer};
 use jz_ir::{Datum, Flags, Generic, IMPLICIT_PARAMS, Intrinsic, Op, Test, Value, WellKnown};
@@ -34,6 +35,8 @@ pub struct Source<'s> {
     pub body: Body<'s>,
     pub flavor: Option<Flavor>,
     pub span: Span,
+    /// Of a constructor.
+    pub class: Option<&'s Class>,
 }
 
 const HIDDEN: u8 = Flags::WRITABLE | Flags::CONFIGURABLE;
@@ -51,6 +54,7 @@ impl Lowerer<'_> {
             body: Body::Statements(function.body.as_ref().map_or(&[], |body| &body.stmts)),
             flavor: Flavor::of(function.is_async, function.is_generator),
             span,
+            class: None,
         };
         self.at(span, |this| this.closure(&source, name))
     }
@@ -62,6 +66,7 @@ impl Lowerer<'_> {
             body: Body::of_arrow(arrow),
             flavor: Flavor::of(arrow.is_async, false),
             span: arrow.span,
+            class: None,
         };
         self.closure(&source, name)
     }
@@ -151,6 +156,12 @@ impl Lowerer<'_> {
             self.start_coroutine(Flavor::Async);
         }
         let this = self.bind_implicit(routine, is_constructor);
+        if let Some(class) = source.class.filter(|_| routine.kind == BaseConstructor)
+            && let Some(initializer) = self.scopes.classes[&Node::of(class)].sides[0].initializer
+        {
+            self.inline_fields(class, initializer, this);
+        }
+        source.params.iter().for_each(|&param| self.reveal_before(param));
         self.bind_parameters(routine, source);
         if let Some(flavor @ (Flavor::Generator | Flavor::AsyncGenerator)) = source.flavor {
             self.start_coroutine(flavor);
@@ -161,6 +172,7 @@ impl Lowerer<'_> {
         let (exit, returned) = self.join_block();
         self.frame.exit = Some(exit);
         let value = self.function_body(source.body);
+        self.reveal();
         self.enter(exit, &[value]);
         self.constructor_result(routine, this, returned)
     }
@@ -168,8 +180,17 @@ impl Lowerer<'_> {
     fn function_body(&mut self, body: Body) -> Value {
         match body {
             Body::Expression(expr) => return self.expr(expr),
-            Body::Statements(statements) => self.statements(statements),
-            Body::Fields(class, is_static) => self.fields(class, is_static),
+            Body::Statements(statements) if self.frame.unseen.is_some() && using_in(statements).is_none() => {
+                for statement in statements {
+                    self.reveal_before(statement);
+                    self.statement(statement);
+                }
+            }
+            Body::Statements(statements) => {
+                self.reveal();
+                self.statements(statements);
+            }
+            Body::Fields(class, is_static) => self.fields(class, is_static, self.frame.param(1)),
             Body::Implicit => {
                 if let Some(list) = self.frame.arguments {
                     self.super_call(|_| CallArguments::List(list));
@@ -213,10 +234,7 @@ impl Lowerer<'_> {
         for (binding, value) in hidden {
             binding.into_iter().for_each(|binding| self.store(binding, value));
         }
-        if let Some(initializer) = routine.initializer.filter(|_| !is_derived) {
-            let initializer = self.load(initializer);
-            self.call(initializer, this, &[]);
-        }
+
         this
     }
 

@@ -16,6 +16,7 @@ mod coroutines;
 mod emit;
 mod evaluated;
 mod expressions;
+mod fields;
 mod functions;
 mod iteration;
 mod literals;
@@ -113,7 +114,10 @@ struct Lowerer<'a> {
 /// The state of the function being built.
 struct Frame {
     builder: Builder,
+    /// Whose code is being lowered.
     routine: RoutineId,
+    /// The routine of the function itself, which may hold the code of an initializer too.
+    host: RoutineId,
     scope: ScopeId,
     undefined: Value,
     locals: FxHashMap<BindingId, Local>,
@@ -130,6 +134,7 @@ struct Frame {
     /// The array of all arguments, in a function that takes no other parameter.
     arguments: Option<Value>,
     coroutine: Option<coroutines::Coroutine>,
+    unseen: Option<fields::Unseen>,
 }
 
 /// Something that the function being built holds in SSA form.
@@ -149,6 +154,7 @@ impl Frame {
         Self {
             builder,
             routine,
+            host: routine,
             scope,
             undefined,
             locals: FxHashMap::default(),
@@ -160,6 +166,7 @@ impl Frame {
             resources: None,
             arguments: None,
             coroutine: None,
+            unseen: None,
         }
     }
 

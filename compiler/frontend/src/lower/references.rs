@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::scopes::{Arguments, BindingId, BindingKind, Node, Private, RoutineKind, ScopeKind};
 use super::syntax::unparenthesized;
+use jz_ir::ssa::Variable;
 use jz_ir::{Datum, Edge, Generic, Intrinsic, StrId, Test, Value, WellKnown};
 use swc_ecma_ast::*;
 
@@ -27,6 +28,8 @@ pub enum Reference<'e> {
         object: Value,
         private: Private,
     },
+    /// A field of an object under construction.
+    Variable(Variable),
     /// An internal slot, in the runtime.
     Slot {
         object: Value,
@@ -68,6 +71,9 @@ impl Lowerer<'_> {
     }
 
     pub fn member_reference(&mut self, member: &MemberExpr) -> Reference<'static> {
+        if let Some(field) = self.unseen_field(member) {
+            return field;
+        }
         let object = self.expr(&member.obj);
         self.property_reference(object, &member.prop)
     }
@@ -116,7 +122,7 @@ impl Lowerer<'_> {
     /// The `this` of a call of the reference.
     pub fn receiver(&mut self, reference: Reference) -> Value {
         match reference {
-            Reference::Name { holder: None, .. } => self.undefined(),
+            Reference::Name { holder: None, .. } | Reference::Variable(_) => self.undefined(),
             Reference::Name { holder: Some(holder), .. } => self.helper("withReceiver", &[holder]),
             Reference::Super { this, .. } => this,
             Reference::Property { object, .. } | Reference::Private { object, .. } | Reference::Slot { object, .. } => {
@@ -128,6 +134,7 @@ impl Lowerer<'_> {
     pub fn get_value(&mut self, reference: Reference) -> Value {
         match reference {
             Reference::Name { .. } => self.get_name(reference, false),
+            Reference::Variable(variable) => self.frame.builder.read(variable),
             Reference::Property { object, key } => self.generic(Generic::Get, &[object, key]),
             Reference::Super { this, start, key } => self.helper("getSuper", &[start, key, this]),
             Reference::Slot { object, name } => self.generic(Generic::GetSlot { name, optional: false }, &[object]),
@@ -151,6 +158,7 @@ impl Lowerer<'_> {
     pub fn put_value(&mut self, reference: Reference, value: Value) {
         let strict = self.is_strict();
         match reference {
+            Reference::Variable(variable) => self.frame.builder.write(variable, value),
             Reference::Name { ident, binding, holder: None } => self.assign_name(ident, binding, value),
             Reference::Name { ident, binding, holder: Some(holder) } => {
                 let dynamic = |this: &mut Self| {
@@ -201,7 +209,9 @@ impl Lowerer<'_> {
                 self.fail("throwReferenceError", "Unsupported reference to 'super'");
                 self.undefined()
             }
-            Reference::Private { .. } | Reference::Slot { .. } => self.unsupported("deleting this"),
+            Reference::Private { .. } | Reference::Slot { .. } | Reference::Variable(_) => {
+                self.unsupported("deleting this")
+            }
         }
     }
 
@@ -240,8 +250,8 @@ impl Lowerer<'_> {
             return self.read_import(id);
         }
         let is_early = self.scopes.early.contains(&Node::of(ident));
-        if let Some(literal) = binding.literal.filter(|_| !is_early || self.is_runtime()) {
-            return self.number(literal);
+        if let Some(constant) = binding.constant.filter(|_| !is_early || self.is_runtime()) {
+            return self.constant(constant);
         }
         let value = self.load(id);
         if is_early && binding.kind != BindingKind::Var {

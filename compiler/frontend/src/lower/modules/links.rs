@@ -106,8 +106,8 @@ impl Lowerer<'_> {
         match resolution {
             Resolution::Binding(module, name) => {
                 let binding = &self.scopes.bindings[self.exported_binding(*module, name)];
-                if let Some(literal) = binding.literal.filter(|_| !binding.is_used_early || self.is_runtime()) {
-                    return self.number(literal);
+                if let Some(constant) = binding.constant.filter(|_| !binding.is_used_early || self.is_runtime()) {
+                    return self.constant(constant);
                 }
                 unready = Some(name).filter(|_| binding.is_used_early && binding.kind != BindingKind::Var);
             }

@@ -16,6 +16,9 @@ impl Collector<'_> {
         let (mut sides, mut symbols) = ([side("prototype"), side("constructor")], Vec::new());
         let names = self.declare_private_names(class, &mut sides, &mut symbols);
         self.private_names.push(names);
+        if outer.runs_once {
+            self.found.unique_symbols.extend(&symbols);
+        }
 
         // The keys come first: nothing else in the body can run before the class has its name.
         for member in &class.body {
@@ -27,11 +30,22 @@ impl Collector<'_> {
             }
         }
         let name = name.map(|name| self.initialize(&name.sym, BindingKind::Const));
-        for side in sides.iter_mut().filter(|side| side.brand.is_some()) {
-            self.in_initializer(side, |_| {});
+        let (inside, is_derived) = (self.place, class.super_class.is_some());
+        let kind = if is_derived { RoutineKind::DerivedConstructor } else { RoutineKind::BaseConstructor };
+        let constructor = self.add_routine(kind, ScopeKind::Head, true);
+        let head = std::mem::replace(&mut self.place, inside);
+        for (is_static, side) in [false, true].into_iter().zip(&mut sides) {
+            if side.brand.is_some() || class.body.iter().any(|member| initializes(member) == Some(is_static)) {
+                // A base constructor runs the code of its fields itself, so it has to capture what they do.
+                self.place = if is_static || is_derived { inside } else { head };
+                side.initializer = Some(self.initializer(side));
+            }
         }
-        class.body.iter().for_each(|member| self.class_member(member, &mut sides));
-        let constructor = self.constructor(class, sides[0]);
+        self.place = inside;
+        class.body.iter().for_each(|member| self.class_member(member, &sides));
+        let fields = sides[0].initializer.filter(|_| is_derived).map(|_| self.out.add_hidden(scope, "fields"));
+        self.place = head;
+        self.constructor(class, sides[0].home, fields);
 
         self.private_names.pop();
         self.out.classes.insert(Node::of(class), ClassInfo { scope, name, constructor, sides, symbols });
@@ -73,7 +87,7 @@ impl Collector<'_> {
         names
     }
 
-    fn class_member(&mut self, member: &ClassMember, sides: &mut [ClassSide; 2]) {
+    fn class_member(&mut self, member: &ClassMember, sides: &[ClassSide; 2]) {
         match member {
             ClassMember::Method(ClassMethod { function, is_static, .. })
             | ClassMember::PrivateMethod(PrivateMethod { function, is_static, .. }) => {
@@ -81,7 +95,7 @@ impl Collector<'_> {
             }
             ClassMember::ClassProp(field) => {
                 let key = field.key.is_computed().then(|| self.out.add_hidden(self.place.scope, "key"));
-                self.in_initializer(&mut sides[usize::from(field.is_static)], |this| {
+                self.in_initializer(&sides[usize::from(field.is_static)], |this| {
                     if let Some(key) = key {
                         this.out.field_keys.insert(Node::of(field), key);
                         this.use_binding(key);
@@ -89,11 +103,11 @@ impl Collector<'_> {
                     field.value.visit_with(this);
                 });
             }
-            ClassMember::PrivateProp(field) => self.in_initializer(&mut sides[usize::from(field.is_static)], |this| {
+            ClassMember::PrivateProp(field) => self.in_initializer(&sides[usize::from(field.is_static)], |this| {
                 this.use_private(&field.key);
                 field.value.visit_with(this);
             }),
-            ClassMember::StaticBlock(block) => self.in_initializer(&mut sides[1], |this| {
+            ClassMember::StaticBlock(block) => self.in_initializer(&sides[1], |this| {
                 this.scoped(Node::of(block), ScopeKind::Body, |this, _| {
                     block.body.stmts.iter().for_each(|statement| this.outermost(statement));
                 });
@@ -102,32 +116,29 @@ impl Collector<'_> {
         }
     }
 
-    fn in_initializer(&mut self, side: &mut ClassSide, walk: impl FnOnce(&mut Self)) {
-        let outer = self.place;
-        let routine = *side.initializer.get_or_insert_with(|| {
-            let routine = self.add_routine(RoutineKind::Initializer, ScopeKind::Head, true);
-            self.routine(&[], Body::Implicit);
-            self.out.routines[routine].home = Some(side.home);
-            side.brand.into_iter().for_each(|brand| self.use_binding(brand));
-            routine
-        });
+    fn initializer(&mut self, side: &ClassSide) -> RoutineId {
+        let routine = self.add_routine(RoutineKind::Initializer, ScopeKind::Head, true);
+        self.routine(&[], Body::Implicit);
+        self.out.routines[routine].home = Some(side.home);
+        side.brand.into_iter().for_each(|brand| self.use_binding(brand));
+        routine
+    }
+
+    fn in_initializer(&mut self, side: &ClassSide, walk: impl FnOnce(&mut Self)) {
+        let (outer, routine) = (self.place, side.initializer.expect("a side with fields has an initializer"));
         self.place = Place { scope: self.out.routines[routine].body, routine, runs_once: false };
         walk(self);
         self.place = outer;
     }
 
-    fn constructor(&mut self, class: &Class, instances: ClassSide) -> RoutineId {
-        let outer = self.place;
-        let initializer = instances.initializer.map(|_| self.out.add_hidden(outer.scope, "fields"));
-        let is_derived = class.super_class.is_some();
-        let kind = if is_derived { RoutineKind::DerivedConstructor } else { RoutineKind::BaseConstructor };
-        let routine = self.add_routine(kind, ScopeKind::Head, true);
-        self.out.routines[routine].home = Some(instances.home);
+    fn constructor(&mut self, class: &Class, home: BindingId, initializer: Option<BindingId>) {
+        let routine = self.place.routine;
+        self.out.routines[routine].home = Some(home);
         self.out.routines[routine].initializer = initializer;
         let (params, body) = constructor_parts(constructor_of(class));
         self.routine(&params, body);
         initializer.into_iter().for_each(|initializer| self.use_binding(initializer));
-        if is_derived {
+        if class.super_class.is_some() {
             if matches!(body, Body::Implicit) {
                 self.use_super_call();
             }
@@ -135,8 +146,6 @@ impl Collector<'_> {
             let this = self.out.routines[routine].this.expect("just used");
             self.out.bindings[this].is_used_early = true;
         }
-        self.place = outer;
-        routine
     }
 
     pub fn use_private(&mut self, name: &PrivateName) {
@@ -148,5 +157,15 @@ impl Collector<'_> {
             Private::Accessor { brand, getter, setter } => [Some(brand), getter, setter],
         };
         bindings.into_iter().flatten().for_each(|binding| self.use_binding(binding));
+    }
+}
+
+/// If the member has code that initializes an object: whether that object is the class.
+fn initializes(member: &ClassMember) -> Option<bool> {
+    match member {
+        ClassMember::ClassProp(field) => Some(field.is_static),
+        ClassMember::PrivateProp(field) => Some(field.is_static),
+        ClassMember::StaticBlock(_) => Some(true),
+        _ => None,
     }
 }

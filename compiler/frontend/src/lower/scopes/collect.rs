@@ -36,6 +36,8 @@ pub(super) struct Use {
 pub(super) struct Found {
     pub uses: Vec<Use>,
     pub declared_functions: Vec<(BindingId, RoutineId)>,
+    /// The private names of the classes that are evaluated at most once.
+    pub unique_symbols: Vec<BindingId>,
     /// Functions in sloppy blocks, each with its binding.
     pub block_functions: Vec<(Node, BindingId)>,
     /// The `var`s of each sloppy `eval`, by its scope.
@@ -235,12 +237,14 @@ impl Collector<'_> {
 
     fn lexical(&mut self, declarator: &VarDeclarator, kind: BindingKind) {
         let literal = match (&declarator.name, declarator.init.as_deref()) {
-            (Pat::Ident(_), Some(Expr::Lit(Lit::Num(number)))) if kind == BindingKind::Const => Some(number.value),
+            (Pat::Ident(_), Some(Expr::Lit(Lit::Num(number)))) if kind == BindingKind::Const => {
+                Some(Datum::number(number.value))
+            }
             _ => None,
         };
         self.declarator(declarator, &mut |this, ident| {
             let binding = this.initialize(&ident.sym, kind);
-            this.out.bindings[binding].literal = literal;
+            this.out.bindings[binding].constant = literal;
         });
     }
 

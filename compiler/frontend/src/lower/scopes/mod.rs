@@ -14,7 +14,7 @@ mod resolve;
 
 use crate::{Graph, ModuleId};
 use cranelift_entity::PrimaryMap;
-use jz_ir::{GlobalId, OrderedSet, Pos, Program, entity};
+use jz_ir::{Datum, GlobalId, OrderedSet, Pos, Program, entity};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
 use swc_atoms::Atom;
@@ -28,6 +28,9 @@ type Tick = u32;
 /// After all the code of a module.
 const FINALLY: Tick = Tick::MAX - 1;
 const NEVER: Tick = Tick::MAX;
+
+/// The `$symbolTag` of a `#name`.
+pub const PRIVATE_NAME: u8 = 1;
 
 /// The parameters of the function that Node wraps a CommonJS module in.
 pub const COMMONJS_PARAMS: [&str; 5] = ["exports", "require", "module", "__filename", "__dirname"];
@@ -110,8 +113,8 @@ pub struct Binding {
     pub kind: BindingKind,
     pub scope: ScopeId,
     pub storage: Storage,
-    /// The value of a `const` that is a number literal.
-    pub literal: Option<f64>,
+    /// The value of a `const` that is a number literal, or the private name of a class that is evaluated once.
+    pub constant: Option<Datum>,
     /// Initializations and assignments.
     pub writes: u32,
     pub is_used: bool,
@@ -119,6 +122,13 @@ pub struct Binding {
     is_captured: bool,
     /// From when on it is known to be initialized.
     ready: Tick,
+}
+
+impl Binding {
+    /// Whether it can be seen to hold more than one value.
+    pub fn changes(&self) -> bool {
+        self.writes > 1 || self.is_used_early
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -162,7 +172,7 @@ pub struct Routine {
     pub mapped: Option<BindingId>,
     /// Holds the object whose prototype `super.name` starts from.
     pub home: Option<BindingId>,
-    /// In a constructor: holds the function that adds the fields.
+    /// In a derived constructor: holds the function that adds the fields.
     pub initializer: Option<BindingId>,
     /// The parameters, if they are all plain names.
     pub simple_params: Option<Vec<BindingId>>,
@@ -303,7 +313,7 @@ impl Scopes {
             kind,
             scope,
             storage: Storage::Local,
-            literal: None,
+            constant: None,
             writes: 0,
             is_used: false,
             is_used_early: false,

@@ -3,7 +3,7 @@
 use super::collect::{Access, Found, Target, Use};
 use super::*;
 use cranelift_entity::SecondaryMap;
-use jz_ir::{Datum, Global, Ty};
+use jz_ir::{Global, Symbol, Ty};
 
 /// A use, with its binding.
 struct Resolved {
@@ -26,6 +26,11 @@ impl Scopes {
             }
         }
         found.block_functions.into_iter().for_each(|(node, binding)| self.promote(node, binding));
+        for binding in found.unique_symbols {
+            let description = Datum::String(program.heap.strings.intern(&self.bindings[binding].name));
+            let symbol = program.heap.symbols.push(Symbol { description, tag: PRIVATE_NAME });
+            self.bindings[binding].constant = Some(Datum::Symbol(symbol));
+        }
         let uses = self.resolve_uses(found.uses);
         self.time_declared_functions(&uses, &found.declared_functions);
         self.map_arguments();
@@ -217,7 +222,7 @@ impl Scopes {
         let binding = &mut self.bindings[resolved.binding];
         binding.is_used_early |= is_early;
         self.early.extend(resolved.node.filter(|_| is_early));
-        let is_inlined = binding.literal.is_some() && !is_early && resolved.access != Access::Write;
+        let is_inlined = binding.constant.is_some() && !is_early && resolved.access != Access::Write;
         if resolved.closure.is_none() || is_inlined {
             return None;
         }
