@@ -11,6 +11,7 @@ import './reflect.js';
 import './proxy.js';
 
 defineGlobal('globalThis', $Global);
-defineConstant($Global, 'Infinity', 1 / 0);
-defineConstant($Global, 'NaN', 0 / 0);
+// As keys, these two names are the numbers themselves.
+defineConstant($Global, Infinity, Infinity);
+defineConstant($Global, NaN, NaN);
 defineConstant($Global, 'undefined', undefined);
