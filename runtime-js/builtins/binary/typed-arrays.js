@@ -38,7 +38,7 @@ import { symbolIterator } from '../objects/symbols.js';
 import { ArrayBufferPrototype } from './buffers.js';
 import { getElement, setElement, toElement, typedArraySet } from './exotic.js';
 import { elementSize } from './scratch.js';
-import { checkedLength, copyElements, createViewOn, MAX_BYTES, requireTypedArray } from './views.js';
+import { checkedLength, copyElements, createView, createViewOn, MAX_BYTES, requireTypedArray } from './views.js';
 
 export const TypedArrayPrototype = createObject();
 
@@ -65,7 +65,7 @@ export function allocateTypedArray(kind, proto, length) {
   'use inline';
   const size = length * elementSize(kind);
   if (!(size >= 0 && size <= MAX_BYTES)) throwRangeError(INVALID_LENGTH);
-  return $createView(kind, proto, $createBuffer(ArrayBufferPrototype, size, size), 0, length);
+  return createView(kind, proto, $createBuffer(ArrayBufferPrototype, size, size), 0, length);
 }
 
 /**

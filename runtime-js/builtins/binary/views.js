@@ -3,7 +3,7 @@
 // Optional slots record what few have. Of a buffer: `$maxLength` if it can be resized, `$shared` and `$detached`. Of a
 // view on a resizable buffer: `$extent`, the bytes that the buffer needs to have, and `$tracksLength`.
 
-import { DATA_VIEW, INT8_ARRAY } from '../kinds.js';
+import { DATA_VIEW, FLOAT16_ARRAY, INT8_ARRAY } from '../kinds.js';
 import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { elementSize } from './scratch.js';
 
@@ -88,6 +88,22 @@ export function allocateBuffer(proto, length, maxLength) {
 }
 
 /**
+ * `$createView` for a view that a program will see.
+ * @param {number} kind A constant.
+ * @param {any} proto
+ * @param {any} buffer
+ * @param {number} offset
+ * @param {number} length
+ * @returns {View}
+ */
+export function createView(kind, proto, buffer, offset, length) {
+  'use inline';
+  const view = $createView(kind, proto, buffer, offset, length);
+  if (kind >= FLOAT16_ARRAY && kind !== DATA_VIEW) $intercept(view, 3);
+  return view;
+}
+
+/**
  * A view on a buffer that a program gave.
  * @param {number} kind A constant.
  * @param {any} proto
@@ -104,9 +120,9 @@ export function createViewOn(kind, proto, buffer, offset, length) {
   if (extent > available) throwRangeError('The view does not fit in its buffer');
   if (buffer?.$maxLength === undefined) {
     if (length === undefined && (available & (size - 1)) !== 0) throwRangeError('The buffer ends within an element');
-    return $createView(kind, proto, buffer, offset, length ?? (available - offset) / size);
+    return createView(kind, proto, buffer, offset, length ?? (available - offset) / size);
   }
-  const view = $createView(kind, proto, buffer, offset, length ?? -1);
+  const view = createView(kind, proto, buffer, offset, length ?? -1);
   view.$extent = extent;
   if (length === undefined) view.$tracksLength = true;
   return view;
