@@ -1,1 +1,7 @@
-export {};
+import './base64.js';
+import './clone.js';
+import './console.js';
+import './crypto.js';
+import './dom-exception.js';
+import './encoding.js';
+import './timers.js';

@@ -60,6 +60,14 @@ function counted(count, noun) {
   return `${numberToString(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/**
+ * @param {any} object
+ * @param {Key} key
+ */
+function ownData(object, key) {
+  return $ownFlags(object, key) >= ACCESSOR ? undefined : $ownValue(object, key);
+}
+
 /** @param {string} string */
 function quote(string) {
   'use shared';
@@ -124,8 +132,8 @@ function formatKey(key) {
  */
 function constructorName(object) {
   for (let proto = getPrototypeOf(object); proto !== null; proto = getPrototypeOf(proto)) {
-    const constructor = $ownValue(proto, 'constructor');
-    const name = typeof constructor === 'function' ? $ownValue(constructor, 'name') : undefined;
+    const constructor = ownData(proto, 'constructor');
+    const name = typeof constructor === 'function' ? ownData(constructor, 'name') : undefined;
     if (typeof name === 'string' && name !== '') return name;
   }
   return undefined;
@@ -133,14 +141,14 @@ function constructorName(object) {
 
 /** @param {any} code A function. */
 function describeFunction(code) {
-  const ownName = $ownValue(code, 'name');
+  const ownName = ownData(code, 'name');
   const name = typeof ownName === 'string' ? ownName : '';
   const source = code?.$source ?? '';
   if (!$isConstructor(code) || $stringLength(source) < 5 || !occursAt(source, 'class', 0)) {
     return `[${constructorName(code) ?? 'Function'}${name === '' ? ' (anonymous)' : `: ${name}`}]`;
   }
   const parent = getPrototypeOf(code);
-  const parentName = typeof parent === 'function' ? $ownValue(parent, 'name') : '';
+  const parentName = typeof parent === 'function' ? ownData(parent, 'name') : '';
   return `[class ${name || '(anonymous)'}${typeof parentName === 'string' && parentName !== '' ? ` extends ${parentName}` : ''}]`;
 }
 
@@ -239,8 +247,8 @@ function listContents(inspector, object, entries) {
     $append(entries, `[byteOffset]: ${numberToString($viewOffset(object))}`);
     $append(entries, `[buffer]: ${formatValue(inspector, $viewBuffer(object))}`);
   } else if ($kind(object) === PROMISE) {
-    const outcome = object.$state === PENDING ? '<pending>' : formatValue(inspector, object.$result);
-    $append(entries, object.$state === REJECTED ? `<rejected> ${outcome}` : outcome);
+    if (object.$state === REJECTED) $append(entries, `<rejected> ${formatValue(inspector, object.$reason)}`);
+    else $append(entries, object.$state === PENDING ? '<pending>' : formatValue(inspector, object.$value));
   } else if ($kind(object) === WEAK_MAP || $kind(object) === WEAK_SET) $append(entries, '<items unknown>');
   return 0;
 }
@@ -292,7 +300,7 @@ function formatPrefix(object, className) {
 function holdsOnlyNumbers(object, count) {
   if ($kind(object) !== ARRAY) return $kind(object) !== ARGUMENTS;
   for (let index = 0; index < count; index++) {
-    const item = $ownValue(object, index);
+    const item = ownData(object, index);
     if (typeof item !== 'number' && typeof item !== 'bigint') return false;
   }
   return true;
@@ -321,7 +329,7 @@ function formatObject(inspector, object) {
   const omitted = hasItems ? listItems(inspector, object, keys, entries) : listContents(inspector, object, entries);
   if (omitted > 0) $append(entries, `... ${counted(omitted, 'more item')}`);
   listProperties(inspector, object, keys, entries);
-  $setArrayLength(ancestors, depth);
+  $shorten(ancestors, depth);
 
   const count = $arrayLength(entries);
   const prefix = described === undefined ? formatPrefix(object, className) : `${indentLines(described, depth * 2)} `;

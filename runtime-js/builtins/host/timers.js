@@ -78,7 +78,7 @@ function schedule(timer, delay) {
 /** @param {Timer} timer */
 function remove(timer) {
   const last = $item(queue, $arrayLength(queue) - 1);
-  $setArrayLength(queue, $arrayLength(queue) - 1);
+  $shorten(queue, $arrayLength(queue) - 1);
   if (last !== timer) settle(last, timer.place);
   $remove(timersById, timer.id);
 }

@@ -163,7 +163,7 @@ function writeObject(writer, object) {
   $append(ancestors, object);
   appendUnit(builder, bracket);
   const hasContents = bracket === 0x5b ? writeItems(writer, object) : writeMembers(writer, object);
-  $setArrayLength(ancestors, depth);
+  $shorten(ancestors, depth);
   if (hasContents) breakLine(writer);
   appendUnit(builder, bracket + 2);
 }

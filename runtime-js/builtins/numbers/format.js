@@ -157,7 +157,7 @@ export function formatRadix(x, radix) {
     if ((fraction > 0.5 || (fraction === 0.5 && (digit & 1) === 1)) && fraction + tolerance > 1) {
       let count = $arrayLength(digits);
       while (count > 0 && $item(digits, count - 1) === radix - 1) count--;
-      $setArrayLength(digits, count);
+      $shorten(digits, count);
       if (count === 0) whole++;
       else $setItem(digits, count - 1, $item(digits, count - 1) + 1);
       break;

@@ -82,7 +82,7 @@ defineConstant(NumberConstructor, 'MAX_SAFE_INTEGER', MAX_SAFE_INTEGER);
 defineConstant(NumberConstructor, 'MAX_VALUE', 1.7976931348623157e308);
 defineConstant(NumberConstructor, 'MIN_SAFE_INTEGER', -MAX_SAFE_INTEGER);
 defineConstant(NumberConstructor, 'MIN_VALUE', 5e-324);
-defineConstant(NumberConstructor, 'NaN', NaN);
+defineConstant(NumberConstructor, NaN, NaN);
 defineConstant(NumberConstructor, 'NEGATIVE_INFINITY', -Infinity);
 defineConstant(NumberConstructor, 'POSITIVE_INFINITY', Infinity);
 defineMethod(NumberConstructor, 'isFinite', 1, (x) => typeof x === 'number' && isFiniteNumber(x));

@@ -1,6 +1,7 @@
 // https://tc39.es/ecma262/#sec-regexp-constructor
 
 import { REGEXP } from '../kinds.js';
+import { ACCESSOR } from '../objects/attributes.js';
 import { defineConstructor, defineMethod, defineSpecies } from '../objects/define.js';
 import { throwTypeError } from '../objects/errors.js';
 import { prototypeFromConstructor, requireObject } from '../objects/properties.js';
@@ -46,11 +47,11 @@ export const RegExpConstructor = defineConstructor(
 );
 
 defineSpecies(RegExpConstructor);
-const getSpecies = $ownValue(RegExpConstructor, symbolSpecies);
+const getSpecies = $ownGetter(RegExpConstructor, symbolSpecies);
 
 /** Whether RegExp is still its own species. */
 export function hasOriginalSpecies() {
-  return $ownValue(RegExpConstructor, symbolSpecies) === getSpecies && $ownFlags(RegExpConstructor, symbolSpecies) >= 8;
+  return $ownFlags(RegExpConstructor, symbolSpecies) >= ACCESSOR && $ownGetter(RegExpConstructor, symbolSpecies) === getSpecies;
 }
 
 /**

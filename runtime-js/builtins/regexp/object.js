@@ -1,7 +1,7 @@
 // RegExp objects and their flags. An object holds its compiled pattern in `$program`, which others may share.
 
 import { REGEXP } from '../kinds.js';
-import { WRITABLE } from '../objects/attributes.js';
+import { ACCESSOR, WRITABLE } from '../objects/attributes.js';
 import { createObject, defineGetter } from '../objects/define.js';
 import { throwTypeError } from '../objects/errors.js';
 import { requireObject } from '../objects/properties.js';
@@ -125,8 +125,9 @@ const getFlags = defineFlag('flags', function () {
  */
 export function inheritsOriginal(regexp, key, original, isGetter) {
   'use inline';
-  if ($ownFlags(regexp, key) >= 0 || $ownValue(RegExpPrototype, key) !== original) return false;
-  return isGetter ? $ownFlags(RegExpPrototype, key) >= 8 : $ownFlags(RegExpPrototype, key) < 8;
+  if ($ownFlags(regexp, key) >= 0) return false;
+  if ($ownFlags(RegExpPrototype, key) >= ACCESSOR) return isGetter && $ownGetter(RegExpPrototype, key) === original;
+  return !isGetter && $ownValue(RegExpPrototype, key) === original;
 }
 
 /**

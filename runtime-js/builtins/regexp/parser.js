@@ -267,7 +267,7 @@ function parseDisjunction(reader) {
   /** @type {Node[]} */
   const choices = [];
   do {
-    $setArrayLength(visibleNames, outerNames);
+    $shorten(visibleNames, outerNames);
     /** @type {Node[]} */
     const terms = [];
     for (let unit; (unit = peek(reader)) >= 0 && unit !== 0x7c && unit !== 0x29; ) $append(terms, parseTerm(reader));
@@ -278,7 +278,7 @@ function parseDisjunction(reader) {
       last.set = combine(last.set, choice.set, UNION);
     } else $append(choices, choice);
   } while (eat(reader, '|'));
-  $setArrayLength(visibleNames, outerNames);
+  $shorten(visibleNames, outerNames);
   for (let index = firstName; index < $arrayLength(reader.names); index++) {
     $append(visibleNames, $item(reader.names, index).name);
   }

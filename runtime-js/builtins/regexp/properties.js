@@ -61,7 +61,7 @@ export function propertyOfStrings(name) {
   const prefixes = [''];
   do {
     for (let count = readNumber(cursor); count > 0; count--) {
-      $setArrayLength(prefixes, readNumber(cursor) + 1);
+      $shorten(prefixes, readNumber(cursor) + 1);
       let sequence = $item(prefixes, $arrayLength(prefixes) - 1);
       for (let rest = readNumber(cursor); rest > 0; rest--) {
         sequence += $item(alphabet, readNumber(cursor));

@@ -137,7 +137,7 @@ function compose(items) {
       $setItem(items, length++, item);
     }
   }
-  $setArrayLength(items, length);
+  $shorten(items, length);
 }
 
 /**
