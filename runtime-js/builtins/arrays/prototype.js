@@ -24,7 +24,7 @@ defineValue($ArrayPrototype, symbolIterator, arrayValues);
 export const arrayToString = defineMethod($ArrayPrototype, 'toString', 0, function () {
   const object = toObject(this);
   const join = object.join;
-  return $call(typeof join === 'function' ? join : objectToString, object);
+  return typeof join === 'function' ? $call(join, object) : objectToString(object);
 });
 
 const unscopables = {
