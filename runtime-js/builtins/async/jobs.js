@@ -23,3 +23,8 @@ export function runJobs() {
     $call(job.run, undefined);
   }
 }
+
+/** Whether a job is waiting. */
+export function hasJobs() {
+  return first !== undefined;
+}
