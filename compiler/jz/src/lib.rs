@@ -1,1 +1,120 @@
 //! Compiles JavaScript to WebAssembly.
+//!
+//! ```
+//! let output = jz::compile_source("export const square = x => x * x", &jz::Options::default())?;
+//! assert!(output.bytes.starts_with(b"\0asm"));
+//! # Ok::<(), jz::Failure>(())
+//! ```
+//!
+//! A compile is a pure function of its [`Options`] and of what its [`Loader`] serves. [`DiskLoader`] finds files and
+//! packages as Node does, and [`MemoryLoader`] serves texts.
+
+mod boundary;
+mod loader;
+mod message;
+mod pipeline;
+mod prelude;
+
+pub use jz_eval::Budget;
+pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
+pub use jz_ir::{Level, Settings, Severity};
+pub use message::{Failure, Location, Message};
+
+use pipeline::Compilation;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub settings: Settings,
+    pub emit: Emit,
+    /// The entry is a classic, sloppy script.
+    pub script: bool,
+    /// Global constants: each name, and its value as a JavaScript expression.
+    pub defines: Vec<(String, String)>,
+    /// Lets the program call the host's functions: `__jz_import(module, name)` stands for one.
+    pub host_imports: bool,
+    /// Messages name files relative to this directory.
+    pub directory: Option<std::path::PathBuf>,
+    /// How much of initialization may run at compile time, in place of what suits the level.
+    pub budget: Option<Budget>,
+    /// A runtime image to use instead of the built-in one.
+    pub runtime: Option<&'static [u8]>,
+}
+
+/// What [`Output::bytes`] holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Emit {
+    #[default]
+    Wasm,
+    /// WebAssembly's text format.
+    Wat,
+    /// The text of the program's own functions, as lowered.
+    GenericIr,
+    /// What inference found for each instance of each function.
+    Inferred,
+    /// The text of all that is reachable, after specialization.
+    TypedIr,
+    OptimizedIr,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub bytes: Vec<u8>,
+    /// TypeScript declarations of the exports, which show their contracts.
+    pub declarations: String,
+    pub export_names: Vec<String>,
+    /// The loader's names of all that was read.
+    pub sources: Vec<String>,
+    /// The bytes that each function and section takes.
+    pub sizes: Vec<(String, usize)>,
+    /// Warnings and remarks, in source order.
+    pub messages: Vec<Message>,
+}
+
+/// Compiles the module that `loader` calls `entry`, with all that it imports.
+pub fn compile(entry: &str, loader: &(dyn Loader + Sync), options: &Options) -> Result<Output, Failure> {
+    compile_in_phases(entry, loader, options, &mut |_| {})
+}
+
+/// Compiles one text that imports nothing.
+pub fn compile_source(text: &str, options: &Options) -> Result<Output, Failure> {
+    compile("input.js", &MemoryLoader::from_iter([("input.js", text)]), options)
+}
+
+/// [`compile`], which calls `finished` with the name of each phase as it ends.
+pub fn compile_in_phases(
+    entry: &str,
+    loader: &(dyn Loader + Sync),
+    options: &Options,
+    finished: &mut (dyn FnMut(&'static str) + Send),
+) -> Result<Output, Failure> {
+    on_large_stack(|| {
+        let (output, messages) = Compilation::run(options, finished, |compilation| compilation.compile(entry, loader))?;
+        Ok(Output { messages, ..output })
+    })
+}
+
+/// Builds an image for [`Options::runtime`] from a copy of `runtime-js`.
+#[doc(hidden)]
+pub fn build_runtime(directory: &str, loader: &(dyn Loader + Sync)) -> Result<Vec<u8>, Failure> {
+    on_large_stack(|| jz_runtime::build_image(loader, directory).map_err(|errors| Failure::new("runtime", errors)))
+}
+
+/// The stages recurse as deep as the source nests. Only the part of the stack that they touch takes memory.
+#[cfg(not(target_family = "wasm"))]
+fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
+    const STACK_BYTES: usize = 1 << 30;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("jz".into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Failure::new("no-memory", format!("cannot reserve a stack: {error}")))?;
+        thread.join().unwrap_or_else(|panic| {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let cause = cause.and_then(|cause| cause.lines().next()).unwrap_or("a panic");
+            Err(Failure::new("internal", format!("this is a fault in jz: {cause}")))
+        })
+    })
+}
+
+#[cfg(target_family = "wasm")]
+fn on_large_stack<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
+    work()
+}

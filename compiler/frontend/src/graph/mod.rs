@@ -44,6 +44,8 @@ pub struct Module {
     pub source: SourceFile,
     /// Empty unless [`LoadOptions::comments`] is set.
     pub comments: SingleThreadedComments,
+    /// The TypeScript type of each parameter and whether it is optional, by where the parameter starts.
+    pub annotations: parse::Annotations,
     /// What `import`, `export … from` and `import()` of a constant name, in source order.
     pub imports: OrderedMap<String, Option<ModuleId>>,
     /// What `require()` of a constant names, in CommonJS.
@@ -197,7 +199,7 @@ impl Builder<'_> {
             };
             table.insert(wanted.specifier, target);
         }
-        let parse::Parsed { format, body, comments } = parsed;
-        Some(Module { name: source.name.clone(), format, body, source, comments, imports, requires })
+        let parse::Parsed { format, body, comments, annotations } = parsed;
+        Some(Module { name: source.name.clone(), format, body, source, comments, annotations, imports, requires })
     }
 }

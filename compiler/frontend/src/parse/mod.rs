@@ -1,6 +1,8 @@
 //! From text to a tree that is valid JavaScript. Only the first error of a file is reported.
 
+mod early;
 mod json;
+mod limits;
 mod typescript;
 
 use crate::{Format, LoadOptions, pos};
@@ -9,7 +11,8 @@ use swc_common::comments::{Comments, SingleThreadedComments};
 use swc_common::{BytePos, Span, Spanned};
 use swc_ecma_ast::{Decl, EsVersion, FnExpr, ModuleItem, Script, Stmt};
 use swc_ecma_parser::error::{Error, SyntaxError};
-use swc_ecma_parser::{Context, EsSyntax, Lexer, PResult, Parser, StringInput, Syntax, TsSyntax};
+use swc_ecma_parser::{EsSyntax, Lexer, PResult, Parser, StringInput, Syntax, TsSyntax};
+use swc_ecma_visit::VisitWith;
 
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -17,7 +20,10 @@ pub struct Parsed {
     pub format: Format,
     pub body: Vec<ModuleItem>,
     pub comments: SingleThreadedComments,
+    pub annotations: Annotations,
 }
+
+pub type Annotations = rustc_hash::FxHashMap<BytePos, (String, bool)>;
 
 /// What the code around a direct `eval` allows in its text. The default is that of an indirect one.
 #[derive(Clone, Debug, Default)]
@@ -34,17 +40,22 @@ pub struct EvalContext {
 
 pub fn file(source: &SourceFile, format: Option<Format>, options: &LoadOptions) -> Result<Parsed> {
     let is_typescript = [".ts", ".mts", ".cts"].iter().any(|extension| source.name.ends_with(extension));
+    limits::check_text(source)?;
     let parse_as = |format| {
         let comments = SingleThreadedComments::default();
         let wanted = options.comments.then_some(&comments as &dyn Comments);
+        let mut annotations = Annotations::default();
         let body = match format {
             Format::Json => json::parse(source)?,
-            _ if is_typescript => typescript::parse(source, format, wanted)?,
+            _ if is_typescript => typescript::parse(source, format, wanted, &mut annotations)?,
             Format::EsModule => run(source, javascript(), wanted, |parser| parser.parse_module())?.body,
             Format::CommonJs => items(run(source, javascript(), wanted, |parser| parser.parse_commonjs())?),
             Format::Script => items(run(source, javascript(), wanted, |parser| parser.parse_script())?),
         };
-        Ok(Parsed { format, body, comments })
+        if !options.trusted && format != Format::Json {
+            early::check(source, &body, format, &EvalContext::default())?;
+        }
+        Ok(Parsed { format, body, comments, annotations })
     };
     if let Some(format) = format {
         return parse_as(format);
@@ -58,13 +69,15 @@ pub fn file(source: &SourceFile, format: Option<Format>, options: &LoadOptions) 
 }
 
 pub fn eval(source: &SourceFile, context: &EvalContext) -> std::result::Result<Script, String> {
-    let parse = |parser: &mut Parser<Lexer>| {
-        if context.strict {
-            parser.set_ctx(parser.ctx() | Context::Strict);
-        }
-        parser.parse_commonjs()
+    let parse = || {
+        limits::check_text(source)?;
+        // This goal lets through `new.target`, and the early errors decide whether the context allows it.
+        let script = run(source, javascript(), None, |parser| parser.parse_commonjs())?;
+        let (span, body) = (script.span, items(script));
+        early::check(source, &body, Format::Script, context)?;
+        Ok(Script { span, body: body.into_iter().filter_map(ModuleItem::stmt).collect(), shebang: None })
     };
-    run(source, javascript(), None, parse).map_err(|error| error.message)
+    parse().map_err(|error: Box<Diagnostic>| error.message)
 }
 
 /// Parses a function whose body must start at byte `body_start`, so that neither half of it can reach into the other.
@@ -98,7 +111,7 @@ fn items(script: Script) -> Vec<ModuleItem> {
 }
 
 /// Runs swc's parser, which reports some errors only by recording them.
-fn run<T>(
+fn run<T: VisitWith<limits::Depth>>(
     source: &SourceFile,
     syntax: Syntax,
     comments: Option<&dyn Comments>,
@@ -111,7 +124,7 @@ fn run<T>(
     let recorded = parser.take_errors().into_iter().min_by_key(|error| error.span().lo);
     let convert = |error: Error| syntax_error(error.span(), error.kind().msg());
     match (result, recorded) {
-        (Ok(tree), None) => Ok(tree),
+        (Ok(tree), None) => limits::check_tree(&tree).map(|()| tree),
         (Err(fatal), Some(recorded)) if fatal.span().lo < recorded.span().lo => Err(convert(fatal)),
         (_, Some(error)) | (Err(error), None) => Err(convert(error)),
     }

@@ -1,0 +1,142 @@
+//! The command line.
+
+use anyhow::{Context, bail};
+use clap::{Parser, ValueEnum};
+use jz::{Emit, Level, Options, Settings};
+use serde_json::Value;
+use std::path::PathBuf;
+
+/// The most pages that a 32-bit memory can have.
+const MAX_PAGES: i64 = 1 << 16;
+
+/// Compiles JavaScript and TypeScript to WebAssembly.
+#[derive(Parser)]
+#[command(name = "jz", version, arg_required_else_help = true)]
+pub struct Arguments {
+    /// A .js, .mjs, .cjs or .ts file; what it imports is compiled with it
+    pub input: String,
+    /// Where to write; `-` is standard output [default: the input with the extension .wasm or .wat]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write WebAssembly's text format
+    #[arg(long)]
+    pub wat: bool,
+    /// Also write a loader, OUTPUT.js, and its types, OUTPUT.d.ts
+    #[arg(long, conflicts_with_all = ["wat", "emit_ir"])]
+    pub esm: bool,
+    /// 0, 1, 2, 3 (fastest), s (smallest), or JSON such as '{"level":3,"simd":false}'
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = parse_optimize, overrides_with = "optimize")]
+    optimize: Settings,
+    /// Bind a global constant; a VALUE that is not JSON is a string
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = parse_define)]
+    define: Vec<(String, String)>,
+    /// The initial size of the memory, in pages of 64 KiB
+    #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(u32).range(1..=MAX_PAGES))]
+    memory: Option<u32>,
+    /// The size past which the memory does not grow
+    #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(u32).range(1..=MAX_PAGES))]
+    max_memory: Option<u32>,
+    /// Use no vector instructions
+    #[arg(long)]
+    no_simd: bool,
+    /// Use no tail-call instructions
+    #[arg(long)]
+    no_tail_call: bool,
+    /// Keep the names of functions, for profilers and debuggers
+    #[arg(long)]
+    names: bool,
+    /// Read the input as a classic, sloppy script
+    #[arg(long)]
+    script: bool,
+    /// Report what the optimizer declined, where, and why
+    #[arg(long)]
+    why: bool,
+    /// Report where the time and the bytes went
+    #[arg(long)]
+    pub stats: bool,
+
+    #[arg(long, hide = true, value_name = "STAGE")]
+    pub emit_ir: Option<Stage>,
+    #[arg(long, hide = true)]
+    verify: bool,
+    #[arg(long, hide = true)]
+    gc_stress: bool,
+    #[arg(long, hide = true, value_name = "DIRECTORY")]
+    pub runtime: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    Generic,
+    Inferred,
+    Typed,
+    Optimized,
+}
+
+impl Arguments {
+    pub fn options(&self) -> anyhow::Result<Options> {
+        if self.memory.zip(self.max_memory).is_some_and(|(initial, most)| initial > most) {
+            bail!("--memory is larger than --max-memory");
+        }
+        let settings = Settings {
+            simd: self.optimize.simd && !self.no_simd,
+            tail_calls: self.optimize.tail_calls && !self.no_tail_call,
+            names: self.names || self.wat,
+            initial_memory: self.memory,
+            max_memory: self.max_memory,
+            why: self.why,
+            verify: self.verify,
+            gc_stress: self.gc_stress,
+            ..self.optimize.clone()
+        };
+        let emit = match self.emit_ir {
+            Some(Stage::Generic) => Emit::GenericIr,
+            Some(Stage::Inferred) => Emit::Inferred,
+            Some(Stage::Typed) => Emit::TypedIr,
+            Some(Stage::Optimized) => Emit::OptimizedIr,
+            None if self.wat => Emit::Wat,
+            None => Emit::Wasm,
+        };
+        Ok(Options { settings, emit, script: self.script, defines: self.define.clone(), ..Options::default() })
+    }
+}
+
+fn parse_level(text: &str) -> anyhow::Result<Level> {
+    Ok(match text {
+        "0" => Level::O0,
+        "1" => Level::O1,
+        "2" => Level::O2,
+        "3" | "speed" => Level::O3,
+        "s" | "size" => Level::Os,
+        _ => bail!("the levels are 0, 1, 2, 3 and s"),
+    })
+}
+
+fn parse_optimize(text: &str) -> anyhow::Result<Settings> {
+    let mut settings = Settings::default();
+    if !text.starts_with('{') {
+        return Ok(Settings { level: parse_level(text)?, ..settings });
+    }
+    for (key, value) in serde_json::from_str::<serde_json::Map<String, Value>>(text)? {
+        let switch = || value.as_bool().with_context(|| format!("`{key}` is true or false"));
+        match key.as_str() {
+            "level" => settings.level = parse_level(value.to_string().trim_matches('"'))?,
+            "simd" => settings.simd = switch()?,
+            "tailCall" => settings.tail_calls = switch()?,
+            // No output uses that proposal, so either value is met.
+            "exceptions" => _ = switch()?,
+            _ => bail!("`{key}` is not one of level, simd, tailCall and exceptions"),
+        }
+    }
+    Ok(settings)
+}
+
+fn parse_define(text: &str) -> anyhow::Result<(String, String)> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    let is_part = |character: char| character.is_alphanumeric() || "_$".contains(character);
+    if !name.chars().all(is_part) || name.chars().next().is_none_or(char::is_numeric) {
+        bail!("`{name}` is not an identifier");
+    }
+    let is_json = serde_json::from_str::<Value>(value).is_ok();
+    Ok((name.into(), if is_json { value.into() } else { Value::from(value).to_string() }))
+}

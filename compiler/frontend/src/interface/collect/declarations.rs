@@ -1,0 +1,168 @@
+//! The facts that statements, patterns and declarations give.
+
+use super::{Collector, UNKNOWN};
+use crate::interface::Kinds;
+use crate::interface::facts::{Place, Shape, Use};
+use swc_common::Spanned;
+use swc_ecma_ast::*;
+use swc_ecma_visit::{Visit, VisitWith};
+
+impl Visit for Collector<'_> {
+    fn visit_expr(&mut self, expr: &Expr) {
+        self.used(expr, Use::Escapes);
+    }
+
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        self.statement = statement.span_lo();
+        match statement {
+            Stmt::Expr(ExprStmt { expr, .. }) => self.used(expr, Use::Tested),
+            Stmt::If(IfStmt { test, cons, alt, .. }) => {
+                self.used(test, Use::Tested);
+                cons.visit_with(self);
+                alt.visit_with(self);
+            }
+            Stmt::While(WhileStmt { test, body, .. }) | Stmt::DoWhile(DoWhileStmt { test, body, .. }) => {
+                self.used(test, Use::Tested);
+                body.visit_with(self);
+            }
+            Stmt::ForIn(ForInStmt { left, right, body, .. }) | Stmt::ForOf(ForOfStmt { left, right, body, .. }) => {
+                match left {
+                    ForHead::VarDecl(declaration) => declaration.decls.iter().for_each(|one| one.name.visit_with(self)),
+                    _ => left.visit_with(self),
+                }
+                self.used(right, Use::Inspected);
+                body.visit_with(self);
+            }
+            Stmt::Switch(SwitchStmt { discriminant, cases, .. }) => {
+                let first = cases.iter().find_map(|case| case.test.as_ref());
+                self.used(discriminant, Use::Equated(first.map_or(UNKNOWN, |test| self.shape(test, 0))));
+                cases.visit_with(self);
+            }
+            _ => statement.visit_children_with(self),
+        }
+    }
+
+    fn visit_binding_ident(&mut self, name: &BindingIdent) {
+        self.define(self.variable(name), UNKNOWN);
+    }
+
+    fn visit_assign_pat(&mut self, pattern: &AssignPat) {
+        if let Pat::Ident(name) = &*pattern.left {
+            self.record(self.variable(name), Use::Defaulted(Kinds::UNDEFINED));
+            self.record(self.variable(name), Use::Equated(self.shape(&pattern.right, 1)));
+        }
+        pattern.visit_children_with(self);
+    }
+
+    fn visit_pat(&mut self, pattern: &Pat) {
+        match pattern {
+            Pat::Expr(target) => self.update(target, Use::Tested, UNKNOWN),
+            _ => pattern.visit_children_with(self),
+        }
+    }
+
+    fn visit_simple_assign_target(&mut self, target: &SimpleAssignTarget) {
+        match target {
+            SimpleAssignTarget::Member(member) => self.update_member(member, Use::Escapes, UNKNOWN),
+            SimpleAssignTarget::Paren(inner) => self.update(&inner.expr, Use::Escapes, UNKNOWN),
+            _ => target.visit_children_with(self),
+        }
+    }
+
+    fn visit_var_declarator(&mut self, declarator: &VarDeclarator) {
+        match (&declarator.name, &declarator.init) {
+            (Pat::Ident(name), Some(value)) => _ = self.assign(&[self.variable(name)], value),
+            (pattern, Some(value)) => {
+                pattern.visit_with(self);
+                self.used(value, Use::Inspected);
+            }
+            (_, None) => {}
+        }
+    }
+
+    fn visit_fn_decl(&mut self, declaration: &FnDecl) {
+        let shape = self.function(&declaration.function);
+        self.define(self.variable(&declaration.ident), shape);
+    }
+
+    fn visit_class_decl(&mut self, declaration: &ClassDecl) {
+        let shape = self.class(&declaration.class);
+        self.define(self.variable(&declaration.ident), shape);
+    }
+
+    fn visit_function(&mut self, function: &Function) {
+        self.function(function);
+    }
+
+    fn visit_class_method(&mut self, method: &ClassMethod) {
+        method.key.visit_with(self);
+        let shape = self.function(&method.function);
+        if let PropName::Ident(name) = &method.key {
+            self.define(Place::Field(name.sym.clone()), shape);
+        }
+    }
+
+    fn visit_prop_or_spread(&mut self, property: &PropOrSpread) {
+        self.property(property, None);
+    }
+
+    fn visit_expr_or_spread(&mut self, item: &ExprOrSpread) {
+        self.used(&item.expr, if item.spread.is_some() { Use::Inspected } else { Use::Escapes });
+    }
+
+    fn visit_module_decl(&mut self, declaration: &ModuleDecl) {
+        match declaration {
+            ModuleDecl::Import(import) => {
+                for specifier in &import.specifiers {
+                    let shape = match specifier {
+                        ImportSpecifier::Named(ImportNamedSpecifier { local, imported, .. }) => {
+                            let name = imported.as_ref().map_or(local.sym.clone(), |name| name.atom().into_owned());
+                            self.imported(&import.src, name)
+                        }
+                        ImportSpecifier::Default(_) => self.imported(&import.src, "default".into()),
+                        ImportSpecifier::Namespace(_) => UNKNOWN,
+                    };
+                    self.define(self.variable(specifier.local()), shape);
+                }
+            }
+            ModuleDecl::ExportDecl(ExportDecl { decl, .. }) => {
+                decl.visit_with(self);
+                let names: Vec<&Ident> = match decl {
+                    Decl::Fn(FnDecl { ident, .. }) | Decl::Class(ClassDecl { ident, .. }) => vec![ident],
+                    Decl::Var(variables) => {
+                        variables.decls.iter().filter_map(|one| Some(&one.name.as_ident()?.id)).collect()
+                    }
+                    _ => Vec::new(),
+                };
+                names.into_iter().for_each(|name| self.export(name.sym.clone(), Shape::Copy(self.variable(name))));
+            }
+            ModuleDecl::ExportNamed(NamedExport { specifiers, src, .. }) => {
+                for ExportNamedSpecifier { orig, exported, .. } in specifiers.iter().filter_map(|one| one.as_named()) {
+                    let shape = match (src, orig) {
+                        (Some(source), _) => self.imported(source, orig.atom().into_owned()),
+                        (None, ModuleExportName::Ident(local)) => Shape::Copy(self.variable(local)),
+                        (None, ModuleExportName::Str(_)) => UNKNOWN,
+                    };
+                    self.export(exported.as_ref().unwrap_or(orig).atom().into_owned(), shape);
+                }
+            }
+            ModuleDecl::ExportDefaultDecl(ExportDefaultDecl { decl: DefaultDecl::Fn(declared), .. }) => {
+                let mut shape = self.function(&declared.function);
+                if let Some(name) = &declared.ident {
+                    self.define(self.variable(name), shape);
+                    shape = Shape::Copy(self.variable(name));
+                }
+                self.export("default".into(), shape);
+            }
+            ModuleDecl::ExportDefaultExpr(export) => {
+                self.assign(&[Place::Export(self.id, "default".into())], &export.expr);
+            }
+            ModuleDecl::ExportAll(export) => {
+                if let Shape::Copy(Place::Export(target, _)) = self.imported(&export.src, "*".into()) {
+                    self.facts.stars.entry(self.id).or_default().push(target);
+                }
+            }
+            _ => declaration.visit_children_with(self),
+        }
+    }
+}

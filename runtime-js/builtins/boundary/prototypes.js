@@ -1,0 +1,31 @@
+// The prototypes that stand for the host's own.
+
+import * as format from '../../interop/format.js';
+import { IteratorPrototype } from '../language/iterator-prototypes.js';
+
+/** In the order of their numbers in the format. */
+const shared = [null, $ObjectPrototype, $FunctionPrototype, IteratorPrototype];
+
+for (let index = 0; index < $arrayLength(format.ERROR_CLASSES); index++) {
+  const proto = $Global[$item(format.ERROR_CLASSES, index)].prototype;
+  proto.$errorClass = index;
+  $append(shared, proto);
+}
+
+/** @param {number} number */
+export function sharedPrototype(number) {
+  return $item(shared, number | 0);
+}
+
+/**
+ * The nearest standard class of an error with that prototype.
+ * @param {any} proto
+ * @returns {number}
+ */
+export function errorClassOf(proto) {
+  for (; proto !== null; proto = $getProto(proto)) {
+    const index = proto?.$errorClass;
+    if (index !== undefined) return index;
+  }
+  return 0;
+}

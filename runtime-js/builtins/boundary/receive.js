@@ -1,0 +1,151 @@
+// Reads the host's values. The host has checked each against its contract.
+//
+// `kinds` is a constant mask of tags. It is tested in each condition itself, so that inference sees only those kinds.
+
+import * as format from '../../interop/format.js';
+import { DatePrototype, createDate } from '../date/index.js';
+import { MapConstructor, SetConstructor, mapSet, setAdd } from '../host/originals.js';
+import * as kind from '../kinds.js';
+import { throwTypeError } from '../objects/errors.js';
+import { handleAt } from './handles.js';
+import { lend, loanAt } from './loans.js';
+import { take, takeIf, takeString } from './message.js';
+import { receiveBuffer, receiveView } from './pins.js';
+import { receiveReference } from './references.js';
+import { receiveSymbol } from './symbols.js';
+
+const Int8 = $Global.Int8Array.prototype;
+const Uint8 = $Global.Uint8Array.prototype;
+const Uint8Clamped = $Global.Uint8ClampedArray.prototype;
+const Int16 = $Global.Int16Array.prototype;
+const Uint16 = $Global.Uint16Array.prototype;
+const Int32 = $Global.Int32Array.prototype;
+const Uint32 = $Global.Uint32Array.prototype;
+const Float32 = $Global.Float32Array.prototype;
+const Float64 = $Global.Float64Array.prototype;
+const Float16 = $Global.Float16Array.prototype;
+const BigInt64 = $Global.BigInt64Array.prototype;
+const BigUint64 = $Global.BigUint64Array.prototype;
+const Data = $Global.DataView.prototype;
+
+/**
+ * A missing tag is NaN, so a host that passes plain numbers is understood.
+ * @param {number} kinds
+ * @param {number} tag
+ * @param {number} number
+ */
+export function receiveScalar(kinds, tag, number) {
+  if (kinds & (1 << format.UNDEFINED) && tag === format.UNDEFINED) return undefined;
+  if (kinds & (1 << format.NULL) && tag === format.NULL) return null;
+  if (kinds & (1 << format.BOOLEAN) && tag === format.BOOLEAN) return number !== 0;
+  return kinds & (1 << format.NUMBER) ? number : number !== 0;
+}
+
+/**
+ * @param {number} kinds
+ * @returns {any}
+ */
+export function receive(kinds) {
+  const tag = take();
+  if (kinds & (1 << format.NUMBER) && tag === format.NUMBER) return take();
+  if (kinds & (1 << format.STRING) && tag === format.STRING) return takeString();
+  if (kinds & (1 << format.UNDEFINED) && tag === format.UNDEFINED) return undefined;
+  if (kinds & (1 << format.NULL) && tag === format.NULL) return null;
+  if (kinds & (1 << format.BOOLEAN) && tag === format.BOOLEAN) return take() !== 0;
+  if (kinds & (1 << format.REFERENCE) && tag === format.REFERENCE) return receiveReference();
+  if (kinds & (1 << format.REFERENCE) && tag === format.HANDLE) return handleAt(take());
+  if (kinds & (1 << format.NUMBER_ARRAY) && tag === format.NUMBER_ARRAY) return receiveNumbers();
+  if (kinds & (1 << format.ARRAY) && tag === format.ARRAY) return receiveArray();
+  if (kinds & (1 << format.BIGINT) && tag === format.BIGINT) return receiveBigInt();
+  if (kinds & (1 << format.SYMBOL) && tag === format.SYMBOL) return receiveSymbol();
+  if (kinds & (1 << format.BUFFER) && tag === format.BUFFER) return receiveBuffer();
+  if (kinds & (1 << format.MAP) && tag === format.MAP) return receiveMap();
+  if (kinds & (1 << format.SET) && tag === format.SET) return receiveSet();
+  if (kinds & (1 << format.DATE) && tag === format.DATE) return receiveDate();
+  if (kinds & (1 << kind.INT8_ARRAY) && tag === kind.INT8_ARRAY) return receiveView(kind.INT8_ARRAY, Int8);
+  if (kinds & (1 << kind.UINT8_ARRAY) && tag === kind.UINT8_ARRAY) return receiveView(kind.UINT8_ARRAY, Uint8);
+  if (kinds & (1 << kind.UINT8_CLAMPED_ARRAY) && tag === kind.UINT8_CLAMPED_ARRAY) {
+    return receiveView(kind.UINT8_CLAMPED_ARRAY, Uint8Clamped);
+  }
+  if (kinds & (1 << kind.INT16_ARRAY) && tag === kind.INT16_ARRAY) return receiveView(kind.INT16_ARRAY, Int16);
+  if (kinds & (1 << kind.UINT16_ARRAY) && tag === kind.UINT16_ARRAY) return receiveView(kind.UINT16_ARRAY, Uint16);
+  if (kinds & (1 << kind.INT32_ARRAY) && tag === kind.INT32_ARRAY) return receiveView(kind.INT32_ARRAY, Int32);
+  if (kinds & (1 << kind.UINT32_ARRAY) && tag === kind.UINT32_ARRAY) return receiveView(kind.UINT32_ARRAY, Uint32);
+  if (kinds & (1 << kind.FLOAT32_ARRAY) && tag === kind.FLOAT32_ARRAY) return receiveView(kind.FLOAT32_ARRAY, Float32);
+  if (kinds & (1 << kind.FLOAT64_ARRAY) && tag === kind.FLOAT64_ARRAY) return receiveView(kind.FLOAT64_ARRAY, Float64);
+  if (kinds & (1 << kind.FLOAT16_ARRAY) && tag === kind.FLOAT16_ARRAY) return receiveView(kind.FLOAT16_ARRAY, Float16);
+  if (kinds & (1 << kind.BIGINT64_ARRAY) && tag === kind.BIGINT64_ARRAY) {
+    return receiveView(kind.BIGINT64_ARRAY, BigInt64);
+  }
+  if (kinds & (1 << kind.BIGUINT64_ARRAY) && tag === kind.BIGUINT64_ARRAY) {
+    return receiveView(kind.BIGUINT64_ARRAY, BigUint64);
+  }
+  if (kinds & (1 << kind.DATA_VIEW) && tag === kind.DATA_VIEW) return receiveView(kind.DATA_VIEW, Data);
+  return throwTypeError('Malformed message');
+}
+
+/** @returns {any} */
+export function receiveAny() {
+  'use shared';
+  return receive(format.ANY);
+}
+
+function receiveBigInt() {
+  const signedCount = take();
+  const count = $abs(signedCount) | 0;
+  const result = $createBigInt(count);
+  for (let index = 0; index < count; index++) $setDigit(result, index, take());
+  return $finishBigInt(result, signedCount < 0);
+}
+
+// Testing the kind of an earlier loan never fails. It tells inference which of the loans this can be.
+
+function receiveNumbers() {
+  const loan = take();
+  const earlier = loanAt(~loan);
+  if ($kind(earlier) === kind.ARRAY) return earlier;
+  const length = take();
+  /** @type {any} */
+  const array = [];
+  for (let count = take() | 0; count > 0; count--) $append(array, take());
+  if ($arrayLength(array) < length) $setArrayLength(array, length);
+  array.$loan = loan;
+  return lend(loan, array);
+}
+
+function receiveArray() {
+  const loan = take();
+  const earlier = loanAt(~loan);
+  if ($kind(earlier) === kind.ARRAY) return earlier;
+  const length = take();
+  /** @type {any} */
+  const array = $createArray(length);
+  array.$loan = loan;
+  lend(loan, array);
+  for (let index = 0; index < length; index++) if (!takeIf(format.HOLE)) $put(array, index, receiveAny());
+  return array;
+}
+
+function receiveMap() {
+  const loan = take();
+  const earlier = loanAt(~loan);
+  if ($kind(earlier) === kind.MAP) return earlier;
+  const map = lend(loan, new MapConstructor());
+  while (!takeIf(format.END)) $call(mapSet, map, receiveAny(), receiveAny());
+  return map;
+}
+
+function receiveSet() {
+  const loan = take();
+  const earlier = loanAt(~loan);
+  if ($kind(earlier) === kind.SET) return earlier;
+  const set = lend(loan, new SetConstructor());
+  while (!takeIf(format.END)) $call(setAdd, set, receiveAny());
+  return set;
+}
+
+function receiveDate() {
+  const loan = take();
+  const earlier = loanAt(~loan);
+  return $kind(earlier) === kind.DATE ? earlier : lend(loan, createDate(take(), DatePrototype));
+}

@@ -1,0 +1,187 @@
+// The host's objects and functions, as exotic objects whose internal methods ask the host.
+
+import * as format from '../../interop/format.js';
+import { EPHEMERON, HOST_OBJECT } from '../kinds.js';
+import { exoticMethods, makeExotic } from '../objects/exotic.js';
+import { setOnReceiver } from '../objects/properties.js';
+import { closeMessage, fetchMessage, put, putString, take, takeIf } from './message.js';
+import { sharedPrototype } from './prototypes.js';
+import { receive, receiveAny } from './receive.js';
+import { openMessage, send } from './send.js';
+
+const KEYS = (1 << format.STRING) | (1 << format.SYMBOL);
+
+/**
+ * By the host's index, an ephemeron whose key stands for that object.
+ * @type {any[] | undefined}
+ */
+let standIns;
+let standInCount = 0;
+
+/**
+ * Sends the open message and fetches the answer. Returns its status.
+ * @param {number} operation
+ */
+function ask(operation) {
+  const status = $host('ask', operation, closeMessage());
+  fetchMessage();
+  if (status === format.THREW) throw closing(receiveAny());
+  return status;
+}
+
+/**
+ * @template T
+ * @param {T} answer
+ */
+function closing(answer) {
+  closeMessage();
+  return answer;
+}
+
+/**
+ * Opens a message about the object and, if there is one, a key.
+ * @param {any} object
+ * @param {Key} [key]
+ */
+function about(object, key) {
+  openMessage();
+  put(object.$reference);
+  if (key !== undefined) send(key, false);
+}
+
+/** @param {number} operation */
+function askWhether(operation) {
+  ask(operation);
+  return receive(1 << format.BOOLEAN);
+}
+
+const methods = exoticMethods({
+  get(object, key, receiver) {
+    about(object, key);
+    send(receiver, true);
+    const status = ask(format.GET);
+    return key === 'constructor' && status > 0 ? sharedPrototype(status).constructor : closing(receiveAny());
+  },
+  set(object, key, value, receiver) {
+    if (receiver !== object) return setOnReceiver(receiver, key, value);
+    about(object, key);
+    send(value, true);
+    return askWhether(format.PUT);
+  },
+  hasProperty(object, key) {
+    about(object, key);
+    return askWhether(format.HAS);
+  },
+  deleteProperty(object, key) {
+    about(object, key);
+    return askWhether(format.DELETE);
+  },
+  ownKeys(object) {
+    about(object);
+    ask(format.OWN_KEYS);
+    /** @type {Key[]} */
+    const keys = [];
+    while (!takeIf(format.END)) $append(keys, $toKey(receive(KEYS)));
+    return closing(keys);
+  },
+  getOwnProperty(object, key) {
+    about(object, key);
+    ask(format.DESCRIBE);
+    return takeIf(format.END) ? undefined : closing({ flags: take(), value: receiveAny(), setter: receiveAny() });
+  },
+  defineOwnProperty(object, key, fields, value, setter) {
+    about(object, key);
+    put(fields);
+    send(value, true);
+    send(setter, true);
+    return askWhether(format.DEFINE);
+  },
+  getPrototypeOf(object) {
+    about(object);
+    const status = ask(format.GET_PROTOTYPE);
+    return status > 0 ? sharedPrototype(status) : receive((1 << format.REFERENCE) | (1 << format.NULL));
+  },
+  setPrototypeOf(object, proto) {
+    about(object);
+    send(proto, true);
+    return askWhether(format.SET_PROTOTYPE);
+  },
+  isExtensible(object) {
+    about(object);
+    return askWhether(format.IS_EXTENSIBLE);
+  },
+  preventExtensions(object) {
+    about(object);
+    return askWhether(format.PREVENT_EXTENSIONS);
+  },
+});
+
+function createFunction() {
+  /** @type {(this: any, ...args: any[]) => any} */
+  const standIn = function (...args) {
+    'use constructor';
+    about(standIn);
+    send(new.target ?? this, true);
+    for (let index = 0; index < $arrayLength(args); index++) send($item(args, index), true);
+    put(format.END);
+    ask(new.target === undefined ? format.APPLY : format.CONSTRUCT);
+    return closing(receiveAny());
+  };
+  $setProto(standIn, null);
+  return standIn;
+}
+
+/** What follows the tag. */
+export function receiveReference() {
+  'use shared';
+  const index = take() | 0;
+  const isFunction = take();
+  standIns ??= [];
+  const known = $ownValue(standIns, index);
+  const alive = known?.$key;
+  if (alive !== undefined) return alive;
+  const standIn = makeExotic(isFunction ? createFunction() : $create(HOST_OBJECT, null), methods);
+  const weak = $create(EPHEMERON, null);
+  standIn.$reference = index;
+  weak.$key = standIn;
+  weak.$value = undefined;
+  $put(standIns, index, weak);
+  if (known === undefined) standInCount++;
+  return standIn;
+}
+
+/**
+ * Returns 0, and forgets the index, if the collector has found the module done with that object.
+ * @param {number} index
+ */
+export function holdsReference(index) {
+  if (standIns === undefined) return 0;
+  $host('probe jz:holds');
+  const known = $ownValue(standIns, index | 0);
+  if (known === undefined) return 0;
+  if (known.$key !== undefined) return 1;
+  $put(standIns, index | 0, undefined);
+  if (--standInCount === 0) standIns = undefined;
+  return 0;
+}
+
+/**
+ * A function that calls one of the host's imports. It looks that up when first called, so it can be made at compile time.
+ * @param {string} module
+ * @param {string} name
+ */
+export function importFunction(module, name) {
+  /** @type {any} */
+  let target;
+  return (/** @type {any[]} */ ...args) => {
+    if (target === undefined) {
+      openMessage();
+      put(-1);
+      putString(module);
+      putString(name);
+      ask(format.IMPORT);
+      target = receive(1 << format.REFERENCE);
+    }
+    return $apply(target, undefined, args);
+  };
+}

@@ -1,0 +1,235 @@
+// Writes values for the host. Only own properties are read, and no getter runs.
+//
+// `isLive` is constant. Without it nothing becomes a handle: an instance is copied and a function is left out. That is
+// how exceptions go, as all that a handle reaches must ship.
+
+import * as format from '../../interop/format.js';
+import { awaitValue } from '../async/functions.js';
+import { DatePrototype } from '../date/index.js';
+import { MapConstructor, SetConstructor, mapForEach, setForEach } from '../host/originals.js';
+import { ARRAY, BUFFER, DATA_VIEW, DATE, ERROR, INT8_ARRAY, MAP, OBJECT, PROMISE, REGEXP, SET } from '../kinds.js';
+import { ACCESSOR } from '../objects/attributes.js';
+import { PRIVATE_NAME } from '../objects/symbols.js';
+import { sendHandle } from './handles.js';
+import { loanOf } from './loans.js';
+import { closeMessage, put, putString, rewind } from './message.js';
+import { sendBuffer, sendView } from './pins.js';
+import { errorClassOf } from './prototypes.js';
+import { sendSymbol } from './symbols.js';
+
+const MapPrototype = MapConstructor.prototype;
+const SetPrototype = SetConstructor.prototype;
+
+/** Each object that is copied gets the next number in its slot `$copy`. */
+let copyCount = 0;
+let firstCopy = 0;
+let promiseCount = 0;
+
+export function openMessage() {
+  firstCopy = copyCount;
+  rewind();
+}
+
+/**
+ * Returns the address of a message that holds the value.
+ * @param {any} value
+ * @param {boolean} isLive
+ */
+export function sendAlone(value, isLive) {
+  openMessage();
+  send(value, isLive);
+  return closeMessage();
+}
+
+/**
+ * @param {any} value
+ * @param {boolean} isLive
+ */
+export function send(value, isLive) {
+  if (typeof value === 'number') {
+    put(format.NUMBER);
+    put(value);
+  } else if (typeof value === 'string') {
+    putString(value);
+  } else if (typeof value === 'boolean') {
+    put(format.BOOLEAN);
+    put(+value);
+  } else if (typeof value === 'bigint') {
+    const count = $digitCount(value);
+    put(format.BIGINT);
+    put($isNegative(value) ? -count : count);
+    for (let index = 0; index < count; index++) put($digit(value, index));
+  } else if (typeof value === 'symbol') {
+    sendSymbol(value);
+  } else if ($isObject(value)) {
+    sendObject(value, isLive);
+  } else {
+    put(value === null ? format.NULL : format.UNDEFINED);
+  }
+}
+
+/**
+ * @param {any} object
+ * @param {boolean} isLive
+ */
+function sendObject(object, isLive) {
+  const reference = object?.$reference;
+  const handle = object?.$handle;
+  const copy = object?.$copy;
+  if (reference !== undefined) {
+    put(format.REFERENCE);
+    put(reference);
+  } else if (handle !== undefined) {
+    put(format.HANDLE);
+    put(handle);
+    put(typeof object === 'function' ? 1 : 0);
+  } else if (copy !== undefined && copy >= firstCopy) {
+    put(format.AGAIN);
+    put(copy - firstCopy);
+  } else if (sendCopy(object, isLive)) {
+    return;
+  } else if (isLive) {
+    sendHandle(object);
+  } else {
+    put(format.UNDEFINED);
+  }
+}
+
+/**
+ * False if the object is not of a kind that is copied.
+ * @param {any} object
+ * @param {boolean} isLive
+ */
+function sendCopy(object, isLive) {
+  const proto = $getProto(object);
+  if ($kind(object) === OBJECT && (!isLive || proto === $ObjectPrototype || proto === null)) {
+    begin(format.RECORD, object);
+    put(proto === null ? 0 : 1);
+    sendProperties(object, 0, isLive);
+  } else if ($kind(object) === ARRAY && (!isLive || proto === $ArrayPrototype)) {
+    sendArray(object, isLive);
+  } else if ($kind(object) >= INT8_ARRAY && $kind(object) <= DATA_VIEW) {
+    sendView(object);
+  } else if ($kind(object) === BUFFER) {
+    sendBuffer(object);
+  } else if ($kind(object) === ERROR) {
+    begin(format.ERROR, object);
+    put(errorClassOf(proto));
+    put(proto?.$handle ?? -1);
+    send(inheritedName(proto), false);
+    sendProperties(object, 0, false);
+  } else if ($kind(object) === MAP && (!isLive || proto === MapPrototype)) {
+    begin(format.MAP, object);
+    $call(mapForEach, object, isLive ? sendLiveEntry : sendCopiedEntry);
+    put(format.END);
+  } else if ($kind(object) === SET && (!isLive || proto === SetPrototype)) {
+    begin(format.SET, object);
+    $call(setForEach, object, isLive ? sendLive : sendCopied);
+    put(format.END);
+  } else if ($kind(object) === DATE && (!isLive || proto === DatePrototype)) {
+    begin(format.DATE, object);
+    put(object.$time);
+  } else if ($kind(object) === REGEXP) {
+    begin(format.REGEXP, object);
+    putString(object.$program.source);
+    putString(object.$program.flags);
+  } else if ($kind(object) === PROMISE && isLive) {
+    sendPromise(object);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/**
+ * @param {number} tag
+ * @param {any} object
+ */
+function begin(tag, object) {
+  object.$copy = copyCount++;
+  put(tag);
+}
+
+const sendLive = (/** @type {any} */ value) => send(value, true);
+const sendCopied = (/** @type {any} */ value) => send(value, false);
+
+/** @type {(value: any, key: any) => void} */
+const sendLiveEntry = (value, key) => {
+  send(key, true);
+  send(value, true);
+};
+
+/** @type {(value: any, key: any) => void} */
+const sendCopiedEntry = (value, key) => {
+  send(key, false);
+  send(value, false);
+};
+
+/**
+ * @param {any[]} array
+ * @param {boolean} isLive
+ */
+function sendArray(array, isLive) {
+  const count = $denseLength(array);
+  begin(format.ARRAY, array);
+  put(loanOf(array));
+  put($arrayLength(array));
+  put(count);
+  let present = 0;
+  for (let index = 0; index < count; index++) {
+    // An element with unusual flags leaves a hole here, and goes with the properties.
+    if ($ownFlags(array, index) === 7) {
+      send($item(array, index), isLive);
+      present++;
+    } else {
+      put(format.HOLE);
+    }
+  }
+  sendProperties(array, present, isLive);
+}
+
+/**
+ * @param {any} object
+ * @param {number} skipped How many of its keys are done.
+ * @param {boolean} isLive
+ */
+function sendProperties(object, skipped, isLive) {
+  const keys = $ownKeys(object);
+  for (let index = skipped; index < $arrayLength(keys); index++) {
+    const key = $item(keys, index);
+    const flags = $ownFlags(object, key);
+    if ((typeof key === 'symbol' && $symbolTag(key) === PRIVATE_NAME) || (flags >= ACCESSOR && !isLive)) continue;
+    put(flags);
+    send(key, false);
+    if (flags < ACCESSOR) {
+      send($ownValue(object, key), isLive);
+    } else if (isLive) {
+      send($ownGetter(object, key), true);
+      send($ownSetter(object, key), true);
+    }
+  }
+  put(format.END);
+}
+
+/**
+ * @param {any} proto
+ * @returns {any}
+ */
+function inheritedName(proto) {
+  for (; proto !== null; proto = $getProto(proto)) {
+    const flags = $ownFlags(proto, 'name');
+    if (flags >= 0) return flags < ACCESSOR ? $ownValue(proto, 'name') : undefined;
+  }
+}
+
+/** @param {any} promise */
+function sendPromise(promise) {
+  const number = promiseCount++;
+  put(format.PROMISE);
+  put(number);
+  awaitValue(
+    promise,
+    (/** @type {any} */ value) => $host('settle', number, 1, sendAlone(value, true)),
+    (/** @type {any} */ reason) => $host('settle', number, 0, sendAlone(reason, false)),
+  );
+}

@@ -1,0 +1,68 @@
+// Symbols keep their identity across the boundary. One that has crossed is never collected.
+
+import * as format from '../../interop/format.js';
+import { REGISTERED_SYMBOL } from '../objects/symbols.js';
+import { put, putString, take, takeString } from './message.js';
+
+const SymbolConstructor = $Global.Symbol;
+const symbolFor = SymbolConstructor.for;
+
+/** @type {symbol[]} */
+const wellKnown = [];
+for (let keys = $ownKeys(SymbolConstructor), index = 0; index < $arrayLength(keys); index++) {
+  const value = SymbolConstructor[$item(keys, index)];
+  if (typeof value === 'symbol') $append(wellKnown, value);
+}
+
+/** @type {symbol[]} */
+const own = [];
+/** @type {symbol[]} */
+const hosts = [];
+
+/**
+ * @param {symbol[]} list
+ * @param {symbol} symbol
+ */
+function indexIn(list, symbol) {
+  let index = $arrayLength(list) - 1;
+  while (index >= 0 && $ownValue(list, index) !== symbol) index--;
+  return index;
+}
+
+/** @param {symbol} symbol */
+export function sendSymbol(symbol) {
+  'use shared';
+  let owner = format.HOST_SYMBOL;
+  let index = indexIn(hosts, symbol);
+  if ($symbolTag(symbol) === REGISTERED_SYMBOL) {
+    owner = format.SHARED_SYMBOL;
+  } else if (indexIn(wellKnown, symbol) >= 0) {
+    owner = format.WELL_KNOWN_SYMBOL;
+  } else if (index < 0) {
+    owner = format.MODULE_SYMBOL;
+    if (indexIn(own, symbol) < 0) $append(own, symbol);
+    index = indexIn(own, symbol);
+  }
+  put(format.SYMBOL);
+  put(owner);
+  put(index);
+  const description = $symbolDescription(symbol);
+  if (description === undefined) put(format.UNDEFINED);
+  else putString(description);
+}
+
+/** @returns {symbol} */
+export function receiveSymbol() {
+  'use shared';
+  const owner = take();
+  const index = take() | 0;
+  const description = take() === format.STRING ? takeString() : undefined;
+  if (owner === format.MODULE_SYMBOL) return $item(own, index);
+  if (owner === format.SHARED_SYMBOL) return symbolFor(description ?? '');
+  for (let known = 0; owner === format.WELL_KNOWN_SYMBOL && known < $arrayLength(wellKnown); known++) {
+    if ($symbolDescription($item(wellKnown, known)) === description) return $item(wellKnown, known);
+  }
+  const symbol = $ownValue(hosts, index) ?? $createSymbol(description, 0);
+  $put(hosts, index, symbol);
+  return symbol;
+}

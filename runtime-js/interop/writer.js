@@ -1,0 +1,212 @@
+// Writes messages for the module, which fetches the last one.
+
+import * as format from './format.js';
+import { countNumbers, tagOf } from './tags.js';
+
+const SMALL_WORDS = 1024;
+
+export class Writer {
+  #small = new Float64Array(0);
+  #words = this.#small;
+  #units = new Uint16Array(0);
+  #size = 0;
+  #isWriting = false;
+
+  /** @param {import('./connection.js').Connection} connection */
+  constructor(connection) {
+    this.connection = connection;
+  }
+
+  /** @param {(writer: Writer) => void} fill */
+  write(fill) {
+    if (this.#isWriting) throw new TypeError('Reading an argument called into the module');
+    this.connection.references.sweepIfDue();
+    this.#isWriting = true;
+    this.#size = 0;
+    try {
+      fill(this);
+    } finally {
+      this.#isWriting = false;
+    }
+  }
+
+  /**
+   * Copies the message if it fits, and returns its size.
+   * @param {number} address
+   * @param {number} capacity
+   */
+  fetch(address, capacity) {
+    const size = this.#size;
+    if (size <= capacity) {
+      this.connection.words.set(this.#words.subarray(0, size), address / 8);
+      if (this.#words !== this.#small) this.#use(this.#small);
+    }
+    return size;
+  }
+
+  /** @param {Float64Array<ArrayBuffer>} words */
+  #use(words) {
+    this.#words = words;
+    this.#units = new Uint16Array(words.buffer);
+  }
+
+  /**
+   * Returns where the words start.
+   * @param {number} count
+   */
+  #reserve(count) {
+    const start = this.#size;
+    this.#size += count;
+    if (this.#size > this.#words.length) {
+      const larger = new Float64Array(Math.max(this.#size, start * 2, SMALL_WORDS));
+      larger.set(this.#words);
+      if (larger.length === SMALL_WORDS) this.#small = larger;
+      this.#use(larger);
+    }
+    return start;
+  }
+
+  /** @param {number} word */
+  put(word) {
+    const at = this.#reserve(1);
+    this.#words[at] = word;
+    return this;
+  }
+
+  /**
+   * @param {any} value
+   * @param {number} kinds
+   * @param {boolean} isWritten Whether the module may write to its elements.
+   */
+  value(value, kinds = format.ANY, isWritten = true) {
+    const tag = tagOf(value);
+    if (tag === format.REFERENCE) this.reference(value);
+    else if (tag === format.ARRAY) this.#array(value, kinds, isWritten);
+    else if (tag >= format.FIRST_VIEW) this.#view(tag, value, isWritten);
+    else this.put(tag).#contents(tag, value);
+    return this;
+  }
+
+  /**
+   * @param {number} tag
+   * @param {any} value
+   */
+  #contents(tag, value) {
+    switch (tag) {
+      case format.BOOLEAN:
+      case format.NUMBER:
+        return this.put(+value);
+      case format.STRING:
+        return this.#string(value);
+      case format.SYMBOL:
+        return this.#symbol(value);
+      case format.BIGINT:
+        return this.#bigInt(value);
+      case format.BUFFER:
+        return this.#span(this.connection.loans.spanOf(value, 0, value.byteLength, 1, true));
+      case format.DATE:
+        return this.#lend(value, false) && this.put(value.getTime());
+      case format.MAP:
+      case format.SET:
+        if (!this.#lend(value, false)) return;
+        for (const [key, item] of value.entries()) (tag === format.MAP ? this.value(key) : this).value(item);
+        return this.put(format.END);
+    }
+  }
+
+  /**
+   * Writes the loan, and returns whether it is a new one.
+   * @param {object} original
+   * @param {boolean} isWritten
+   */
+  #lend(original, isWritten) {
+    const loan = this.connection.loans.lend(original, isWritten);
+    this.put(loan);
+    return loan >= 0;
+  }
+
+  /** @param {string} text */
+  #string(text) {
+    const start = this.put(text.length).#reserve((text.length + 3) >>> 2) * 4;
+    const units = this.#units;
+    for (let index = 0; index < text.length; index++) units[start + index] = text.charCodeAt(index);
+  }
+
+  /** @param {bigint} value */
+  #bigInt(value) {
+    const hex = value ? (value < 0 ? -value : value).toString(16) : '';
+    this.put(Math.ceil(hex.length / 8) * (value < 0 ? -1 : 1));
+    for (let end = hex.length; end > 0; end -= 8) this.put(parseInt(hex.substring(end - 8, end), 16));
+  }
+
+  /** @param {symbol} symbol */
+  #symbol(symbol) {
+    const [modules, hosts] = this.connection.symbols;
+    const { description } = symbol;
+    if (Symbol.keyFor(symbol) !== undefined) {
+      this.put(format.SHARED_SYMBOL).put(0);
+    } else if (modules.includes(symbol)) {
+      this.put(format.MODULE_SYMBOL).put(modules.indexOf(symbol));
+    } else {
+      const isWellKnown = /** @type {any} */ (Symbol)[description?.slice('Symbol.'.length) ?? ''] === symbol;
+      if (!hosts.includes(symbol)) hosts.push(symbol);
+      this.put(isWellKnown ? format.WELL_KNOWN_SYMBOL : format.HOST_SYMBOL).put(hosts.indexOf(symbol));
+    }
+    this.value(description);
+  }
+
+  /** @param {object} object */
+  reference(object) {
+    const handle = this.connection.handles.indexOf(object);
+    if (handle >= 0) return this.put(format.HANDLE).put(handle);
+    return this.put(format.REFERENCE)
+      .put(this.connection.references.indexOf(object))
+      .put(+(typeof object === 'function'));
+  }
+
+  /**
+   * @param {any[]} array
+   * @param {number} kinds
+   * @param {boolean} isWritten
+   */
+  #array(array, kinds, isWritten) {
+    const count = kinds & (1 << format.NUMBER_ARRAY) ? countNumbers(array) : -1;
+    const { length } = array;
+    if (!this.put(count < 0 ? format.ARRAY : format.NUMBER_ARRAY).#lend(array, isWritten)) return;
+    this.put(length);
+    if (count >= 0) {
+      const start = this.put(count).#reserve(count);
+      const words = this.#words;
+      for (let index = 0; index < count; index++) words[start + index] = array[index];
+      return;
+    }
+    for (let index = 0; index < length; index++) {
+      if (index in array) this.value(array[index]);
+      else this.put(format.HOLE);
+    }
+  }
+
+  /**
+   * @param {number} tag
+   * @param {any} view
+   * @param {boolean} isWritten
+   */
+  #view(tag, view, isWritten) {
+    const { loans, pins } = this.connection;
+    const { buffer, byteOffset, byteLength } = view;
+    const unit = view.BYTES_PER_ELEMENT ?? 1;
+    const pinned = pins.locate(view, buffer);
+    const span = pinned ? undefined : loans.spanOf(buffer, byteOffset, byteLength, unit, isWritten);
+    if (!this.put(tag).#lend(view, false)) return;
+    if (pinned) return this.put(pinned.offset).put(pinned.length).put(format.PINNED).put(pinned.pin.index);
+    if (!span) return;
+    span.views.push(view);
+    return this.put(byteOffset - span.start).put(byteLength / unit).#span(span);
+  }
+
+  /** @param {import('./loans.js').Span} span */
+  #span(span) {
+    this.put(span.isSent ? format.OLD_LOAN : format.NEW_LOAN).put(span.index).put(span.size);
+    span.isSent = true;
+  }
+}
