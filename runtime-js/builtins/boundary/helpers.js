@@ -2,7 +2,7 @@
 //
 // A service is exported only if inference leaves its `$host('probe …')` alive.
 
-import { runJobs } from '../async/jobs.js';
+import { hasJobs, runJobs } from '../async/jobs.js';
 import { throwUnhandledRejection } from '../async/promise.js';
 import { runTimers } from '../host/timers.js';
 import { ERROR } from '../kinds.js';
@@ -27,7 +27,10 @@ export function throwUninitializedExport() {
 }
 
 export function runPendingJobs() {
-  runJobs();
+  if (hasJobs()) {
+    $host('probe jz:jobs');
+    runJobs();
+  }
   throwUnhandledRejection();
   return 0;
 }

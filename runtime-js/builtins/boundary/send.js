@@ -5,8 +5,9 @@
 
 import * as format from '../../interop/format.js';
 import { awaitValue } from '../async/functions.js';
+import { MapPrototype, SetPrototype } from '../collections/keyed.js';
 import { DatePrototype } from '../date/index.js';
-import { MapConstructor, SetConstructor, mapForEach, setForEach } from '../host/originals.js';
+import { listEntries } from '../host/originals.js';
 import { ARRAY, BUFFER, DATA_VIEW, DATE, ERROR, INT8_ARRAY, MAP, OBJECT, PROMISE, REGEXP, SET } from '../kinds.js';
 import { ACCESSOR } from '../objects/attributes.js';
 import { PRIVATE_NAME } from '../objects/symbols.js';
@@ -16,9 +17,6 @@ import { closeMessage, put, putString, rewind } from './message.js';
 import { sendBuffer, sendView } from './pins.js';
 import { errorClassOf } from './prototypes.js';
 import { sendSymbol } from './symbols.js';
-
-const MapPrototype = MapConstructor.prototype;
-const SetPrototype = SetConstructor.prototype;
 
 /** Each object that is copied gets the next number in its slot `$copy`. */
 let copyCount = 0;
@@ -119,13 +117,9 @@ function sendCopy(object, isLive) {
     send(inheritedName(proto), false);
     sendProperties(object, 0, false);
   } else if ($kind(object) === MAP && (!isLive || proto === MapPrototype)) {
-    begin(format.MAP, object);
-    $call(mapForEach, object, isLive ? sendLiveEntry : sendCopiedEntry);
-    put(format.END);
+    sendCollection(format.MAP, object, isLive);
   } else if ($kind(object) === SET && (!isLive || proto === SetPrototype)) {
-    begin(format.SET, object);
-    $call(setForEach, object, isLive ? sendLive : sendCopied);
-    put(format.END);
+    sendCollection(format.SET, object, isLive);
   } else if ($kind(object) === DATE && (!isLive || proto === DatePrototype)) {
     begin(format.DATE, object);
     put(object.$time);
@@ -150,20 +144,20 @@ function begin(tag, object) {
   put(tag);
 }
 
-const sendLive = (/** @type {any} */ value) => send(value, true);
-const sendCopied = (/** @type {any} */ value) => send(value, false);
-
-/** @type {(value: any, key: any) => void} */
-const sendLiveEntry = (value, key) => {
-  send(key, true);
-  send(value, true);
-};
-
-/** @type {(value: any, key: any) => void} */
-const sendCopiedEntry = (value, key) => {
-  send(key, false);
-  send(value, false);
-};
+/**
+ * @param {number} tag
+ * @param {any} collection
+ * @param {boolean} isLive
+ */
+function sendCollection(tag, collection, isLive) {
+  const { keys, values } = listEntries(collection);
+  begin(tag, collection);
+  for (let index = 0; index < $arrayLength(keys); index++) {
+    send($item(keys, index), isLive);
+    if (tag === format.MAP) send($item(values, index), isLive);
+  }
+  put(format.END);
+}
 
 /**
  * @param {any[]} array
