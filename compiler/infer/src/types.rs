@@ -25,6 +25,9 @@ pub const ODDBALL: u16 = NULLISH | BOOLEAN;
 pub struct Type {
     pub bits: u16,
     pub numbers: Range,
+    /// Low bits that none of its numbers has, negative ones aside. It is how property flags stay exact enough to test.
+    pub clear_bits: u8,
+
     /// Interned strings, each of which is its one cell in the data segment. Empty beside [`ANY_NAME`].
     pub strings: SetId,
     pub symbols: SetId,
@@ -40,7 +43,8 @@ impl Default for Type {
 
 impl Type {
     pub fn of(bits: u16) -> Self {
-        Self { bits, numbers: Range::empty(), strings: SetId::EMPTY, symbols: SetId::EMPTY, objects: SetId::EMPTY }
+        let (strings, symbols, objects) = Default::default();
+        Self { bits, numbers: Range::empty(), clear_bits: 0, strings, symbols, objects }
     }
 
     pub fn numbers(numbers: Range) -> Self {
@@ -102,7 +106,7 @@ impl Type {
     }
 
     pub fn without_numbers(self) -> Self {
-        Self { numbers: Range::empty(), ..self }
+        Self { numbers: Range::empty(), clear_bits: 0, ..self }
     }
 
     pub fn without_objects(self) -> Self {
@@ -137,6 +141,16 @@ impl Type {
     /// Whether converting it to a number runs no code.
     pub fn is_number_like(self) -> bool {
         !self.has_cell()
+    }
+
+    /// [`Self::clear_bits`], with what the range tells.
+    pub fn known_clear_bits(self) -> u8 {
+        match self.numbers.constant() {
+            _ if !self.numbers.is_integer_in(f64::NEG_INFINITY, 255.0) => 0,
+            _ if self.numbers.hi() < 0.0 => u8::MAX,
+            Some(number) => !(number as u8),
+            None => self.clear_bits,
+        }
     }
 
     /// `ToNumber` of its number-like part.

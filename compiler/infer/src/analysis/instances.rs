@@ -164,7 +164,7 @@ impl Analysis {
         }
         for ty in &mut types {
             if ty.has_number() && !(exact && ty.numbers.constant().is_some() && ty.is_number()) {
-                ty.numbers = Range::any();
+                (ty.numbers, ty.clear_bits) = (Range::any(), 0);
             }
             if !exact {
                 *ty = ty.without_strings().with(if ty.has_string() { ANY_NAME } else { 0 });

@@ -114,7 +114,7 @@ impl Analysis {
             OwnFlags => {
                 let own = self.own_of_all(args[0], args[1]);
                 let flags = own.possible_flags().map(|flags| f64::from(flags.0)).chain(own.absent.then_some(-1.0));
-                Type::numbers(flags.map(Range::of).fold(Range::empty(), Range::join))
+                flags.map(Type::number).fold(Type::default(), |joined, flags| self.join(joined, flags))
             }
             OwnValue => {
                 let own = self.own_of_all(args[0], args[1]);

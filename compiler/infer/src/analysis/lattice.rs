@@ -7,7 +7,7 @@ use crate::types::*;
 use jz_ir::{Datum, Key, Kind, Range, StrId, SymbolId};
 
 /// A type that would have more constant strings has any string.
-const MAX_STRINGS: usize = 24;
+const MAX_STRINGS: usize = 40;
 
 impl Analysis {
     pub fn datum_type(&mut self, datum: Datum) -> Type {
@@ -78,10 +78,15 @@ impl Analysis {
         let mut joined = Type {
             bits: a.bits | b.bits,
             numbers: a.numbers.join(b.numbers),
+            clear_bits: a.known_clear_bits() & b.known_clear_bits(),
             strings: SetId::EMPTY,
+
             symbols: self.sets.union(a.symbols, b.symbols),
             objects: self.join_objects(a.objects, b.objects),
         };
+        if joined.numbers.lo() >= joined.numbers.hi() || joined.numbers.hi() < 0.0 {
+            joined.clear_bits = 0;
+        }
         if !joined.has(NUMERAL) {
             let strings = self.sets.union(a.strings, b.strings);
             if joined.has(ANY_NAME) || self.sets.get(strings).len() > MAX_STRINGS {

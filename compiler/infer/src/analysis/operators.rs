@@ -59,7 +59,7 @@ pub fn numeric_binary(op: Binary, left: Range, right: Range) -> Type {
             (Some(left), Some(right)) => Range::of(left % right),
             _ => left.remainder(right),
         },
-        Binary::BitAnd => masked(left.to_int32(), right.to_int32()),
+        Binary::BitAnd => left.to_int32().bit_and(right.to_int32()),
         Binary::BitOr => left.to_int32().bit_or(right.to_int32()),
         Binary::BitXor => left.to_int32().bit_xor(right.to_int32()),
         Binary::ShiftLeft => left.to_int32().shift_left(right.to_int32()),
@@ -69,12 +69,12 @@ pub fn numeric_binary(op: Binary, left: Range, right: Range) -> Type {
     })
 }
 
-/// `value & mask`, seeing that a value below the mask's lowest bit gives zero.
-fn masked(value: Range, mask: Range) -> Range {
-    match mask.constant().map(|mask| mask as i32) {
-        Some(mask) if mask > 0 && value.is_integer_in(0.0, ((mask & -mask) - 1).into()) => Range::of(0.0),
-        _ => value.bit_and(mask),
-    }
+/// Whether `value & mask` is zero because the value never has those bits.
+fn is_masked_out(value: Type, mask: Type) -> bool {
+    let is_small = |ty: Type| ty.is_number() && ty.numbers.is_integer_in(0.0, 255.0);
+    is_small(value)
+        && is_small(mask)
+        && mask.numbers.constant().is_some_and(|mask| mask as u8 & !value.known_clear_bits() == 0)
 }
 
 pub fn numeric_unary(op: Unary, operand: Range) -> Range {
@@ -184,6 +184,7 @@ impl Analysis {
             BinaryPlan::Numeric if op == Binary::Multiply && self.has_equal_operands(inst) => {
                 Type::numbers(left.to_numbers().squared())
             }
+            BinaryPlan::Numeric if op == Binary::BitAnd && is_masked_out(left, right) => Type::number(0),
             BinaryPlan::Numeric => numeric_binary(op, left.to_numbers(), right.to_numbers()),
             BinaryPlan::Concat => Type::of(ANY_STRING),
             BinaryPlan::StrictEqual => self.strictly_equal(left, right),

@@ -137,6 +137,7 @@ impl Analysis {
 
     /// Updates a data property or adds a plain one.
     pub fn put_own(&mut self, object: Obj, key: KeyCase, value: Type) {
+        let value = self.stored_value(key, value);
         let may_add = self.own(object, key, false).absent;
         let flags = if may_add || !self.own(object, key, false).exists() { 1 << Flags::PLAIN.0 } else { 0 };
         self.store_own(object, key, Content { value, flags, ..Content::default() });
@@ -150,8 +151,10 @@ impl Analysis {
     }
 
     pub fn define(&mut self, objects: Type, key: Type, value: Type, flags: Range) -> Type {
-        let content = Content { value, flags: flag_set(flags, 0), ..Content::default() };
-        self.for_each_own(objects, key, |this, object, case| this.store_own(object, case, content))
+        self.for_each_own(objects, key, |this, object, case| {
+            let value = this.stored_value(case, value);
+            this.store_own(object, case, Content { value, flags: flag_set(flags, 0), ..Content::default() });
+        })
     }
 
     pub fn define_accessor(&mut self, objects: Type, key: Type, [getter, setter]: [Type; 2], flags: Range) -> Type {

@@ -139,6 +139,26 @@ impl Analysis {
         result
     }
 
+    /// What the current instruction stores under one of its keys. A loop that copies properties keeps them apart.
+    pub fn stored_value(&mut self, key: KeyCase, value: Type) -> Type {
+        let site = self.current();
+        let instance = &self.instances[site.instance];
+        let crate::prepare::Step::Inst(store) = instance.body.steps[site.position as usize] else { return value };
+        let Some(&read) = instance.body.copies.get(&store) else { return value };
+        let [source, original_key] =
+            [0, 1].map(|index| instance.types[instance.body.function.values[read].args[index]]);
+        // An object can convert to another key each time.
+        if original_key.has_object() {
+            return value;
+        }
+        let mut copied = Type::default();
+        for receiver in self.receivers(source.without(NULLISH)) {
+            let Handling::Direct(found) = self.read_handling(false, receiver, key) else { return value };
+            copied = self.join(copied, found);
+        }
+        copied
+    }
+
     fn is_initializer(&self, inst: Value) -> bool {
         self.instances[self.current().instance].body.initializers.contains(&inst)
     }

@@ -8,7 +8,7 @@ pub use narrowing::{Narrowing, Predicate};
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
-use jz_ir::{Block, Function, Generic, Op, Value, ssa};
+use jz_ir::{Block, Function, Generic, Intrinsic, Op, Value, ssa};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -34,6 +34,8 @@ pub struct Body {
     pub initial_keys: FxHashMap<Value, InitialKeys>,
     /// The stores that give it those properties.
     pub initializers: FxHashSet<Value>,
+    /// For each store of the form `target[key] = source[key]`, its read.
+    pub copies: FxHashMap<Value, Value>,
     pub counts_arguments: bool,
 }
 
@@ -41,6 +43,7 @@ impl Body {
     pub fn new(mut function: Function) -> Self {
         let cfg = Cfg::new(&function);
         ssa::clear_unreachable(&mut function, &cfg);
+        let copies = find_copies(&function);
         let narrowings = narrowing::add_params(&mut function);
         let cfg = Cfg::new(&function);
         if !narrowings.is_empty() {
@@ -49,8 +52,18 @@ impl Body {
         let (initial_keys, initializers) = initialization::find(&function, &cfg);
         let counts_arguments = function.insts().any(|(_, inst)| inst.op == Op::Generic(Generic::ArgumentCount));
         let (steps, starts, users) = Default::default();
-        let mut body =
-            Self { function, cfg, steps, starts, users, narrowings, initial_keys, initializers, counts_arguments };
+        let mut body = Self {
+            function,
+            cfg,
+            steps,
+            starts,
+            users,
+            narrowings,
+            initial_keys,
+            initializers,
+            copies,
+            counts_arguments,
+        };
         body.number_steps();
         body
     }
@@ -74,4 +87,17 @@ impl Body {
     pub fn is_used(&self, value: Value) -> bool {
         !self.users[value].is_empty()
     }
+}
+
+fn find_copies(function: &Function) -> FxHashMap<Value, Value> {
+    let copied = |(store, inst): (Value, &jz_ir::Inst)| {
+        let (Op::Generic(Generic::Set { .. } | Generic::Define(_)) | Op::Intrinsic(Intrinsic::Put | Intrinsic::Define)) =
+            inst.op
+        else {
+            return None;
+        };
+        let read = &function.values[inst.args[2]];
+        (read.op == Op::Generic(Generic::Get) && read.args[1] == inst.args[1]).then_some((store, inst.args[2]))
+    };
+    function.insts().filter_map(copied).collect()
 }
