@@ -1,5 +1,6 @@
 // Parses character classes and the escapes that stand for them. Each result is closed over case if the flags ask.
 
+import { OBJECT } from '../kinds.js';
 import { codePointAt, codePointString, unitCount } from '../strings/characters.js';
 import { foldPoint } from '../unicode/cases.js';
 import { propertyOfStrings, propertySet } from './properties.js';
@@ -246,31 +247,59 @@ export function parseClass(reader) {
 }
 
 /**
- * A node that tries the longest members first.
+ * The strings that go on past an index, grouped by their code point there.
+ * @param {string[]} strings
+ * @param {number} index
+ */
+function groupByPoint(strings, index) {
+  const byPoint = $create(OBJECT, null);
+  /** @type {string[][]} */
+  const groups = [];
+  for (let at = 0; at < $arrayLength(strings); at++) {
+    const string = $item(strings, at);
+    if (index === $stringLength(string)) continue;
+    const point = codePointAt(string, index);
+    const known = $ownValue(byPoint, point);
+    if (known !== undefined) $append($item(groups, known), string);
+    else {
+      $put(byPoint, point, $arrayLength(groups));
+      $append(groups, [string]);
+    }
+  }
+  return groups;
+}
+
+/**
+ * A trie of the strings from an index on, which tries longer ones first.
+ * @param {Reader} reader
+ * @param {string[]} strings They agree before the index.
+ * @param {number} index
+ * @param {import('./sets.js').CharacterSet} [set] Single characters, to be tried before the empty string.
+ * @returns {import('./tree.js').Node}
+ */
+function trieNode(reader, strings, index, set) {
+  descend(reader);
+  const groups = groupByPoint(strings, index);
+  /** @type {import('./tree.js').Node[]} */
+  const choices = [];
+  let continuing = 0;
+  for (let at = 0; at < $arrayLength(groups); at++) {
+    const group = $item(groups, at);
+    const point = codePointAt($item(group, 0), index);
+    const first = characterNode(withCases(reader, [point, point + 1]));
+    $append(choices, listNode(SEQUENCE, [first, trieNode(reader, group, index + unitCount(point))]));
+    continuing += $arrayLength(group);
+  }
+  if (set !== undefined) $append(choices, characterNode(set));
+  if (continuing < $arrayLength(strings)) $append(choices, listNode(SEQUENCE, []));
+  reader.depth--;
+  return listNode(CHOICE, choices);
+}
+
+/**
  * @param {Reader} reader
  * @param {Class} contents
  */
 export function classNode(reader, { set, strings }) {
-  if (strings === undefined) return characterNode(set);
-  let longest = 0;
-  for (let index = 0; index < $arrayLength(strings); index++) {
-    longest = $max(longest, $stringLength($item(strings, index)));
-  }
-  /** @type {import('./tree.js').Node[]} */
-  const choices = [];
-  for (let length = longest; length >= 0; length--) {
-    if (length === 0) $append(choices, characterNode(set));
-    for (let index = 0; index < $arrayLength(strings); index++) {
-      const string = $item(strings, index);
-      if ($stringLength(string) !== length) continue;
-      /** @type {import('./tree.js').Node[]} */
-      const characters = [];
-      for (let at = 0, point = 0; at < length; at += unitCount(point)) {
-        point = codePointAt(string, at);
-        $append(characters, characterNode(withCases(reader, [point, point + 1])));
-      }
-      $append(choices, listNode(SEQUENCE, characters));
-    }
-  }
-  return listNode(CHOICE, choices);
+  return strings === undefined ? characterNode(set) : trieNode(reader, strings, 0, set);
 }

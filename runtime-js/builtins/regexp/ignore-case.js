@@ -4,7 +4,7 @@
 import { upperCasePoint } from '../unicode/cases.js';
 import { cell, cellCount } from '../unicode/decode.js';
 import { CASE_FOLDING, UPPER_CASE } from '../unicode/tables/cases.js';
-import { UNION, appendRange, combine, contains, overlaps, setOfRanges } from './sets.js';
+import { UNION, appendRange, combine, contains, covers, overlaps, setOfRanges } from './sets.js';
 
 /** @typedef {import('./sets.js').CharacterSet} CharacterSet */
 
@@ -32,7 +32,7 @@ function addCounterparts(set, fullUnicode, side) {
     const shape = cell(table, row + 2);
     if (!overlaps(set, known, known + (shape >> 1))) continue;
     const other = cell(table, row + 1 - side);
-    if (!fullUnicode && known < 0x80 !== other < 0x80) continue;
+    if ((!fullUnicode && known < 0x80 !== other < 0x80) || covers(set, other, other + (shape >> 1))) continue;
     for (let offset = 0; offset <= shape >> 1; offset += 1 + (shape & 1)) {
       if (contains(set, known + offset)) appendRange(added, other + offset, other + offset);
     }

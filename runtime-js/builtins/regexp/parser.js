@@ -61,12 +61,14 @@ function countGroups(reader) {
 }
 
 /**
+ * @param {Reader} reader
  * @param {number} point
  * @param {boolean} isFirst
  */
-function isNamePart(point, isFirst) {
+function isNamePart(reader, point, isFirst) {
   if (point < 0x80) return isAsciiLetter(point) || isOneOf('$_', point) || (!isFirst && isDigit(point));
-  return contains(propertySet(undefined, isFirst ? 'ID_Start' : 'ID_Continue') ?? [], point);
+  if (isFirst) return contains((reader.nameStarts ??= propertySet(undefined, 'ID_Start') ?? []), point);
+  return contains((reader.nameParts ??= propertySet(undefined, 'ID_Continue') ?? []), point);
 }
 
 /**
@@ -79,7 +81,7 @@ function parseGroupName(reader) {
     let point = -1;
     if (eat(reader, '\\u')) point = readUnicodeEscape(reader, true);
     else if (peek(reader) >= 0) point = readCharacter(reader, true);
-    if (!isNamePart(point, name === '')) fail(reader, 'Invalid capture group name');
+    if (!isNamePart(reader, point, name === '')) fail(reader, 'Invalid capture group name');
     name += codePointString(point);
   } while (!eat(reader, '>'));
   return name;
@@ -310,6 +312,8 @@ export function createReader(source, flags) {
     names: [],
     visibleNames: [],
     references: [],
+    nameStarts: undefined,
+    nameParts: undefined,
   };
 }
 

@@ -31,6 +31,8 @@ import { closeOverCase } from './ignore-case.js';
  * @property {{ name: string, group: number }[]} names
  * @property {string[]} visibleNames Those that could take part in the same match as what is being read.
  * @property {import('./tree.js').Node[]} references
+ * @property {number[] | undefined} nameStarts The set ID_Start, once a name has needed it.
+ * @property {number[] | undefined} nameParts The same for ID_Continue.
  */
 
 // The bits of `modifiers`, in the order of their letters.

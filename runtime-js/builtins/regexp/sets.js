@@ -100,6 +100,17 @@ export function soleMember(set) {
   return $arrayLength(set) === 2 && $item(set, 1) === $item(set, 0) + 1 ? $item(set, 0) : -1;
 }
 
+/**
+ * Whether every point from `first` to `last` is a member.
+ * @param {CharacterSet} set
+ * @param {number} first
+ * @param {number} last
+ */
+export function covers(set, first, last) {
+  const index = rank(set, first);
+  return (index & 1) === 1 && $item(set, index) > last;
+}
+
 export const DIGITS = [0x30, 0x3a];
 export const LINE_TERMINATORS = [10, 11, 13, 14, 0x2028, 0x202a];
 export const WORD_CHARACTERS = [0x30, 0x3a, 0x41, 0x5b, 0x5f, 0x60, 0x61, 0x7b];
