@@ -46,9 +46,10 @@ def row(name, x):
 lines = ["// Written by scripts/math/reference.py. A row has the doubles around the exact result, then the arguments.", ""]
 lines.append("function check(name, compute, rows) {")
 lines.append("  const wrong = rows.filter(([nearest, other, x, y]) => compute(x, y) !== nearest && compute(x, y) !== other);")
-lines.append("  console.log(name, wrong.length === 0 ? 'within 1 ulp' : wrong.join(' '));\n}\n")
+lines.append("  return `${name} ${wrong.length === 0 ? 'within 1 ulp' : wrong.join(' ')}`;\n}\n")
+lines.append("export const main = () => [")
 for name in NAMES.split():
     inputs = [sign * draw() for draw in RANGES for sign in (1, -1) for _ in range(count)]
     rows = [row(name, x) for x in inputs + (HARD_ANGLES if name in ("sin", "cos", "tan") else [])]
-    lines += [f"check('{name}', Math.{name}, [", *(f"  {entry}," for entry in rows if entry), "]);"]
-path.write_text("\n".join(lines) + "\n")
+    lines += [f"  check('{name}', Math.{name}, [", *(f"    {entry}," for entry in rows if entry), "  ]),"]
+path.write_text("\n".join(lines) + "\n].join('\\n');\n")
