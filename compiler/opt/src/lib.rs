@@ -3,13 +3,23 @@
 //! - Every pass keeps the function's meaning and the verifier's invariants, whatever ran before it.
 //! - Every budget is counted in steps, and running out of one costs speed only.
 
+mod calls;
+mod cleanup;
+mod edit;
 mod effects;
+mod egraph;
+mod memory;
 mod pipeline;
+mod rules;
+mod sink;
 
-pub use effects::Effects;
+pub use effects::{Effect, Effects, Location, Locations};
 pub use pipeline::optimize;
 
-use jz_ir::{Diagnostic, Function, Module, Settings, verify};
+use calls::inline::{self, Inliner, Stage};
+use jz_ir::{Diagnostic, FuncId, Function, Module, Settings, verify};
+use rules::Rules;
+use std::sync::Arc;
 
 /// A transformation of one function.
 #[derive(Clone, Copy)]
@@ -20,17 +30,25 @@ pub struct Pass {
 }
 
 /// Rewrite rules, value numbering, control-flow simplification and removal of dead code.
-pub const CLEANUP: Pass = Pass { name: "cleanup", run: |_, _| false };
+pub const CLEANUP: Pass = Pass { name: "cleanup", run: cleanup::run };
+pub const INLINE: Pass = Pass { name: "inline", run: |function, cx| inline::run(function, cx, Stage::Early) };
 /// Load elimination, store forwarding and removal of dead stores.
-pub const MEMORY: Pass = Pass { name: "memory", run: |_, _| false };
+pub const MEMORY: Pass = Pass { name: "memory", run: memory::run };
+/// Scalar replacement and allocation sinking.
+pub const ESCAPE: Pass = Pass { name: "escape", run: memory::escape::run };
 /// Moves invariant operations and loads out of loops.
-pub const HOIST: Pass = Pass { name: "hoist", run: |_, _| false };
+pub const HOIST: Pass = Pass { name: "hoist", run: memory::hoist::run };
 /// Keeps globals and fields in values for the length of a loop.
-pub const PROMOTE: Pass = Pass { name: "promote", run: |_, _| false };
+pub const PROMOTE: Pass = Pass { name: "promote", run: memory::promote::run };
+pub const SELECTS: Pass = Pass { name: "selects", run: cleanup::selects::run };
+pub const SWITCHES: Pass = Pass { name: "switches", run: cleanup::switches::run };
+pub const EGRAPH: Pass = Pass { name: "egraph", run: egraph::run };
+/// Moves pure operations down to the blocks that need them.
+pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
-    [CLEANUP, MEMORY, HOIST, PROMOTE].into_iter()
+    [CLEANUP, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK].into_iter()
 }
 
 /// What a pass may use beside its function, of which the module holds only the signature meanwhile.
@@ -39,11 +57,27 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     pub effects: Effects,
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    rules: Arc<Rules>,
+    inliner: Inliner,
+    /// The function that is out of the module.
+    current: Option<FuncId>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(module: &'a mut Module, settings: &'a Settings, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        Self { module, settings, effects: Effects::default(), diagnostics }
+        let (effects, inliner, current) = Default::default();
+        Self { module, settings, effects, diagnostics, rules: Rules::with(&settings.extra_rules), inliner, current }
+    }
+
+    /// Records the function's effects, for its callers.
+    pub fn summarize(&mut self, id: FuncId) {
+        self.effects.update(id, &self.module.program.functions[id]);
+    }
+
+    /// Lets callers inline a function that is not recursive.
+    pub fn offer(&mut self, id: FuncId) {
+        edit::compact(&mut self.module.program.functions[id]);
+        self.inliner.offer(id, &self.module.program.functions[id]);
     }
 
     /// Runs a pass, and the verifier if the settings ask for it. Returns whether anything changed.
@@ -58,12 +92,14 @@ impl<'a> Context<'a> {
     }
 
     /// Takes a function out of the module for `transform` to work on, and puts it back.
-    pub fn with_function<T>(&mut self, id: jz_ir::FuncId, transform: impl FnOnce(&mut Function, &mut Self) -> T) -> T {
+    pub fn with_function<T>(&mut self, id: FuncId, transform: impl FnOnce(&mut Function, &mut Self) -> T) -> T {
         let slot = &mut self.module.program.functions[id];
         let params: Vec<_> = slot.params().iter().map(|&param| slot.ty(param)).collect();
         let signature = Function { traits: slot.traits, ..Function::new(&slot.name, &params, slot.result) };
         let mut function = std::mem::replace(slot, signature);
+        let outer = self.current.replace(id);
         let result = transform(&mut function, self);
+        self.current = outer;
         self.module.program.functions[id] = function;
         result
     }

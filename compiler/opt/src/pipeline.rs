@@ -1,21 +1,134 @@
 //! The order in which passes run.
+//!
+//! First each function is simplified, callees before callers, and offered to the inliner. Then those that remain are
+//! finished: made fast, in ways that would hinder inlining them.
 
-use crate::{CLEANUP, Context};
-use jz_ir::{Diagnostic, Function, Level, Module, Reachable, Settings};
+use crate::calls::graph::{self, Component};
+use crate::calls::inline::{self, Stage};
+use crate::calls::{merge, signatures};
+use crate::edit::{compact, heats};
+use crate::{CLEANUP, Context, EGRAPH, ESCAPE, HOIST, INLINE, MEMORY, PROMOTE, Pass, SELECTS, SINK, SWITCHES};
+use jz_ir::cfg::Cfg;
+use jz_ir::ssa::Replacements;
+use jz_ir::{Diagnostic, FuncId, Function, Level, Module, Op, Origin, Settings};
+
+/// One round takes apart one level of nested objects, or inlines one level of calls that became direct.
+const MAX_ROUNDS: usize = 8;
+
+const INLINE_CORE: Pass = Pass { name: "inline-core", run: |function, cx| inline::run(function, cx, Stage::Late) };
+const FORGET_RANGES: Pass = Pass { name: "forget-ranges", run: |function, _| forget_ranges(function) };
 
 pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) {
     if settings.level == Level::O0 {
         return;
     }
-    let mut reachable = Reachable::default();
-    reachable.extend(module, module.exports.iter().map(|export| export.function).chain(module.start));
+    merge::merge_identical(module);
+    let reachable = graph::reachable(module);
+    let components = graph::components(module, &reachable);
     let mut cx = Context::new(module, settings, diagnostics);
-    for id in reachable.functions {
-        cx.with_function(id, finish);
+    cx.inliner.usage = graph::usage(cx.module, &reachable, &components);
+    components.iter().for_each(|component| simplify_component(component, &mut cx));
+
+    merge::merge_identical(cx.module);
+    for id in graph::reachable(cx.module).functions {
+        // Callers may still inline core, so it keeps the form that it was offered in.
+        if cx.module.program.functions[id].traits.origin != Origin::Core {
+            cx.with_function(id, finish);
+        }
     }
 }
 
-/// The passes for a function that will not be inlined any further.
-fn finish(function: &mut Function, cx: &mut Context) {
+fn simplify_component(component: &Component, cx: &mut Context) {
+    if component.is_recursive {
+        let members: Vec<_> = component.members.iter().map(|&id| (id, &cx.module.program.functions[id])).collect();
+        cx.effects.update_cycle(&members);
+    }
+    let mut bodies = Vec::new();
+    for &id in &component.members {
+        cx.with_function(id, |function, cx| {
+            if !cx.inliner.usage[id].is_result_used {
+                signatures::forget_result(function);
+            }
+            simplify(function, cx);
+        });
+        cx.summarize(id);
+        bodies.push(trim_signature(id, cx));
+    }
+    for id in bodies {
+        if !component.is_recursive {
+            cx.offer(id);
+        } else {
+            // The other members are wrappers by now.
+            cx.with_function(id, simplify);
+        }
+    }
+}
+
+/// Returns the function that holds the body.
+fn trim_signature(id: FuncId, cx: &mut Context) -> FuncId {
+    let usage = cx.inliner.usage[id];
+    let may_split = usage.calls > 0 && cx.module.program.functions[id].traits.origin != Origin::Core;
+    let Some(worker) = may_split.then(|| signatures::split(cx.module, id)).flatten() else { return id };
+    cx.inliner.usage[worker] = graph::Usage { calls: 1, is_root: false, ..usage };
+    cx.effects.share(id, worker);
+    cx.offer(id);
+    worker
+}
+
+fn simplify(function: &mut Function, cx: &mut Context) {
     cx.run(CLEANUP, function);
+    for _ in 0..MAX_ROUNDS {
+        let inlined = cx.run(INLINE, function);
+        if inlined {
+            // A wrapper leaves a call of its worker, which needs no cleanup before it is inlined in turn.
+            cx.run(INLINE, function);
+        }
+        if !(tidy_after(inlined, function, cx)
+            | run_and_tidy(MEMORY, function, cx)
+            | run_and_tidy(ESCAPE, function, cx))
+        {
+            break;
+        }
+    }
+    compact(function);
+}
+
+fn run_and_tidy(pass: Pass, function: &mut Function, cx: &mut Context) -> bool {
+    tidy_after(cx.run(pass, function), function, cx)
+}
+
+fn tidy_after(changed: bool, function: &mut Function, cx: &mut Context) -> bool {
+    if changed {
+        cx.run(CLEANUP, function);
+    }
+    changed
+}
+
+fn finish(function: &mut Function, cx: &mut Context) {
+    if cx.run(HOIST, function) | cx.run(PROMOTE, function) {
+        cx.run(CLEANUP, function);
+    }
+    // TRACKS
+    compact(function);
+    let changed = cx.run(INLINE_CORE, function);
+    tidy_after(changed, function, cx);
+    cx.run(SWITCHES, function);
+    cx.run(SELECTS, function);
+    cx.run(EGRAPH, function);
+    cx.run(FORGET_RANGES, function);
+    cx.run(CLEANUP, function);
+    cx.run(HOIST, function);
+    cx.run(SINK, function);
+    compact(function);
+    let heats = heats(function, &Cfg::new(function));
+    function.blocks.iter_mut().for_each(|(block, data)| data.heat = heats[block]);
+}
+
+/// Removes each `Assume`, so that values that differ only in what is known of them are numbered alike.
+fn forget_ranges(function: &mut Function) -> bool {
+    let mut replacements = Replacements::default();
+    let assumes = function.insts().filter(|(_, inst)| matches!(inst.op, Op::Assume(_)));
+    let count = assumes.map(|(value, inst)| replacements.insert(value, inst.args[0])).count();
+    replacements.apply(function);
+    count > 0
 }

@@ -37,12 +37,16 @@ fn transform(source: &str) -> Result<Vec<String>, String> {
     functions.values().try_for_each(|&id| verify_typed(&module, &module.program.functions[id]))?;
     let (settings, mut diagnostics) = (Settings { level, verify: true, ..Settings::default() }, Vec::new());
     let mut cx = Context::new(&mut module, &settings, &mut diagnostics);
+    let mut outputs = Vec::new();
     for &id in functions.values() {
         for &pass in &passes {
             cx.with_function(id, |function, cx| cx.run(pass, function));
         }
+        outputs.push(text::print(&cx.module.program, &cx.module.program.functions[id]));
+        cx.summarize(id);
+        cx.offer(id);
     }
-    Ok(functions.values().map(|&id| text::print(&module.program, &module.program.functions[id])).collect())
+    Ok(outputs)
 }
 
 fn check(expectations: &str, output: &str) -> Result<(), String> {

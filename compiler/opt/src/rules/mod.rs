@@ -1,0 +1,176 @@
+//! The rewrite rules, and matching them in either engine's graph.
+//!
+//! - Where a rule's pattern is defined and its conditions hold, its result is defined and equal, up to which NaN it is.
+//! - A `rule` never makes code worse, and rules do not undo each other, so the greedy rewriter applies them all.
+//! - The e-graph also applies the `alternative`s. It holds only total operations, for which rules are equations.
+
+mod conditions;
+pub mod facts;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+use conditions::Condition;
+use facts::Facts;
+use jz_ir::{Const, Op, Prim, Ty};
+use smallvec::SmallVec;
+use std::sync::{Arc, LazyLock};
+
+const FILES: [&str; 8] = [
+    include_str!("boxing.rules"),
+    include_str!("truncation.rules"),
+    include_str!("comparisons.rules"),
+    include_str!("integers.rules"),
+    include_str!("bits.rules"),
+    include_str!("floats.rules"),
+    include_str!("selects.rules"),
+    include_str!("alternatives.rules"),
+];
+
+const REGISTERS: usize = 12;
+
+/// The values that a match found, by register.
+pub type Bindings<Id> = [Id; REGISTERS];
+
+pub enum Term {
+    /// By its register.
+    Variable(usize),
+    Literal(Const, Ty),
+    Node(Op, Vec<Term>),
+}
+
+/// One test of a compiled pattern.
+enum Step {
+    /// The register holds a result of `op`, whose operands go in the registers from `first`.
+    Node {
+        register: usize,
+        op: Op,
+        first: usize,
+    },
+    Literal(usize, Const),
+    Constant(usize),
+    Same(usize, usize),
+}
+
+pub struct Rule {
+    name: String,
+    pub is_improvement: bool,
+    pattern: Term,
+    /// The first is for the root.
+    steps: Vec<Step>,
+    pub result: Term,
+    conditions: Vec<(Condition, Term)>,
+}
+
+/// Values, each of which some operations compute.
+pub trait Graph {
+    type Id: Copy + Eq;
+
+    fn facts(&self, id: Self::Id) -> &Facts;
+    /// The operands of each way to compute the value by `op`.
+    fn operands(&self, id: Self::Id, op: Op) -> impl Iterator<Item = &[Self::Id]>;
+}
+
+pub struct Rules {
+    /// By the operation at the root of the pattern: the primitives, then `select`.
+    by_root: Vec<Vec<Rule>>,
+}
+
+fn root_index(op: Op) -> Option<usize> {
+    match op {
+        Op::Prim(prim) => Some(prim as usize),
+        Op::Select => Some(Prim::ALL.len()),
+        _ => None,
+    }
+}
+
+impl Rules {
+    /// The built-in rules, after those in `extra`. It panics on a malformed one, which only a test can supply.
+    pub fn with(extra: &str) -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Rules>> = LazyLock::new(|| Rules::load(""));
+        if extra.is_empty() { BUILT_IN.clone() } else { Self::load(extra) }
+    }
+
+    fn load(extra: &str) -> Arc<Self> {
+        let mut by_root: Vec<_> = (0..=Prim::ALL.len()).map(|_| Vec::new()).collect();
+        for rule in [extra].into_iter().chain(FILES).flat_map(|text| parse::parse(text).expect("valid rules")) {
+            let Term::Node(op, _) = rule.pattern else { unreachable!("a pattern is a node") };
+            by_root[root_index(op).expect("patterns hold pure operations")].push(rule);
+        }
+        Arc::new(Self { by_root })
+    }
+
+    pub fn for_op(&self, op: Op) -> &[Rule] {
+        root_index(op).map_or(&[], |index| &self.by_root[index])
+    }
+}
+
+impl Rule {
+    /// Calls `found` for each way in which the rule applies to its root operation on `operands`, until that returns true.
+    pub fn search<G: Graph>(&self, graph: &G, operands: &[G::Id], found: &mut impl FnMut(&Bindings<G::Id>) -> bool) {
+        self.descend(graph, 0, operands, &mut [operands[0]; REGISTERS], found);
+    }
+
+    /// Binds the operands of the node that step `at` matched, in each order that is allowed, and goes on.
+    fn descend<G: Graph>(
+        &self,
+        graph: &G,
+        at: usize,
+        operands: &[G::Id],
+        registers: &mut Bindings<G::Id>,
+        found: &mut impl FnMut(&Bindings<G::Id>) -> bool,
+    ) -> bool {
+        let Step::Node { op, first, .. } = self.steps[at] else { unreachable!("only nodes have operands") };
+        registers[first..first + operands.len()].copy_from_slice(operands);
+        if self.run(graph, at + 1, registers, found) {
+            return true;
+        }
+        matches!(op, Op::Prim(prim) if prim.is_commutative()) && {
+            registers.swap(first, first + 1);
+            self.run(graph, at + 1, registers, found)
+        }
+    }
+
+    fn run<G: Graph>(
+        &self,
+        graph: &G,
+        from: usize,
+        registers: &mut Bindings<G::Id>,
+        found: &mut impl FnMut(&Bindings<G::Id>) -> bool,
+    ) -> bool {
+        for (at, step) in self.steps.iter().enumerate().skip(from) {
+            let passes = match *step {
+                Step::Literal(register, constant) => graph.facts(registers[register]).constant == Some(constant),
+                Step::Constant(register) => graph.facts(registers[register]).constant.is_some(),
+                Step::Same(a, b) => registers[a] == registers[b],
+                Step::Node { register, op, .. } => {
+                    let mut ways = graph.operands(registers[register], op);
+                    return ways.any(|operands| self.descend(graph, at, operands, registers, found));
+                }
+            };
+            if !passes {
+                return false;
+            }
+        }
+        let facts = |register: usize| *graph.facts(registers[register]);
+        self.conditions.iter().all(|(condition, term)| condition(&term.facts(&facts))) && found(registers)
+    }
+}
+
+impl Term {
+    fn facts(&self, of_register: &impl Fn(usize) -> Facts) -> Facts {
+        match self {
+            Self::Variable(register) => of_register(*register),
+            Self::Literal(constant, ty) => Facts::of(*constant, *ty),
+            Self::Node(op, operands) => {
+                let operands: SmallVec<[Facts; 3]> = operands.iter().map(|term| term.facts(of_register)).collect();
+                Facts::of_op(*op, result_ty(*op, operands[operands.len() - 1].ty), &operands)
+            }
+        }
+    }
+}
+
+/// The type of an operation that a rule can hold, given that of its last operand.
+pub fn result_ty(op: Op, last_operand: Ty) -> Ty {
+    if let Op::Prim(prim) = op { prim.result() } else { last_operand }
+}

@@ -1,0 +1,143 @@
+//! Reads rule files.
+//!
+//! ```text
+//! ;; Why it holds, and where it stops.
+//! (rule name (i32.mul ?x #c) => (i32.shl ?x (i32.ctz #c)) if (power-of-two #c))
+//! ```
+//!
+//! `?x` matches any value and `#c` any constant; literals are those of the IR's text form. Commutative operations match
+//! in either order. An `alternative` is written like a `rule`, but need not be an improvement.
+
+use super::{REGISTERS, Rule, Step, Term, conditions};
+use jz_ir::text::parse_number;
+use jz_ir::{Const, Datum, Op, Prim, Ty};
+
+type Result<T> = std::result::Result<T, String>;
+
+pub fn parse(text: &str) -> Result<Vec<Rule>> {
+    let code: Vec<_> = text.lines().filter_map(|line| line.split(";;").next()).collect();
+    let code = code.join(" ").replace('(', " ( ").replace(')', " ) ");
+    let mut parser = Parser { tokens: code.split_whitespace().peekable(), variables: Vec::new(), registers: 0 };
+    let mut rules = Vec::new();
+    while parser.tokens.peek().is_some() {
+        let previous = rules.last().map_or("the start", |rule: &Rule| &rule.name);
+        rules.push(parser.rule().map_err(|error| format!("in the rule after {previous}: {error}"))?);
+    }
+    Ok(rules)
+}
+
+struct Parser<'a> {
+    tokens: std::iter::Peekable<std::str::SplitWhitespace<'a>>,
+    /// Each with its register.
+    variables: Vec<(&'a str, usize)>,
+    registers: usize,
+}
+
+fn literal(token: &str) -> Option<(Const, Ty)> {
+    let datum = match token.trim_start_matches('@') {
+        "undefined" => Datum::Undefined,
+        "null" => Datum::Null,
+        "true" => Datum::Bool(true),
+        "false" => Datum::Bool(false),
+        "hole" => Datum::Hole,
+        _ => return parse_number(token).map(|number| (number, number.ty())),
+    };
+    let constant = Const::Datum(datum);
+    Some((constant, if token.starts_with('@') { Ty::Any } else { constant.ty() }))
+}
+
+impl<'a> Parser<'a> {
+    fn next(&mut self) -> Result<&'a str> {
+        self.tokens.next().ok_or_else(|| "the text ends early".into())
+    }
+
+    fn expect(&mut self, wanted: &str) -> Result<()> {
+        let token = self.next()?;
+        if token == wanted { Ok(()) } else { Err(format!("expected `{wanted}`, found `{token}`")) }
+    }
+
+    /// An operation, and how many operands it takes.
+    fn op(&mut self) -> Result<(Op, usize)> {
+        match self.next()? {
+            "select" => Ok((Op::Select, 3)),
+            name => match Prim::from_name(name) {
+                Some(prim) => Ok((Op::Prim(prim), prim.operands().len())),
+                None => Err(format!("no operation is called `{name}`")),
+            },
+        }
+    }
+
+    fn rule(&mut self) -> Result<Rule> {
+        self.variables.clear();
+        self.registers = 0;
+        self.expect("(")?;
+        let is_improvement = self.tokens.next_if_eq(&"alternative").is_none();
+        if is_improvement {
+            self.expect("rule")?;
+        }
+        let name = self.next()?.into();
+        let mut steps = Vec::new();
+        self.expect("(")?;
+        let pattern = self.pattern_node(usize::MAX, &mut steps)?;
+        self.expect("=>")?;
+        let result = self.term()?;
+        let mut conditions = Vec::new();
+        if self.tokens.next_if_eq(&"if").is_some() {
+            while self.tokens.next_if_eq(&"(").is_some() {
+                let name = self.next()?;
+                conditions
+                    .push((conditions::named(name).ok_or(format!("no condition is called `{name}`"))?, self.term()?));
+                self.expect(")")?;
+            }
+        }
+        self.expect(")")?;
+        Ok(Rule { name, is_improvement, pattern, steps, result, conditions })
+    }
+
+    /// The rest of a pattern in parentheses, which is to match the value in `register`.
+    fn pattern_node(&mut self, register: usize, steps: &mut Vec<Step>) -> Result<Term> {
+        let (op, arity) = self.op()?;
+        let first = self.registers;
+        self.registers += arity;
+        if self.registers > REGISTERS {
+            return Err("the pattern is too large".into());
+        }
+        steps.push(Step::Node { register, op, first });
+        let operands = (first..first + arity).map(|register| self.pattern(register, steps)).collect::<Result<_>>()?;
+        self.expect(")").map(|()| Term::Node(op, operands))
+    }
+
+    fn pattern(&mut self, register: usize, steps: &mut Vec<Step>) -> Result<Term> {
+        let token = self.next()?;
+        if token == "(" {
+            return self.pattern_node(register, steps);
+        }
+        if let Some((constant, ty)) = literal(token) {
+            steps.push(Step::Literal(register, constant));
+            return Ok(Term::Literal(constant, ty));
+        }
+        if let Some(&(_, earlier)) = self.variables.iter().find(|variable| variable.0 == token) {
+            steps.push(Step::Same(register, earlier));
+            return Ok(Term::Variable(earlier));
+        }
+        if token.starts_with('#') {
+            steps.push(Step::Constant(register));
+        } else if !token.starts_with('?') {
+            return Err(format!("expected a pattern, found `{token}`"));
+        }
+        self.variables.push((token, register));
+        Ok(Term::Variable(register))
+    }
+
+    fn term(&mut self) -> Result<Term> {
+        let token = self.next()?;
+        if token == "(" {
+            let (op, arity) = self.op()?;
+            let operands = (0..arity).map(|_| self.term()).collect::<Result<_>>()?;
+            return self.expect(")").map(|()| Term::Node(op, operands));
+        }
+        let variable = self.variables.iter().find(|variable| variable.0 == token).map(|found| Term::Variable(found.1));
+        let literal = || literal(token).map(|(constant, ty)| Term::Literal(constant, ty));
+        variable.or_else(literal).ok_or_else(|| format!("`{token}` is neither bound nor a literal"))
+    }
+}
