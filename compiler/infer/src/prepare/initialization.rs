@@ -158,6 +158,7 @@ impl Walk<'_> {
         }
         match self.function.values[*inst.args.get(1)?].op {
             Op::Const(Const::Datum(Datum::String(name))) => Some(Key::String(name)),
+            Op::Const(Const::Datum(Datum::Symbol(name))) => Some(Key::Symbol(name)),
             _ => None,
         }
     }
