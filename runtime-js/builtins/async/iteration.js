@@ -81,5 +81,5 @@ defineMethod(AsyncFromSyncIteratorPrototype, 'throw', 1, function (value) {
 
 defineMethod(AsyncIteratorPrototype, symbolAsyncDispose, 0, async function () {
   const close = getMethod(this, 'return');
-  if (close !== undefined) await $call(close, this, undefined);
+  if (close !== undefined) await $call(close, this);
 });

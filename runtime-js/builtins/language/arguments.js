@@ -3,6 +3,7 @@
 // A mapped parameter lives in the `arguments` object, as its ordinary element, so reads and writes of the object need
 // nothing special. When the element is deleted or redefined, the parameter moves to the list `$unmapped`.
 
+import '../arrays/copying.js';
 import { arrayValues } from '../arrays/iterator.js';
 import { ARGUMENTS } from '../kinds.js';
 import { ACCESSOR, HIDDEN, PLAIN, WRITABLE } from '../objects/attributes.js';
@@ -10,6 +11,7 @@ import { exoticMethods } from '../objects/exotic.js';
 import { throwRestricted } from '../objects/function.js';
 import { ordinaryDefineOwnProperty, ordinaryDelete } from '../objects/ordinary.js';
 import { symbolIterator } from '../objects/symbols.js';
+import { plainRest } from './plain-iteration.js';
 
 /**
  * @param {any[]} list
@@ -34,16 +36,61 @@ export function parameterAt(list, index) {
   return index < $arrayLength(list) ? $item(list, index) : undefined;
 }
 
+// In a function that does not make the object at its start, the list stands for it, and holds it once it is made.
+
 /**
- * `arguments[key]`, in a function that has not made the object.
- * @param {any[]} list
+ * @param {any} list
+ * @param {any} callee
+ */
+function argumentsOf(list, callee) {
+  return (list.$object = list?.$object ?? createArguments(list, callee));
+}
+
+/** @param {any} list */
+export function argumentsLength(list) {
+  'use inline';
+  const object = list?.$object;
+  return object === undefined ? $arrayLength(list) : object.length;
+}
+
+/**
+ * `arguments[key]`
+ * @param {any} list
  * @param {any} key
  * @param {any} callee
  */
 export function argumentAt(list, key, callee) {
   'use inline';
-  if (typeof key !== 'number') return createArguments(list, callee)[key];
+  if (typeof key !== 'number' || list?.$object !== undefined) return argumentsOf(list, callee)[key];
   return key >>> 0 === key && key < $arrayLength(list) ? $item(list, key) : $ObjectPrototype[key];
+}
+
+const apply = $FunctionPrototype.apply;
+const call = $FunctionPrototype.call;
+const slice = $ArrayPrototype.slice;
+
+/**
+ * `target.apply(receiver, arguments)`, where `method` is that `apply`.
+ * @type {(method: any, target: any, list: any, callee: any, receiver: any) => any}
+ */
+export function applyArguments(method, target, list, callee, receiver) {
+  'use inline';
+  if (method === apply && list?.$object === undefined) return $apply(target, receiver, list);
+  return $call(method, target, receiver, argumentsOf(list, callee));
+}
+
+/**
+ * `target.call(arguments)` or `target.call(arguments, start)`, where `method` is that `call`.
+ * @type {(method: any, target: any, list: any, callee: any, start?: any) => any}
+ */
+export function callOnArguments(method, target, list, callee, start) {
+  'use inline';
+  if (method === call && target === slice && list?.$object === undefined) {
+    if (start === undefined) return plainRest(list, 0);
+    if (typeof start === 'number' && start >>> 0 === start) return plainRest(list, start);
+  }
+  const object = argumentsOf(list, callee);
+  return $argumentCount() > 4 ? $call(method, target, object, start) : $call(method, target, object);
 }
 
 /**

@@ -85,3 +85,11 @@ export function addPrivate(object, name, value) {
   if ($ownFlags(object, name) >= 0) throwTypeError('Cannot initialize a private member twice on one object');
   $define(object, name, value, PLAIN);
 }
+
+/**
+ * What an instance inherits from when `new.target.prototype` is not an object.
+ * @param {any} newTarget
+ */
+export function defaultPrototype(newTarget) {
+  return newTarget?.$proxyHandler === null ? throwTypeError('The proxy has been revoked') : $ObjectPrototype;
+}

@@ -4,6 +4,7 @@ import { ArrayIteratorPrototype, arrayIteratorNext, arrayValues, typedArrayValue
 import { checkedLength } from '../binary/views.js';
 import { ARRAY, DATA_VIEW, INT8_ARRAY } from '../kinds.js';
 import { HIDDEN } from '../objects/attributes.js';
+import { throwTypeError } from '../objects/errors.js';
 import { symbolIterator } from '../objects/symbols.js';
 import { IteratorPrototype } from './iterator-prototypes.js';
 import {
@@ -67,6 +68,7 @@ export function plainRest(iterable, start) {
  * @param {any} iterable
  */
 export function appendSpread(list, iterable) {
+  if (iterable == null) return throwTypeError('Value is not iterable');
   const method = iterable[symbolIterator];
   if (isPlainIteration(iterable, method)) appendPlain(list, iterable, 0);
   else appendRemaining(list, getIteratorFromMethod(iterable, method));

@@ -23,7 +23,8 @@ impl Lowerer<'_> {
             Callee::Import(import) => return self.dynamic_import(import, &call.args),
             Callee::Expr(callee) => callee,
         };
-        if let Some(value) = self.runtime_call(callee, &call.args).or_else(|| self.static_require(callee, &call.args)) {
+        let special = self.runtime_call(callee, &call.args).or_else(|| self.static_require(callee, &call.args));
+        if let Some(value) = special.or_else(|| self.forward_arguments(call, callee)) {
             return value;
         }
         let (function, this) = self.callee(callee);

@@ -96,7 +96,10 @@ impl Lowerer<'_> {
     }
 
     pub fn test(&mut self, test: Test, value: Value) -> Value {
-        self.generic(Generic::Test(test), &[value])
+        match self.constant_of(value) {
+            Some(Datum::Undefined) => self.boolean(matches!(test, Test::Undefined | Test::Nullish)),
+            _ => self.generic(Generic::Test(test), &[value]),
+        }
     }
 
     pub fn constant(&mut self, datum: Datum) -> Value {

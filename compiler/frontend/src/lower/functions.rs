@@ -8,7 +8,7 @@ use super::scopes::{Arguments, BindingKind, Node, Routine, RoutineId, RoutineKin
 use super::statements::using_in;
 use super::syntax::Body;
 use super::{Frame, Lowerer};
-use jz_ir::{Datum, Flags, Generic, IMPLICIT_PARAMS, Intrinsic, Op, Test, Value, WellKnown};
+use jz_ir::{Datum, Flags, Generic, IMPLICIT_PARAMS, Intrinsic, Test, Value, WellKnown};
 use swc_common::Span;
 use swc_ecma_ast::*;
 
@@ -241,7 +241,7 @@ impl Lowerer<'_> {
     fn create_instance(&mut self, new_target: Value) -> Value {
         let given = self.get(new_target, "prototype");
         let is_object = self.test(Test::Object, given);
-        let prototype = self.choose(is_object, |_| given, |this| this.well_known(WellKnown::ObjectPrototype));
+        let prototype = self.choose(is_object, |_| given, |this| this.helper("defaultPrototype", &[new_target]));
         self.create_object(prototype)
     }
 
@@ -272,16 +272,7 @@ impl Lowerer<'_> {
     /// Binds `arguments` and the parameters, enters the scope of the body and hoists its functions.
     fn bind_parameters(&mut self, routine: &Routine, source: &Source) {
         let list = self.frame.arguments;
-        if let (Some(binding), Some(list), Arguments::Object) = (routine.arguments, list, routine.arguments_need) {
-            let callee = self.visible_callee();
-            let object = self.helper("createArguments", &[list, callee]);
-            self.store(binding, object);
-            if let Some(mapped) = routine.mapped {
-                let count = self.number(source.params.len() as u32);
-                self.helper("mapParameters", &[object, list, count]);
-                self.store(mapped, object);
-            }
-        }
+        self.bind_arguments(source.params.len());
         for (index, param) in source.params.iter().enumerate().filter(|_| routine.mapped.is_none()) {
             self.bind(param, Binder::Initialize, |this| match list {
                 None => this.frame.param(IMPLICIT_PARAMS + index),
@@ -305,26 +296,6 @@ impl Lowerer<'_> {
         if let Body::Statements(statements) = source.body {
             self.hoist(statements);
         }
-    }
-
-    /// `arguments.callee`, or undefined where reading that throws.
-    fn visible_callee(&self) -> Value {
-        let routine = &self.scopes.routines[self.frame.routine];
-        let is_visible = routine.simple_params.is_some() && !self.scopes.scopes[routine.params].is_strict;
-        if is_visible { self.frame.param(0) } else { self.undefined() }
-    }
-
-    pub fn argument_count(&mut self) -> Value {
-        self.frame.builder.prelude(Op::Generic(Generic::ArgumentCount), &[])
-    }
-
-    /// `arguments.length` or `arguments[key]`, in a function that makes no `arguments` object.
-    pub fn read_argument(&mut self, property: &MemberProp) -> Value {
-        let (MemberProp::Computed(key), Some(list)) = (property, self.frame.arguments) else {
-            return self.argument_count();
-        };
-        let key = self.key_operand(&key.expr);
-        self.helper("argumentAt", &[list, key, self.visible_callee()])
     }
 }
 

@@ -22,6 +22,9 @@ pub struct OpenIterator {
 impl Lowerer<'_> {
     /// Whether the iteration is plain, and if not, what the helper makes of the iterable and its method.
     fn begin_iteration(&mut self, iterable: Value, open: &str) -> (Value, Value) {
+        // This also tells inference that it is neither of the two from here on.
+        let is_nullish = self.test(Test::Nullish, iterable);
+        self.fail_if(is_nullish, "throwTypeError", "Value is not iterable");
         let symbol = self.helper_value("symbolIterator");
         let method = self.generic(Generic::Get, &[iterable, symbol]);
         let is_plain = self.helper("isPlainIteration", &[iterable, method]);

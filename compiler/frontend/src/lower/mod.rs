@@ -7,6 +7,7 @@
 //! - What no generic operation expresses is a call of a helper from `runtime-js/builtins/helpers.js`.
 //! - The trees are free of early errors, so the only errors here are failed links and unsupported syntax.
 
+mod arguments;
 mod bindings;
 mod builder;
 mod calls;

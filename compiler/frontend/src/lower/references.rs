@@ -1,7 +1,7 @@
 //! References: what can be read, assigned or deleted. Names, properties, `super` properties and private names.
 
 use super::Lowerer;
-use super::scopes::{Arguments, BindingId, BindingKind, Node, Private, RoutineKind, ScopeKind};
+use super::scopes::{BindingId, BindingKind, Node, Private, RoutineKind, ScopeKind};
 use super::syntax::unparenthesized;
 use jz_ir::ssa::Variable;
 use jz_ir::{Datum, Edge, Generic, Intrinsic, StrId, Test, Value, WellKnown};
@@ -336,14 +336,9 @@ impl Lowerer<'_> {
 
     /// Reads a property, without making the `arguments` object or the namespace that it is on if that can be avoided.
     pub fn read_member(&mut self, member: &MemberExpr) -> Value {
-        if let Some(binding) = self.static_binding(&member.obj) {
-            let routine = &self.scopes.routines[self.frame.routine];
-            if routine.arguments == Some(binding) && routine.arguments_need != Arguments::Object {
-                return self.read_argument(&member.prop);
-            }
-            if let Some(value) = self.read_namespace_member(binding, &member.prop) {
-                return value;
-            }
+        let exported = |this: &mut Self| this.read_namespace_member(this.static_binding(&member.obj)?, &member.prop);
+        if let Some(value) = self.read_argument(member).or_else(|| exported(self)) {
+            return value;
         }
         let reference = self.member_reference(member);
         self.get_value(reference)

@@ -77,3 +77,15 @@ pub fn bound_names<'a>(pattern: &'a Pat, each: &mut impl FnMut(&'a Ident)) {
         Pat::Expr(_) | Pat::Invalid(_) => {}
     }
 }
+
+/// Which argument is `arguments`, in `f.apply(receiver, arguments)` or `slice.call(arguments, start)`.
+pub fn forwarded_arguments(call: &CallExpr) -> Option<usize> {
+    let callee = call.callee.as_expr()?.as_member()?;
+    let index = match (&*callee.prop.as_ident()?.sym, call.args.len()) {
+        ("apply", 2) => 1,
+        ("call", 1 | 2) => 0,
+        _ => return None,
+    };
+    let spreads = call.args.iter().any(|arg| arg.spread.is_some());
+    (!spreads && call.args[index].expr.is_ident_ref_to("arguments")).then_some(index)
+}

@@ -72,7 +72,7 @@ impl Lowerer<'_> {
                 self.helper("requireCommonJs", &[object])
             }
             Format::EsModule | Format::Script => {
-                let record = self.load_part(module, Part::Record);
+                let record = self.linked_record(module);
                 self.helper("evaluateModuleNow", &[record]);
                 match self.links.exports.resolve(module, &"module.exports".into()) {
                     Ok(resolution @ Resolution::Binding(..)) => self.read_export(&resolution),

@@ -1,5 +1,6 @@
 //! Imports, namespaces, `import()` and `import.meta`.
 
+use super::Order;
 use super::exports::{Exports, Imported, Resolution, Unresolved};
 use crate::lower::Lowerer;
 use crate::lower::scopes::{BindingId, BindingKind, Storage};
@@ -24,6 +25,8 @@ pub enum Part {
 pub struct Links {
     pub(super) exports: Exports,
     pub(super) imports: FxHashMap<BindingId, Resolution>,
+    /// The message of the `SyntaxError` that asking for a module throws.
+    failures: FxHashMap<ModuleId, String>,
     pub(super) parts: OrderedMap<(ModuleId, Part), GlobalId>,
     /// The globals that hold what ES modules import from each CommonJS or JSON module.
     pub(super) foreign: OrderedMap<ModuleId, OrderedMap<Atom, GlobalId>>,
@@ -31,24 +34,35 @@ pub struct Links {
 
 impl Links {
     pub fn new(graph: &Graph) -> Self {
-        let (imports, parts, foreign) = Default::default();
-        Self { exports: Exports::new(graph), imports, parts, foreign }
+        let (imports, failures, parts, foreign) = Default::default();
+        Self { exports: Exports::new(graph), imports, failures, parts, foreign }
     }
 }
 
 impl Lowerer<'_> {
-    /// Resolves every import, and reports those that lead nowhere.
-    pub(super) fn link(&mut self) {
-        let mut resolutions = Vec::new();
+    /// Resolves every import. One that leads nowhere is an error, unless its module may never be asked for.
+    pub(super) fn link(&mut self, order: &Order) {
+        let (mut resolutions, mut failures) = (Vec::new(), OrderedMap::default());
         for (id, interface) in &self.links.exports.0 {
             let names = &self.scopes.scopes[self.scopes.modules[id].scope].names;
             let imports = interface.imports.iter().map(|(local, imported)| (Some(names[local]), imported));
             for (binding, imported) in imports.chain(interface.reexports.values().map(|imported| (None, imported))) {
                 match self.links.exports.resolve_import(imported) {
                     Ok(resolution) => resolutions.push((binding, resolution)),
-                    Err(cause) => self.diagnostics.push(link_error(self.graph, imported, &cause)),
+                    Err(cause) => {
+                        let mut error = link_error(self.graph, imported, &cause);
+                        if !order.modules.contains(&id) {
+                            error.severity = Severity::Warning;
+                            failures.entry(id).or_insert_with(|| error.message.clone());
+                        }
+                        self.diagnostics.push(error);
+                    }
                 }
             }
+        }
+        for id in self.graph.modules.keys().filter(|_| !failures.is_empty()) {
+            let failure = order.closure([id]).iter().find_map(|module| failures.get(module)).cloned();
+            self.links.failures.extend(failure.map(|message| (id, message)));
         }
         for (binding, resolution) in resolutions {
             // A CommonJS module has to know all that is wanted of it by the time its code is made.
@@ -77,6 +91,14 @@ impl Lowerer<'_> {
     pub(super) fn load_part(&mut self, module: ModuleId, part: Part) -> Value {
         let global = self.part(module, part);
         self.load_global(global)
+    }
+
+    /// What `import()` or `require` evaluates an ES module through.
+    pub(super) fn linked_record(&mut self, module: ModuleId) -> Value {
+        if let Some(message) = self.links.failures.get(&module).cloned() {
+            self.fail("throwSyntaxError", &message);
+        }
+        self.load_part(module, Part::Record)
     }
 
     fn exported_binding(&self, module: ModuleId, name: &Atom) -> BindingId {
@@ -172,8 +194,7 @@ impl Lowerer<'_> {
         known.retain(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == *name));
         let find = self.synthetic_closure("import".into(), 1, |this| {
             this.match_specifier(known, |this, module| {
-                let (record, namespace) =
-                    (this.load_part(module, Part::Record), this.load_part(module, Part::Namespace));
+                let (record, namespace) = (this.linked_record(module), this.load_part(module, Part::Namespace));
                 this.set_slot(record, "namespace", namespace);
                 record
             })

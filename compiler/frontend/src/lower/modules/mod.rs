@@ -42,7 +42,7 @@ impl Lowerer<'_> {
     /// Lowers the whole graph, and returns the exports of its entry.
     pub fn modules(&mut self, order: &Order) -> Vec<(String, GlobalId)> {
         let graph = self.graph;
-        self.link();
+        self.link(order);
         if self.origin == Origin::Builtin {
             let is_helpers = |name: &str| name.replace('\\', "/").ends_with("builtins/helpers.js");
             for (id, _) in graph.modules.iter().filter(|(_, module)| is_helpers(&module.name)) {

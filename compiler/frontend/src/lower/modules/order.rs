@@ -1,6 +1,6 @@
 //! The order in which modules are evaluated.
 
-use crate::{Graph, Module, ModuleId};
+use crate::{Format, Graph, Module, ModuleId};
 use cranelift_entity::SecondaryMap;
 use swc_ecma_ast::{ModuleDecl, ModuleItem, Str};
 
@@ -9,7 +9,7 @@ pub struct Order {
     pub requested: SecondaryMap<ModuleId, Vec<ModuleId>>,
     /// What the entry imports statically, dependencies first.
     pub modules: Vec<ModuleId>,
-    /// Whether any module can run while one that it imports has not finished.
+    /// Whether any module may run while one that it imports has not finished. A `require` can bring that about too.
     pub has_cycles: bool,
 }
 
@@ -32,6 +32,8 @@ impl Order {
             order.requested[id] = specifiers.map(|specifier| target(module, specifier)).collect();
         }
         order.modules = order.closure([graph.entry]);
+        let mut required = graph.modules.values().flat_map(|module| module.requires.values().flatten());
+        order.has_cycles = required.any(|&module| graph.modules[module].format == Format::EsModule);
         let mut is_finished = SecondaryMap::<ModuleId, bool>::new();
         for module in order.closure(graph.modules.keys()) {
             order.has_cycles |= order.requested[module].iter().any(|&dependency| !is_finished[dependency]);

@@ -1,11 +1,12 @@
-//! The walk that declares bindings and records uses: modules, statements and expressions.
+//! The walk that declares bindings and records uses: its state, declarations and modules.
 
 use super::evaluated::Hints;
+use super::visit::assigned;
 use super::*;
 use crate::lower::syntax::{declared_function, unparenthesized};
 use crate::{Format, pos};
 use swc_ecma_ast::*;
-use swc_ecma_visit::{Visit, VisitWith};
+use swc_ecma_visit::VisitWith;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
@@ -17,6 +18,8 @@ pub(super) enum Access {
     Length,
     /// A read of `arguments[key]`.
     Element,
+    /// See [`forwarded_arguments`](crate::lower::syntax::forwarded_arguments).
+    Forward,
 }
 
 pub(super) enum Target {
@@ -62,8 +65,6 @@ pub(super) struct Collector<'a> {
     /// The private names of the enclosing classes.
     pub private_names: Vec<jz_ir::OrderedMap<Atom, Private>>,
     pub hints: Hints,
-    /// When other modules can first use an export.
-    exports_tick: Tick,
 }
 
 pub(super) fn collect(graph: &Graph, has_cycles: bool) -> (Scopes, Found) {
@@ -77,10 +78,17 @@ pub(super) fn collect(graph: &Graph, has_cycles: bool) -> (Scopes, Found) {
         tick: 1,
         private_names: Vec::new(),
         hints: Hints::default(),
-        exports_tick: if has_cycles { 0 } else { FINALLY },
     };
     collector.add_routine(RoutineKind::GlobalCode, ScopeKind::Global, false);
     graph.modules.values().for_each(|module| collector.module(module));
+    // The host can call an export while a module waits.
+    let tick = if has_cycles || collector.out.modules.values().any(|module| module.awaits) { 0 } else { FINALLY };
+    for (module, &ModuleInfo { scope, .. }) in graph.modules.values().zip(collector.out.modules.values()) {
+        let names = &collector.out.scopes[scope].names;
+        let exports = crate::lower::modules::exported_locals(&module.body).filter_map(|name| names.get(&name).copied());
+        let uses = exports.map(|binding| Use { target: Target::Binding(binding), scope, tick, access: Access::Read });
+        collector.found.uses.extend(uses);
+    }
     (collector.out, collector.found)
 }
 
@@ -119,7 +127,7 @@ impl Collector<'_> {
         self.place = outer;
     }
 
-    fn repeated(&mut self, walk: impl FnOnce(&mut Self)) {
+    pub fn repeated(&mut self, walk: impl FnOnce(&mut Self)) {
         let runs_once = std::mem::replace(&mut self.place.runs_once, false);
         walk(self);
         self.place.runs_once = runs_once;
@@ -187,7 +195,7 @@ impl Collector<'_> {
         }
     }
 
-    fn object_pattern(&mut self, pattern: &ObjectPat, leaf: &mut dyn FnMut(&mut Self, &Ident)) {
+    pub fn object_pattern(&mut self, pattern: &ObjectPat, leaf: &mut dyn FnMut(&mut Self, &Ident)) {
         for property in &pattern.props {
             match property {
                 ObjectPatProp::KeyValue(property) => {
@@ -204,7 +212,7 @@ impl Collector<'_> {
     }
 
     /// An expression that is more than read: assigned, deleted or called.
-    fn reference(&mut self, expr: &Expr, access: Access) {
+    pub fn reference(&mut self, expr: &Expr, access: Access) {
         match unparenthesized(expr) {
             Expr::Ident(ident) => self.use_name(ident, access),
             Expr::Member(member) => member.visit_with(self),
@@ -213,7 +221,7 @@ impl Collector<'_> {
     }
 
     /// `always_runs` says that no later code of the function can run unless this has.
-    fn variables(&mut self, declaration: &VarDecl, always_runs: bool) {
+    pub fn variables(&mut self, declaration: &VarDecl, always_runs: bool) {
         for declarator in &declaration.decls {
             match declaration.kind {
                 VarDeclKind::Var => self.var(declarator, declarator.init.is_some(), always_runs),
@@ -235,7 +243,7 @@ impl Collector<'_> {
         });
     }
 
-    fn lexical(&mut self, declarator: &VarDeclarator, kind: BindingKind) {
+    pub fn lexical(&mut self, declarator: &VarDeclarator, kind: BindingKind) {
         let literal = match (&declarator.name, declarator.init.as_deref()) {
             (Pat::Ident(_), Some(Expr::Lit(Lit::Num(number)))) if kind == BindingKind::Const => {
                 Some(Datum::number(number.value))
@@ -271,7 +279,7 @@ impl Collector<'_> {
         }
     }
 
-    fn for_loop(&mut self, statement: &ForStmt, always_runs: bool) {
+    pub fn for_loop(&mut self, statement: &ForStmt, always_runs: bool) {
         self.repeated(|this| {
             this.scoped(Node::of(statement), ScopeKind::Block, |this, _| {
                 match &statement.init {
@@ -285,7 +293,7 @@ impl Collector<'_> {
         });
     }
 
-    fn for_each(&mut self, head: &ForHead, subject: &Expr, body: &Stmt) {
+    pub fn for_each(&mut self, head: &ForHead, subject: &Expr, body: &Stmt) {
         self.repeated(|this| {
             this.scoped(Node::of(head), ScopeKind::Block, |this, _| {
                 subject.visit_with(this);
@@ -322,12 +330,6 @@ impl Collector<'_> {
                 ModuleItem::ModuleDecl(declaration) => self.module_declaration(declaration),
             }
         }
-        for name in crate::lower::modules::exported_locals(&module.body) {
-            if let Some(&binding) = self.out.scopes[scope].names.get(&name) {
-                let target = Target::Binding(binding);
-                self.found.uses.push(Use { target, scope, tick: self.exports_tick, access: Access::Read });
-            }
-        }
     }
 
     fn module_declaration(&mut self, declaration: &ModuleDecl) {
@@ -361,209 +363,13 @@ impl Collector<'_> {
     }
 
     /// The module being walked, if the walk is in none of its functions.
-    fn top_level(&mut self) -> Option<&mut ModuleInfo> {
+    pub fn top_level(&mut self) -> Option<&mut ModuleInfo> {
         self.out.modules.values_mut().next_back().filter(|module| module.routine == self.place.routine)
     }
 
-    fn note_await(&mut self) {
+    pub fn note_await(&mut self) {
         if let Some(module) = self.top_level() {
             module.awaits = true;
         }
-    }
-}
-
-fn assigned(collector: &mut Collector, ident: &Ident) {
-    collector.use_name(ident, Access::Write);
-}
-
-impl Visit for Collector<'_> {
-    fn visit_block_stmt(&mut self, block: &BlockStmt) {
-        self.scoped(Node::of(block), ScopeKind::Block, |this, _| block.stmts.visit_with(this));
-    }
-
-    fn visit_if_stmt(&mut self, statement: &IfStmt) {
-        statement.test.visit_with(self);
-        for arm in std::iter::once(&statement.cons).chain(&statement.alt) {
-            match declared_function(arm) {
-                Some(function) => self.scoped(Node::of(function), ScopeKind::Block, |this, _| arm.visit_with(this)),
-                None => arm.visit_with(self),
-            }
-        }
-    }
-
-    fn visit_switch_stmt(&mut self, statement: &SwitchStmt) {
-        statement.discriminant.visit_with(self);
-        self.scoped(Node::of(statement), ScopeKind::Switch, |this, _| statement.cases.visit_with(this));
-    }
-
-    fn visit_while_stmt(&mut self, statement: &WhileStmt) {
-        self.repeated(|this| statement.visit_children_with(this));
-    }
-
-    fn visit_do_while_stmt(&mut self, statement: &DoWhileStmt) {
-        self.repeated(|this| statement.visit_children_with(this));
-    }
-
-    fn visit_for_stmt(&mut self, statement: &ForStmt) {
-        self.for_loop(statement, false);
-    }
-
-    fn visit_for_in_stmt(&mut self, statement: &ForInStmt) {
-        self.for_each(&statement.left, &statement.right, &statement.body);
-    }
-
-    fn visit_for_of_stmt(&mut self, statement: &ForOfStmt) {
-        if statement.is_await {
-            self.note_await();
-        }
-        self.for_each(&statement.left, &statement.right, &statement.body);
-    }
-
-    fn visit_with_stmt(&mut self, statement: &WithStmt) {
-        statement.obj.visit_with(self);
-        self.scoped(Node::of(statement), ScopeKind::With, |this, scope| {
-            this.out.scopes[scope].object = Some(this.out.add_hidden(scope, "with"));
-            statement.body.visit_with(this);
-        });
-    }
-
-    fn visit_catch_clause(&mut self, clause: &CatchClause) {
-        self.scoped(Node::of(clause), ScopeKind::Block, |this, _| {
-            if let Some(param) = &clause.param {
-                let kind = if param.is_ident() { BindingKind::CatchName } else { BindingKind::Let };
-                this.pattern(param, &mut |this, ident| _ = this.initialize(&ident.sym, kind));
-            }
-            clause.body.visit_with(this);
-        });
-    }
-
-    fn visit_return_stmt(&mut self, statement: &ReturnStmt) {
-        statement.arg.visit_with(self);
-        if let Some(module) = self.top_level() {
-            module.is_indivisible = true;
-        }
-    }
-
-    fn visit_var_decl(&mut self, declaration: &VarDecl) {
-        self.variables(declaration, false);
-    }
-
-    fn visit_using_decl(&mut self, declaration: &UsingDecl) {
-        declaration.decls.iter().for_each(|declarator| self.lexical(declarator, BindingKind::Const));
-        if declaration.is_await {
-            self.note_await();
-        }
-        let scope = self.place.scope;
-        if let Some(module) = self.top_level() {
-            module.is_indivisible |= module.scope == scope;
-        }
-    }
-
-    fn visit_fn_decl(&mut self, declaration: &FnDecl) {
-        self.block_function(declaration);
-    }
-
-    fn visit_class_decl(&mut self, declaration: &ClassDecl) {
-        self.class(&declaration.class, Some(&declaration.ident));
-        self.initialize(&declaration.ident.sym, BindingKind::Let);
-    }
-
-    fn visit_expr(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Ident(ident) => self.use_name(ident, Access::Read),
-            Expr::Member(MemberExpr { obj, prop, .. }) if obj.is_ident_ref_to("arguments") => {
-                let access = match prop {
-                    MemberProp::Ident(name) if name.sym == "length" => Access::Length,
-                    MemberProp::Computed(_) => Access::Element,
-                    _ => Access::Read,
-                };
-                self.reference(obj, access);
-                prop.visit_with(self);
-            }
-            Expr::Update(update) => self.reference(&update.arg, Access::Write),
-            Expr::Unary(UnaryExpr { op: UnaryOp::Delete, arg, .. }) => self.reference(arg, Access::Probe),
-            Expr::Unary(UnaryExpr { op: UnaryOp::TypeOf, arg, .. }) if unparenthesized(arg).is_ident() => {
-                self.reference(arg, Access::Probe);
-            }
-            Expr::Await(operand) => {
-                self.note_await();
-                operand.arg.visit_with(self);
-            }
-            Expr::TaggedTpl(template) => {
-                self.reference(&template.tag, Access::Read);
-                template.tpl.visit_with(self);
-            }
-            Expr::This(_) => self.use_this(),
-            Expr::MetaProp(MetaPropExpr { kind: MetaPropKind::NewTarget, .. }) => self.use_new_target(),
-            _ => expr.visit_children_with(self),
-        }
-    }
-
-    fn visit_assign_expr(&mut self, assignment: &AssignExpr) {
-        match &assignment.left {
-            AssignTarget::Simple(SimpleAssignTarget::Ident(name)) => {
-                self.hints.assign(&name.sym, &assignment.right);
-                assigned(self, &name.id);
-            }
-            AssignTarget::Simple(SimpleAssignTarget::Paren(target)) => self.reference(&target.expr, Access::Write),
-            AssignTarget::Pat(AssignTargetPat::Array(array)) => {
-                array.elems.iter().flatten().for_each(|element| self.pattern(element, &mut assigned));
-            }
-            AssignTarget::Pat(AssignTargetPat::Object(object)) => self.object_pattern(object, &mut assigned),
-            other => other.visit_with(self),
-        }
-        assignment.right.visit_with(self);
-    }
-
-    fn visit_call_expr(&mut self, call: &CallExpr) {
-        match &call.callee {
-            Callee::Expr(callee) => self.reference(callee, Access::Read),
-            Callee::Super(_) => self.use_super_call(),
-            Callee::Import(_) => {}
-        }
-        call.args.visit_with(self);
-        if let Callee::Expr(callee) = &call.callee {
-            self.evaluate_ahead(callee, &call.args, true);
-        }
-    }
-
-    fn visit_opt_call(&mut self, call: &OptCall) {
-        self.reference(&call.callee, Access::Read);
-        call.args.visit_with(self);
-        self.evaluate_ahead(&call.callee, &call.args, false);
-    }
-
-    fn visit_new_expr(&mut self, new: &NewExpr) {
-        new.visit_children_with(self);
-        self.evaluate_ahead(&new.callee, new.args.as_deref().unwrap_or_default(), false);
-    }
-
-    fn visit_super_prop_expr(&mut self, property: &SuperPropExpr) {
-        self.use_home();
-        property.prop.visit_with(self);
-    }
-
-    fn visit_private_name(&mut self, name: &PrivateName) {
-        self.use_private(name);
-    }
-
-    fn visit_fn_expr(&mut self, function: &FnExpr) {
-        let routine = self.function(&function.function, RoutineKind::Function, None);
-        if let Some(name) = &function.ident {
-            let binding = self.out.add_binding(self.out.routines[routine].head, name.sym.clone(), BindingKind::OwnName);
-            self.out.bindings[binding].ready = 0;
-        }
-    }
-
-    fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
-        self.arrow(arrow);
-    }
-
-    fn visit_class_expr(&mut self, class: &ClassExpr) {
-        self.class(&class.class, class.ident.as_ref());
-    }
-
-    fn visit_object_lit(&mut self, object: &ObjectLit) {
-        self.object_literal(object);
     }
 }

@@ -11,6 +11,7 @@ mod collect;
 mod evaluated;
 mod functions;
 mod resolve;
+mod visit;
 
 use crate::{Graph, ModuleId};
 use cranelift_entity::PrimaryMap;
@@ -152,6 +153,8 @@ pub enum Arguments {
     #[default]
     Count,
     Elements,
+    /// The list, and the object only if an `apply` or a `call` turns out not to be the built-in one.
+    Forwarded,
     Object,
 }
 

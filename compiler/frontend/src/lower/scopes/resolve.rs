@@ -142,6 +142,7 @@ impl Scopes {
                 owner.arguments_need = owner.arguments_need.max(match access {
                     Access::Length if closure.is_none() => Arguments::Count,
                     Access::Element if closure.is_none() => Arguments::Elements,
+                    Access::Forward if closure.is_none() => Arguments::Forwarded,
                     _ => Arguments::Object,
                 });
             }
@@ -201,9 +202,12 @@ impl Scopes {
             let is_sloppy = !self.scopes[routine.params].is_strict;
             let params = routine.simple_params.clone().filter(|_| is_sloppy).unwrap_or_default();
             let is_assigned = |&binding: &BindingId| self.bindings[binding].writes > 1;
-            if is_assigned(&arguments)
-                || (routine.arguments_need == Arguments::Elements && params.iter().any(is_assigned))
-            {
+            let link_shows = match routine.arguments_need {
+                Arguments::Elements => params.iter().any(is_assigned),
+                Arguments::Forwarded => params.iter().any(|param| is_assigned(param) || self.bindings[*param].is_used),
+                _ => false,
+            };
+            if link_shows || is_assigned(&arguments) || routine.kind == RoutineKind::CommonJs {
                 self.routines[id].arguments_need = Arguments::Object;
             }
             if self.routines[id].arguments_need == Arguments::Object && !params.is_empty() {
