@@ -74,7 +74,7 @@ pub enum Stage {
 }
 
 impl Arguments {
-    pub fn options(&self) -> anyhow::Result<Options> {
+    pub fn add_to(&self, mut options: Options) -> anyhow::Result<Options> {
         if self.memory.zip(self.max_memory).is_some_and(|(initial, most)| initial > most) {
             bail!("--memory is larger than --max-memory");
         }
@@ -97,7 +97,8 @@ impl Arguments {
             None if self.wat => Emit::Wat,
             None => Emit::Wasm,
         };
-        Ok(Options { settings, emit, script: self.script, defines: self.define.clone(), ..Options::default() })
+        options.defines.extend(self.define.iter().cloned());
+        Ok(Options { settings, emit, script: self.script, ..options })
     }
 }
 

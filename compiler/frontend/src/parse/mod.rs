@@ -121,7 +121,9 @@ fn run<T: VisitWith<limits::Depth>>(
     let input = StringInput::new(&source.text, start, start + BytePos(source.text.len() as u32));
     let mut parser = Parser::new_from(Lexer::new(syntax, EsVersion::latest(), input, comments));
     let result = parse(&mut parser);
-    let recorded = parser.take_errors().into_iter().min_by_key(|error| error.span().lo);
+    // Sloppy code allows some of those declarations, so the early errors decide.
+    let is_error = |error: &Error| *error.kind() != SyntaxError::DeclNotAllowed;
+    let recorded = parser.take_errors().into_iter().filter(is_error).min_by_key(|error| error.span().lo);
     let convert = |error: Error| syntax_error(error.span(), error.kind().msg());
     match (result, recorded) {
         (Ok(tree), None) => limits::check_tree(&tree).map(|()| tree),

@@ -41,6 +41,7 @@ impl Checker<'_> {
             if partners.insert(key.name.clone(), partner).is_some_and(|allowed| allowed != Some((kind, is_static))) {
                 self.fail(key.span, format!("`#{}` is already declared", key.name));
             }
+            self.name_spelling(&key.name, key.span);
             self.forbid(key.name == "constructor", key.span, "a private member cannot be named `#constructor`");
         }
         partners.into_keys().collect()

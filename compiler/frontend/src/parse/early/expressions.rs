@@ -17,7 +17,7 @@ impl Checker<'_> {
             Expr::Fn(function) => return self.function_expression(function),
             Expr::Arrow(arrow) => return self.arrow(arrow),
             Expr::Class(class) => return self.class(class.ident.as_ref(), &class.class),
-            Expr::Update(update) => return self.assignment_target(&update.arg, true),
+            Expr::Update(update) => return self.assignment_target(&update.arg),
             Expr::Assign(assignment) => return self.assignment(assignment),
             Expr::TaggedTpl(tagged) => {
                 self.forbid(tagged.tag.is_opt_chain(), tagged.span, "an optional chain cannot tag a template");
@@ -27,6 +27,7 @@ impl Checker<'_> {
             Expr::Tpl(template) => {
                 for part in &template.quasis {
                     self.forbid(part.cooked.is_none(), part.span, "invalid escape in a template");
+                    self.escapes(part.span, false);
                 }
             }
             Expr::Lit(Lit::Regex(regex)) => self.regex(regex),
@@ -99,9 +100,7 @@ impl Checker<'_> {
 
     fn assignment(&mut self, assignment: &AssignExpr) {
         match &assignment.left {
-            AssignTarget::Simple(SimpleAssignTarget::Paren(inner)) => {
-                self.assignment_target(&inner.expr, !assignment.op.may_short_circuit());
-            }
+            AssignTarget::Simple(SimpleAssignTarget::Paren(inner)) => self.assignment_target(&inner.expr),
             AssignTarget::Simple(SimpleAssignTarget::OptChain(_) | SimpleAssignTarget::Invalid(_)) => {
                 self.fail(assignment.left.span(), "this cannot be assigned to");
             }
@@ -113,12 +112,10 @@ impl Checker<'_> {
         assignment.right.visit_with(self);
     }
 
-    /// Sloppy code may assign to a call in the older forms of assignment, which then throws.
-    pub(super) fn assignment_target(&mut self, target: &Expr, allows_call: bool) {
+    pub(super) fn assignment_target(&mut self, target: &Expr) {
         match target.unwrap_parens() {
             Expr::Ident(name) => self.bound_identifier(name),
             Expr::Member(_) | Expr::SuperProp(_) => {}
-            Expr::Call(call) if allows_call && call.callee.is_expr() && !self.context.is_strict => {}
             _ => self.fail(target.span(), "this cannot be assigned to"),
         }
         target.visit_with(self);
@@ -138,18 +135,9 @@ impl Checker<'_> {
             Prop::Setter(SetterProp { key, function, .. }) => (key, function, MethodKind::Setter),
             Prop::Method(MethodProp { key, function }) => (key, function, MethodKind::Method),
         };
+        self.modifiers(property.span_lo().min(function.span.lo), key.span());
         key.visit_with(self);
         self.function(None, function, Role::Method(kind));
-    }
-
-    pub(super) fn string(&mut self, literal: &Str) {
-        let mut rest = if self.context.is_strict { self.text(literal.span).as_bytes() } else { &[] };
-        while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
-            if matches!(rest[backslash + 1..], [b'1'..=b'9', ..] | [b'0', b'0'..=b'9', ..]) {
-                return self.fail(literal.span, "a string cannot have an octal escape in strict mode");
-            }
-            rest = rest.get(backslash + 2..).unwrap_or_default();
-        }
     }
 
     fn regex(&mut self, Regex { span, exp, flags }: &Regex) {
@@ -159,10 +147,15 @@ impl Checker<'_> {
             return self.fail(*span, "invalid flags of a regular expression");
         }
         let unicode = has('u') || has('v');
-        let pattern: Vec<u32> =
-            if unicode { exp.chars().map(u32::from).collect() } else { exp.encode_utf16().map(u32::from).collect() };
         let flags = regress::Flags { unicode, unicode_sets: has('v'), ..regress::Flags::default() };
-        if let Err(error) = regress::backends::try_parse(pattern.into_iter(), flags) {
+        self.regex_spelling(exp, *span);
+        // A group's name is made of code points under any flags.
+        let verdict = if unicode || exp.contains("(?<") {
+            regress::backends::try_parse(exp.chars().map(u32::from), flags)
+        } else {
+            regress::backends::try_parse(exp.encode_utf16().map(u32::from), flags)
+        };
+        if let Err(error) = verdict {
             self.fail(*span, format!("invalid regular expression: {}", error.text.to_lowercase()));
         }
     }

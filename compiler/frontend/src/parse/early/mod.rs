@@ -7,6 +7,7 @@ mod expressions;
 mod functions;
 mod modules;
 mod scopes;
+mod spelling;
 mod statements;
 
 use super::{EvalContext, Result, syntax_error};
@@ -118,6 +119,7 @@ impl Checker<'_> {
 
     /// A name in any role but that of a property.
     fn identifier(&mut self, name: &Ident) {
+        self.name_spelling(&name.sym, name.span);
         let is_reserved = match &*name.sym {
             "await" => self.context.reserves_await || self.format == Format::EsModule,
             "yield" if self.context.reserves_yield => true,
@@ -206,13 +208,17 @@ impl Visit for Checker<'_> {
 
     fn visit_pat(&mut self, pattern: &Pat) {
         match pattern {
-            Pat::Expr(target) => self.assignment_target(target, false),
+            Pat::Expr(target) => self.assignment_target(target),
             _ => pattern.visit_children_with(self),
         }
     }
 
     fn visit_prop(&mut self, property: &Prop) {
         self.property(property);
+    }
+
+    fn visit_ident_name(&mut self, name: &IdentName) {
+        self.name_spelling(&name.sym, name.span);
     }
 
     fn visit_private_name(&mut self, name: &PrivateName) {
@@ -227,7 +233,7 @@ impl Visit for Checker<'_> {
     }
 
     fn visit_str(&mut self, literal: &Str) {
-        self.string(literal);
+        self.escapes(literal.span, !self.context.is_strict);
     }
 
     fn visit_number(&mut self, literal: &Number) {

@@ -80,6 +80,7 @@ impl Checker<'_> {
                     exported.extend(names.into_iter().map(|name| (&*name.sym, name.span)));
                 }
                 ModuleDecl::ExportNamed(export) => {
+                    self.export_end(export);
                     for specifier in &export.specifiers {
                         exported.extend(
                             self.specifier(specifier, export.src.is_none()).map(|name| (name, specifier.span())),

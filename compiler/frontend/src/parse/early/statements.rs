@@ -25,7 +25,8 @@ impl Checker<'_> {
                 test.visit_with(self);
                 self.loop_body(body);
             }
-            Stmt::For(ForStmt { init, test, update, body, .. }) => self.scoped(false, |checker| {
+            Stmt::For(whole @ ForStmt { init, test, update, body, .. }) => self.scoped(false, |checker| {
+                checker.for_semicolons(whole);
                 init.visit_with(checker);
                 test.visit_with(checker);
                 update.visit_with(checker);
@@ -40,6 +41,10 @@ impl Checker<'_> {
                 self.forbid(self.context.is_strict, *span, "`with` is not valid in strict mode");
                 obj.visit_with(self);
                 self.substatement(body);
+            }
+            Stmt::Expr(expression) => {
+                self.statement_start(expression);
+                expression.visit_with(self);
             }
             Stmt::Switch(switch) => self.switch(switch),
             Stmt::Labeled(labeled) => self.labeled(labeled),
@@ -100,7 +105,7 @@ impl Checker<'_> {
                 }
                 ForHead::Pat(pattern) => {
                     match &**pattern {
-                        Pat::Expr(target) => checker.assignment_target(target, true),
+                        Pat::Expr(target) => checker.assignment_target(target),
                         Pat::Assign(_) => checker.fail(pattern.span(), "this cannot be assigned to"),
                         _ => pattern.visit_with(checker),
                     }
