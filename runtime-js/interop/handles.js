@@ -42,7 +42,8 @@ export class Handles {
     let proxy = this.#proxies.get(index)?.deref();
     if (!proxy) {
       // A bound function can be called and constructed, yet has no property that a proxy must report.
-      proxy = new Proxy(isFunction ? function () {}.bind(null) : {}, new Traps(this.connection, index));
+      const target = isFunction ? function () {}.bind(null) : {};
+      proxy = /** @type {object} */ (new Proxy(target, new Traps(this.connection, index)));
       handleOwners.set(proxy, { connection: this.connection, index });
       this.#proxies.set(index, new WeakRef(proxy));
       this.#finalizer.register(proxy, index);

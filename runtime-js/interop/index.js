@@ -3,6 +3,7 @@
 import { Connection } from './connection.js';
 import { readContracts, wrapExports } from './exports.js';
 import { createMemory } from './memory.js';
+import { readUrl } from './read-url.js';
 
 /**
  * @typedef {object} InstanceOptions
@@ -50,20 +51,5 @@ export function instantiate(wasm, options = {}) {
  * @param {InstanceOptions} [options]
  */
 export async function load(url, options) {
-  return instantiate(await WebAssembly.compile(await read(url)), options);
-}
-
-/**
- * @param {URL} url
- * @returns {Promise<BufferSource>}
- */
-async function read(url) {
-  if (url.protocol === 'file:') {
-    // In a variable, the name does not send a bundler for the browser looking for it.
-    const files = 'node:fs/promises';
-    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)).readFile(url);
-  }
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`Cannot load ${url}: status ${response.status}`);
-  return response.arrayBuffer();
+  return instantiate(await WebAssembly.compile(await readUrl(url)), options);
 }

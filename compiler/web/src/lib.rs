@@ -1,6 +1,6 @@
 //! `jz.wasm`: the `jz` command, with a JavaScript host in place of an operating system.
 //!
-//! `runtime-js/interop/compiler.js` is that host. A panic or an overflow of the stack traps, and the host then makes a
+//! `runtime-js/interop/compiler/host.js` is that host. A panic or an overflow of the stack traps, and the host then makes a
 //! new instance.
 
 #![cfg(target_family = "wasm")]

@@ -43,8 +43,11 @@ impl Checker<'_> {
     /// The `get`, `set` or `async` between the start of a method and its key.
     pub(super) fn modifiers(&mut self, start: BytePos, key: Span) {
         let text = self.between(start, key.lo);
-        let has_escape = text.split(|next: char| next.is_whitespace() || next == '/').take(1).any(|word| word.contains('\\'));
-        let is_broken = text.strip_prefix("async").is_some_and(|gap| gap.trim_start_matches([' ', '\t']).starts_with(LINE_TERMINATORS));
+        let has_escape =
+            text.split(|next: char| next.is_whitespace() || next == '/').take(1).any(|word| word.contains('\\'));
+        let is_broken = text
+            .strip_prefix("async")
+            .is_some_and(|gap| gap.trim_start_matches([' ', '\t']).starts_with(LINE_TERMINATORS));
         self.forbid(has_escape, key, "a keyword cannot contain escapes");
         self.forbid(is_broken, key, "`async` must be on the line of its method");
     }
@@ -66,7 +69,8 @@ impl Checker<'_> {
 
     pub(super) fn export_end(&mut self, NamedExport { span, .. }: &NamedExport) {
         let next = self.after(span.hi).chars().find(|&next| LINE_TERMINATORS.contains(&next) || !next.is_whitespace());
-        let is_open = self.text(*span).ends_with('}') && next.is_some_and(|next| !next.is_whitespace() && !"/;".contains(next));
+        let is_open =
+            self.text(*span).ends_with('}') && next.is_some_and(|next| !next.is_whitespace() && !"/;".contains(next));
         self.forbid(is_open, *span, "expected `;` after this");
     }
 }

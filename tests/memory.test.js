@@ -1,0 +1,86 @@
+// Views of the module's storage, and the memory API.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { instantiate } from 'jz/interop';
+import { compile } from './support.js';
+
+const bytes = compile(`
+  let pixels, state;
+  export const resize = (n) => (pixels = new Uint8Array(n * 1));
+  export function frame(t) { pixels.fill(t * 1); }
+  /** @param {Float64Array} a */
+  export function double(a) { for (let i = 0; i < a.length; i++) a[i] *= 2; }
+  export function replace(n) { state = new Float64Array(n * 1); return state.length; }
+  export const peek = () => state?.length ?? -1;
+  /** @param {string} text */
+  export const shout = (text) => text + '!';`);
+
+test('a typed array that the module holds is a view of its storage', () => {
+  const { exports, memory } = instantiate(bytes);
+  const pixels = exports.resize(1000);
+  exports.frame(7);
+  assert.equal(pixels[999], 7);
+
+  exports.resize(0);
+  for (let round = 0; round < 50; round++) exports.replace(100);
+  assert.ok(memory.used >= 1800);
+  assert.ok(memory.refresh(pixels).every((pixel) => pixel === 7));
+});
+
+test('the views of memory.Float64Array pass without a copy until they are released', () => {
+  const { exports, memory } = instantiate(bytes);
+  const view = memory.Float64Array([1, 2, 3]);
+  assert.equal(view.buffer, memory.buffer);
+  exports.double(view);
+  exports.double(view.subarray(2));
+  assert.deepEqual([...view], [2, 4, 12]);
+  assert.ok(memory.used > 0);
+  memory.release(view);
+  assert.equal(memory.used, 0);
+  assert.throws(() => exports.double(view), /released/);
+  assert.throws(() => memory.Float64Array(-1), RangeError);
+});
+
+test('a view survives growth, or passing it is an error and it can be had afresh', () => {
+  const { exports, memory } = instantiate(bytes);
+  const view = memory.Float64Array([1]);
+  exports.replace(1e6);
+  if (view.length === 0) assert.throws(() => exports.double(view), /memory\.refresh/);
+  const fresh = memory.refresh(view);
+  exports.double(fresh);
+  assert.deepEqual([...fresh], [2]);
+});
+
+test('memory.used is 0 after calls that keep nothing', () => {
+  const { exports, memory } = instantiate(bytes);
+  exports.double(new Float64Array(1000));
+  exports.shout('x'.repeat(100_000));
+  assert.equal(memory.used, 0);
+  exports.replace(1000);
+  assert.ok(memory.used >= 8000 && memory.used < 9000);
+});
+
+test('state that is replaced does not accumulate', () => {
+  const { exports, memory } = instantiate(bytes);
+  for (let round = 0; round < 20_000; round++) exports.replace(8192);
+  assert.ok(memory.buffer.byteLength < 16 << 20);
+});
+
+test('memory.reset returns to the state after start-up', () => {
+  const { exports, memory } = instantiate(bytes);
+  const { replace, peek, double } = exports;
+  const view = memory.Float64Array(1);
+  replace(5);
+  memory.reset();
+  assert.deepEqual([peek(), memory.used], [-1, 0]);
+  assert.throws(() => double(view), /before memory\.reset/);
+});
+
+test('randomSeed makes Math.random reproducible', () => {
+  const random = compile('export const next = () => Math.random();');
+  const first = (options) => instantiate(random, options).exports.next();
+  assert.equal(first({ randomSeed: 1 }), first({ randomSeed: 1 }));
+  assert.notEqual(first({ randomSeed: 1 }), first({ randomSeed: 2 }));
+  assert.notEqual(first(), first());
+});
