@@ -80,6 +80,14 @@ impl Range {
         }
     }
 
+    pub fn with_nan(self, nan: bool) -> Self {
+        Self { nan, ..self }
+    }
+
+    pub fn with_negative_zero(self, negative_zero: bool) -> Self {
+        Self { negative_zero: negative_zero && self.has_zero(), ..self }
+    }
+
     pub fn lo(self) -> f64 {
         self.lo.get()
     }

@@ -1,0 +1,26 @@
+//! Loop transformations of the hot track.
+
+pub mod addresses;
+mod checks;
+pub mod edit;
+pub mod graph;
+pub mod induction;
+pub mod linear;
+mod predicate;
+pub mod reduction;
+pub mod shape;
+
+use crate::Effects;
+use crate::tracks::ranges::Ranges;
+use graph::Graph;
+use jz_ir::Function;
+
+/// Merges guards, and moves what it can of them out of loops.
+pub fn reduce_guards(function: &mut Function, effects: &Effects) {
+    let graph = Graph::canonical(function);
+    checks::merge(function, &graph.cfg);
+    let entered = shape::test_before_entry(function, &graph);
+    let graph = Graph::canonical(function);
+    let ranges = Ranges::proven(function, &graph);
+    predicate::hoist_guards(function, &graph, &ranges, effects, &entered);
+}

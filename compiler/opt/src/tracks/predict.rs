@@ -1,0 +1,330 @@
+//! Guesses which doubles are integers, from what loops use them for.
+//!
+//! A value that flows into an index, a shift count or the bound of a counted loop through exact integer arithmetic is
+//! taken to be a small integer. Guesses change no meaning: they limit ranges, and narrowing guards those limits.
+//!
+//! No guess is made where real programs often break it. A loop's bound may be fractional, so it is rounded instead.
+//! An operand of a bit operation may be a phase or a fixed-point position, so it must be known to have no fraction.
+
+use super::transfer::{fits_signed, is_exact};
+use crate::loops::graph::{Graph, Sources};
+use cranelift_entity::SecondaryMap;
+use jz_ir::loops::LoopId;
+use jz_ir::{Block, Const, Function, Heat, Op, OrderedMap, Prim, Range, Terminator, Ty, Value};
+use rustc_hash::FxHashMap;
+
+pub type Guesses = FxHashMap<Value, Guess>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guess {
+    /// A number from outside the arithmetic, such as a parameter or a field, is in this range of integers.
+    Input(Range),
+    /// A product that is part of an index is small.
+    Product,
+    /// A remainder of integers has a divisor other than zero.
+    Remainder,
+    /// What a loop carries does not overflow: 32 bits for an index or a counter, and 53 for any other sum.
+    Carried { is_index: bool },
+}
+
+impl Guess {
+    /// Two of these and a length still add up within what one unsigned comparison can check.
+    const SMALL: f64 = ((1u64 << 30) - 1) as f64;
+    pub const WIDE: f64 = (1u64 << 52) as f64;
+    /// The largest step of what counts rather than sums.
+    const COUNTER_STEP: f64 = 64.0;
+    const TERM: f64 = (1u64 << 36) as f64;
+
+    /// What is left of a value's range if the guess is right.
+    pub fn limit(self, natural: Range, [a, b]: [Range; 2]) -> Range {
+        let within = |bound: f64| natural.is_integer_in(-bound, bound);
+        let up_to = |bound: f64| natural.meet(Range::integers(-bound, bound).with_negative_zero(true));
+        let limited = match self {
+            Self::Input(range) => natural.meet(range),
+            Self::Remainder if is_exact(a) && is_exact(b) => natural.with_nan(false),
+            _ if fits_signed(natural) => natural,
+            Self::Product if is_exact(a) && is_exact(b) && within(i64::MAX as f64 / 2.0) => up_to(Self::SMALL),
+            Self::Carried { is_index }
+                if is_index && is_exact(natural) || within(-f64::from(i32::MIN) + Self::COUNTER_STEP) =>
+            {
+                natural.meet(Range::int32().with_negative_zero(true))
+            }
+            Self::Carried { .. } if within(Self::WIDE + Self::TERM) => up_to(Self::WIDE),
+            _ => natural,
+        };
+        // A guess that is sure to be wrong is not made.
+        if limited.is_empty() { natural } else { limited }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Need {
+    #[default]
+    None,
+    /// An integer of any size.
+    Whole,
+    Small,
+}
+
+/// Why a value is wanted as an integer.
+#[derive(Clone, Copy)]
+struct Demand {
+    need: Need,
+    /// The block that uses it so, and its loop depth.
+    user: Block,
+    depth: u32,
+    /// It reaches the user round a loop, or through the loop's start.
+    is_carried: bool,
+}
+
+struct Predictor<'a> {
+    function: &'a mut Function,
+    graph: &'a Graph,
+    sources: Sources,
+    homes: SecondaryMap<Value, Option<Block>>,
+    /// Made from a division, a root or a fractional constant.
+    fractional: SecondaryMap<Value, bool>,
+    seen: SecondaryMap<Value, (Need, u32, bool)>,
+    inputs: OrderedMap<Value, Range>,
+    guesses: Guesses,
+}
+
+/// Every edge into a loop's header must be a jump. Guesses about inputs and carried values go on new `Assume`s.
+pub fn predict(function: &mut Function, graph: &Graph) -> Guesses {
+    let (sources, homes) = (Sources::new(function, &graph.cfg), graph.homes(function));
+    let fractional = sources.spread(function, &graph.cfg, |value| is_fraction_source(function, value));
+    let (seen, inputs, guesses) = Default::default();
+    let mut predictor = Predictor { function, graph, sources, homes, fractional, seen, inputs, guesses };
+    predictor.demand_uses();
+    predictor.demand_bounds();
+    predictor.mark_inputs();
+    predictor.mark_carried();
+    predictor.guesses
+}
+
+fn is_fraction_source(function: &Function, value: Value) -> bool {
+    match function.values[value].op {
+        Op::Const(Const::F64(number)) => number.get().fract() != 0.0,
+        op => matches!(op, Op::Prim(Prim::F64Div | Prim::F64Sqrt | Prim::F64PromoteF32)),
+    }
+}
+
+fn is_rounding(op: Op) -> bool {
+    use Prim::*;
+    matches!(op, Op::Prim(F64Floor | F64Ceil | F64Trunc | F64Round | F64Nearest))
+}
+
+/// Whether its result has no fraction, whatever its operands are.
+fn is_whole(op: Op) -> bool {
+    match op {
+        Op::Assume(range) => !range.fraction,
+        Op::Const(Const::F64(number)) => number.get().fract() == 0.0,
+        _ => is_rounding(op) || matches!(op, Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U)),
+    }
+}
+
+impl Predictor<'_> {
+    fn demand_uses(&mut self) {
+        use Prim::*;
+        for &user in &self.graph.cfg.order {
+            let depth = self.graph.loops.depth(user);
+            if depth == 0 || self.function.blocks[user].heat != Heat::Normal {
+                continue;
+            }
+            for value in self.function.blocks[user].insts.clone() {
+                let inst = &self.function.values[value];
+                let (wanted, need) = match inst.op {
+                    Op::Prim(IndexInBounds) => (inst.args[0], Need::Small),
+                    Op::Prim(ToInt32 | F64Rem) => (inst.args[0], Need::Whole),
+                    Op::Prim(I32Shl | I32ShrS | I32ShrU) => match &self.function.values[inst.args[1]] {
+                        count if count.op == Op::Prim(ToInt32) => (count.args[0], Need::Small),
+                        _ => continue,
+                    },
+                    _ => continue,
+                };
+                if inst.op == Op::Prim(F64Rem) {
+                    self.guesses.insert(value, Guess::Remainder);
+                }
+                self.demand(wanted, Demand { need, user, depth, is_carried: false });
+            }
+        }
+    }
+
+    fn demand(&mut self, root: Value, demand: Demand) {
+        let mut pending = vec![(root, demand)];
+        while let Some((value, mut demand)) = pending.pop() {
+            let (need, depth, is_carried) = self.seen[value];
+            if need > demand.need || need == demand.need && depth >= demand.depth && is_carried >= demand.is_carried {
+                continue;
+            }
+            let depth = if need == demand.need { depth.max(demand.depth) } else { demand.depth };
+            self.seen[value] = (demand.need, depth, demand.is_carried || need == demand.need && is_carried);
+            if !self.is_transparent(value) {
+                self.consider_input(value, demand);
+                continue;
+            }
+            let inst = &self.function.values[value];
+            match inst.op {
+                Op::Prim(Prim::F64Rem) => {
+                    self.guesses.insert(value, Guess::Remainder);
+                    pending.push((inst.args[0], Demand { need: Need::Whole, ..demand }));
+                    pending.push((inst.args[1], demand));
+                    continue;
+                }
+                Op::Prim(Prim::F64Mul) if demand.need == Need::Small => {
+                    drop(self.guesses.insert(value, Guess::Product))
+                }
+                Op::Param => demand.is_carried |= self.homes[value].is_some_and(|home| self.graph.is_header(home)),
+                _ => {}
+            }
+            pending.extend(self.sources.of(self.function, value).iter().map(|&source| (source, demand)));
+        }
+    }
+
+    /// Whether its being an integer suggests that its operands are.
+    fn is_transparent(&self, value: Value) -> bool {
+        use Prim::*;
+        let function = &*self.function;
+        let sources = self.sources.of(function, value);
+        let is_fractional = |source: &Value| self.fractional[*source];
+        let is_odd_constant = |source: &Value| is_fractional(source) && function.constant(*source).is_some();
+        match function.values[value].op {
+            _ if sources.is_empty() || sources.iter().any(is_odd_constant) => false,
+            Op::Prim(F64Add | F64Sub) => !sources.iter().all(is_fractional),
+            Op::Prim(F64Mul | F64Rem) => !sources.iter().any(is_fractional),
+            // The operand that loses may be anything, and is often Infinity.
+            Op::Prim(F64Min | F64Max) => {
+                !sources.iter().any(|&source| self.is_opaque(source) || is_fractional(&source))
+            }
+            Op::Assume(_) => self.is_transparent(sources[0]),
+            _ => true,
+        }
+    }
+
+    /// Whether it comes from outside the arithmetic with nothing to say that it is a small integer.
+    fn is_opaque(&self, value: Value) -> bool {
+        match self.function.values[value].op {
+            Op::Assume(range) => !fits_signed(range) && self.is_opaque(self.function.values[value].args[0]),
+            Op::Const(Const::F64(number)) => number.get().abs() > Guess::SMALL,
+            op => !is_whole(op) && self.sources.of(self.function, value).is_empty(),
+        }
+    }
+
+    fn consider_input(&mut self, value: Value, demand: Demand) {
+        let op = self.function.values[value].op;
+        let Some(home) = self.homes[value] else { return };
+        let data = &self.function.blocks[home];
+        let is_checked = matches!(data.terminator, Terminator::Check(_)) && data.insts.last() == Some(&value);
+        if is_checked || matches!(op, Op::Const(_) | Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U)) {
+            return;
+        }
+        let is_outside = self.graph.loops.depth(home) < demand.depth;
+        let range = match demand.need {
+            Need::Whole if is_outside && is_whole(op) && !is_rounding(op) => Range::integers(-Guess::WIDE, Guess::WIDE),
+            Need::Small if is_outside => Range::integers(-Guess::SMALL, Guess::SMALL),
+            Need::Small if home == demand.user || demand.is_carried || is_whole(op) => Range::int32(),
+            _ => return,
+        };
+        // Rounding a small negative number gives -0, which then lands in fields as well.
+        let range = range.with_negative_zero(!is_outside || is_rounding(op));
+        self.inputs.entry(value).and_modify(|known| *known = known.meet(range)).or_insert(range);
+    }
+
+    /// A loop with one exit, at which an integer counter meets a fixed bound, ends only if that bound is in reach.
+    fn demand_bounds(&mut self) {
+        let function = &*self.function;
+        let is_unknown = |value: Value| {
+            let is_arithmetic = !self.sources.of(function, value).is_empty();
+            function.ty(value) == Ty::F64 && !is_arithmetic && !is_whole(function.values[value].op)
+        };
+        let is_settled = |value: Value| self.inputs.contains_key(&value) || is_whole(function.values[value].op);
+        let unknown = self.sources.spread_until(function, &self.graph.cfg, is_unknown, is_settled);
+        for id in self.graph.loops.loops.keys() {
+            let Some((test, side)) = self.bound_test(id, &unknown) else { continue };
+            let Some(preheader) = self.graph.preheader(id) else { continue };
+            let (op, pos) = (self.function.values[test].op, self.function.values[test].pos);
+            let mut bound = self.function.values[test].args[side];
+            if unknown[bound] {
+                let rounds_up = (op == Op::Prim(Prim::F64Lt)) == (side == 1);
+                let round = if rounds_up { Prim::F64Ceil } else { Prim::F64Floor };
+                bound = self.function.append(preheader, Op::Prim(round), &[bound], Ty::F64, pos);
+                self.function.values[test].args[side] = bound;
+                self.homes[bound] = Some(preheader);
+            }
+            let (user, depth) = (self.graph.loops.loops[id].header, self.graph.loops.loops[id].depth);
+            self.demand(bound, Demand { need: Need::Small, user, depth, is_carried: false });
+        }
+    }
+
+    /// The comparison at a loop's only exit, and which of its operands is the bound.
+    fn bound_test(&self, id: LoopId, unknown: &SecondaryMap<Value, bool>) -> Option<(Value, usize)> {
+        let [(exiting, _)] = self.graph.exits(self.function, id)[..] else { return None };
+        let Terminator::Branch(test, _) = self.function.blocks[exiting].terminator else { return None };
+        let inst = &self.function.values[test];
+        let is_inside = |value: Value| self.homes[value].is_some_and(|home| self.graph.loops.contains(id, home));
+        let is_counter = |mut value: Value| {
+            while let Op::Assume(_) | Op::Prim(Prim::F64Add | Prim::F64Sub) = self.function.values[value].op {
+                value = self.function.values[value].args[0];
+            }
+            self.homes[value] == Some(self.graph.loops.loops[id].header) && self.function.values[value].op == Op::Param
+        };
+        if !matches!(inst.op, Op::Prim(Prim::F64Lt | Prim::F64Le)) || !is_inside(test) {
+            return None;
+        }
+        let is_bound = |side: usize| {
+            let (bound, counter) = (inst.args[side], inst.args[1 - side]);
+            !is_inside(bound) && self.function.constant(bound).is_none() && is_counter(counter) && !unknown[counter]
+        };
+        (0..2).find(|&side| is_bound(side)).map(|side| (test, side))
+    }
+
+    fn marker(&mut self, value: Value, guess: Guess) -> Value {
+        let marker = self.function.make(Op::Assume(Range::any()), &[value], Ty::F64, self.function.values[value].pos);
+        self.guesses.insert(marker, guess);
+        marker
+    }
+
+    /// Puts each input's marker at the first place after it where a guard may stand.
+    fn mark_inputs(&mut self) {
+        let mut marked = SecondaryMap::<Value, Option<Value>>::new();
+        for &block in &self.graph.cfg.order {
+            let mut waiting = self.function.blocks[block].params.clone();
+            let insts = std::mem::take(&mut self.function.blocks[block].insts);
+            let mut is_clean = !insts.iter().take(1).any(|&first| self.function.values[first].op == Op::Catch);
+            for index in 0..=insts.len() {
+                let next = insts.get(index).map(|&value| self.function.values[value].op);
+                if is_clean && !matches!(next, Some(Op::Checkpoint(_) | Op::Const(_))) {
+                    for value in waiting.drain(..) {
+                        if let Some(&range) = self.inputs.get(&value) {
+                            let marker = self.marker(value, Guess::Input(range));
+                            self.function.blocks[block].insts.push(marker);
+                            marked[value] = Some(marker);
+                        }
+                    }
+                }
+                let Some(op) = next else { break };
+                is_clean = matches!(op, Op::Checkpoint(_)) || is_clean && !super::checkpoints::is_effect(op);
+                self.function.values[insts[index]].args.iter_mut().for_each(|arg| *arg = marked[*arg].unwrap_or(*arg));
+                self.function.blocks[block].insts.push(insts[index]);
+                waiting.push(insts[index]);
+            }
+            self.function.blocks[block].terminator.map_uses(|value| marked[value].unwrap_or(value));
+        }
+    }
+
+    fn mark_carried(&mut self) {
+        for &block in &self.graph.cfg.order {
+            let Terminator::Jump(mut edge) = self.function.blocks[block].terminator.clone() else { continue };
+            if !self.graph.is_header(edge.block) {
+                continue;
+            }
+            for (arg, param) in edge.args.iter_mut().zip(self.function.blocks[edge.block].params.clone()) {
+                if self.function.ty(param) == Ty::F64 && self.function.constant(*arg).is_none() {
+                    *arg = self.marker(*arg, Guess::Carried { is_index: self.seen[param].0 == Need::Small });
+                    self.function.blocks[block].insts.push(*arg);
+                }
+            }
+            self.function.blocks[block].terminator = Terminator::Jump(edge);
+        }
+    }
+}
