@@ -11,7 +11,7 @@ pub(crate) fn index_shift(op: Vector) -> Option<u32> {
 
 /// The operands are on the stack; for an access, its address and then the rest.
 pub(crate) fn emit(op: Vector, offset: u32, sink: &mut InstructionSink) {
-    let memory = MemArg { offset: offset.into(), align: 0, memory_index: 0 };
+    let memory = MemArg { offset: offset.into(), align: 0, target: Default::default(), ordering: None };
     match op {
         Vector::Simd(simd) => emit_simd(simd, sink),
         Vector::Extract(Lane::I8, index) => sink.i8x16_extract_lane_u(index),
