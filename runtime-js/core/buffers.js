@@ -48,11 +48,14 @@ export function resizeBuffer(buffer, length) {
 /** @param {ref} target @param {u32} to @param {ref} source @param {u32} from @param {u32} count */
 export function copyBytes(target, to, source, from, count) {
   $memoryCopy(target.$Data + to, source.$Data + from, count);
+  $keep(target);
+  $keep(source);
 }
 
 /** @param {ref} buffer @param {u32} start @param {u32} count @param {u32} byte */
 export function fillBytes(buffer, start, count, byte) {
   $memoryFill(buffer.$Data + start, byte, count);
+  $keep(buffer);
 }
 
 /** @param {u32} layout @param {ref} proto @param {ref} buffer @param {u32} offset @param {i32} length @returns {ref} */

@@ -20,8 +20,9 @@ function significand(x) {
 /** @param {f64} x @returns {i32} */
 export function toInt32(x) {
   'use quiet';
-  // Scaling by 2^-32 and back is exact. NaN and the infinities leave NaN, which truncates to 0.
-  return $i32_wrap_i64($i64_trunc_sat_f64_s(x - $f64_trunc(x * 2.3283064365386963e-10) * 4294967296));
+  // Scaling by 2^-32 and back is exact. NaN and the infinities leave NaN.
+  const low = $f64_trunc(x) - $f64_trunc(x * 2.3283064365386963e-10) * 4294967296;
+  return low === low ? $wrap_integer(low) : 0;
 }
 
 /** JavaScript's `%`, for all operands. @param {f64} x @param {f64} y @returns {f64} */

@@ -71,14 +71,13 @@ export function isNegative(value) {
 export function digit(value, index) {
   'use quiet';
   'use inline';
-  return $loadU32(value + (index << 2), DIGITS);
+  return $loadWord(value, value + DIGITS, index);
 }
 
 /** @param {ref} value @param {u32} index @param {u32} bits */
 export function setDigit(value, index, bits) {
-  'use quiet';
   'use inline';
-  $storeU32(value + (index << 2), DIGITS, bits);
+  $storeWord(value, value + DIGITS, index, bits);
 }
 
 /** @param {any} a @param {any} b @returns {boolean} */

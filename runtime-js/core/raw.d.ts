@@ -30,6 +30,9 @@ declare function $storeU32(address: ref, offset: u32, value: ref): void;
 declare function $storeU64(address: ref, offset: u32, value: i64): void;
 declare function $storeF32(address: ref, offset: u32, value: f32): void;
 declare function $storeF64(address: ref, offset: u32, value: f64): void;
+/** As elements of a Uint32Array, which the optimizer understands and which keep their owner alive. */
+declare function $loadWord(owner: ref, address: u32, index: u32): u32;
+declare function $storeWord(owner: ref, address: u32, index: u32, value: u32): void;
 
 declare function $memorySize(): u32;
 declare function $memoryGrow(pages: u32): i32;
@@ -85,7 +88,6 @@ declare function $f64_promote_f32(x: f32): f64;
 declare function $f32_demote_f64(x: f64): f32;
 declare function $f64_reinterpret_i64(bits: i64): f64;
 declare function $i64_reinterpret_f64(x: f64): i64;
-declare function $i64_trunc_sat_f64_s(x: f64): i64;
 declare function $i64_extend_i32_u(x: u32): i64;
 declare function $i32_wrap_i64(x: i64): u32;
 declare function $i32_clz(x: u32): u32;

@@ -210,6 +210,7 @@ export function copyUnits(units, to, string, start, end) {
   const toShift = units.$Kind === UINT16_ARRAY ? 1 : 0;
   const shift = shiftOf(string);
   copy(units.$Data + (to << toShift), toShift, $loadU32(string, UNITS) + (start << shift), shift, end - start);
+  $keep(units);
 }
 
 /** @param {ref} string @returns {boolean} */

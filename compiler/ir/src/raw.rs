@@ -1,7 +1,7 @@
 //! Operations on linear memory. Only `runtime-js/core` and the back end use them.
 
 use crate::vector::Vector;
-use crate::{Const, Datum, Op, Prim, Ty, named_enum};
+use crate::{Const, Datum, Element, Op, Prim, Ty, named_enum};
 use serde::{Deserialize, Serialize};
 
 /// An address operand is an `i32`, or a `ref`, which the access then keeps alive.
@@ -121,6 +121,8 @@ impl Op {
             "$hole" => Some(Self::Const(Const::Datum(Datum::Hole))),
             "$item" => Some(Self::LoadItem),
             "$setItem" => Some(Self::StoreItem),
+            "$loadWord" => Some(Self::LoadElement(Element::U32)),
+            "$storeWord" => Some(Self::StoreElement(Element::U32)),
             "$charCode" => Some(Self::CharCode),
             _ => Raw::from_name(name).map(Self::Raw).or_else(|| prim().copied().map(Self::Prim)),
         }

@@ -23,6 +23,8 @@ pub fn build_image(loader: &dyn Loader, root: &str) -> Result<Vec<u8>, String> {
 
 fn lower(program: &mut Program, loader: &dyn Loader, root: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
     let options = LoadOptions { trusted: true, ..LoadOptions::default() };
+    let core = Graph::load(&format!("{root}/core/index.js"), loader, &options, &mut program.sources, diagnostics)?;
+    jz_frontend::core::compile(program, &core, diagnostics).ok()?;
     let builtins =
         Graph::load(&format!("{root}/builtins/index.js"), loader, &options, &mut program.sources, diagnostics)?;
     lower_builtins(program, &builtins, diagnostics).ok().map(drop)

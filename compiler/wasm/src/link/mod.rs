@@ -1,0 +1,169 @@
+//! What the whole module decides: which functions, globals and cells ship, how calls are made, and the memory map.
+
+mod calls;
+mod fold;
+mod image;
+mod keyed;
+mod reach;
+mod statics;
+
+pub use calls::{Callee, Calls, Convention};
+pub use fold::initial_value;
+pub use keyed::KEY_SHIFT;
+pub use reach::Reach;
+pub use statics::{FIRST_CELL, Statics};
+
+use crate::cells::{Cells, VALUE};
+use crate::lower::Lowered;
+use crate::too_large;
+use jz_ir::{
+    Datum, Diagnostic, FuncId, Function, Global, GlobalId, Heat, Level, Link, Module, Op, OrderedSet, Pos, Prim,
+    Program, Settings, Terminator, Ty,
+};
+use reach::Features;
+
+pub const PAGE: u32 = 1 << 16;
+/// How far recursion may take the shadow stack. Engines give their own stacks about as much.
+const RECURSION_ROOM: u32 = 1 << 20;
+
+pub struct Plan<'a> {
+    pub module: Module,
+    pub settings: &'a Settings,
+    pub cells: Cells,
+    pub reach: Reach,
+    pub calls: Calls,
+    pub statics: Statics,
+    pub exports: Vec<(String, FuncId)>,
+    /// 1 while an exception unwinds.
+    pub thrown: GlobalId,
+    /// How much of the shadow stack is in use while the host runs, which may call back.
+    pub host_top: GlobalId,
+    /// Known once every function is lowered.
+    heap_start: u32,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(mut module: Module, settings: &'a Settings) -> Result<Self, Box<Diagnostic>> {
+        let (mut exports, coarse) = survey(&module, settings);
+        fold::fold(&mut module, &coarse, settings);
+        let roots = |exports: &[(String, FuncId)], module: &Module| -> Vec<_> {
+            exports.iter().map(|export| export.1).chain(module.start).collect()
+        };
+        // The host passes no hidden parameters and checks no flag, so it gets its own way in to a shared function.
+        for function in exports.iter_mut().map(|export| &mut export.1).chain(&mut module.start) {
+            if coarse.called.contains(function) {
+                *function = wrap(&mut module.program, *function);
+            }
+        }
+        let roots = roots(&exports, &module);
+        let mut features = coarse.found;
+        let reach = loop {
+            let reach = Reach::new(&module, settings, &roots, features);
+            if std::mem::replace(&mut features, reach.found) == reach.found {
+                break reach;
+            }
+        };
+        let calls = Calls::new(&module, settings, &reach);
+        let cells = Cells::new(&module.program);
+        let statics = Statics::new(&module, &cells, &reach)?;
+        let mut add_global = |name: &str, value: u32| {
+            module.program.globals.push(Global { name: name.into(), ty: Ty::I32, value: Datum::number(value.into()) })
+        };
+        let (thrown, host_top) = (add_global("thrown", 0), add_global("hostTop", statics.end));
+        Ok(Self { module, settings, cells, reach, calls, statics, exports, thrown, host_top, heap_start: 0 })
+    }
+
+    /// Recursion stops once the shadow stack has passed this address.
+    pub fn stack_limit(&self) -> u32 {
+        let room = self.settings.max_memory.map_or(u32::MAX, |pages| pages.saturating_mul(PAGE / 8));
+        self.statics.end + room.min(RECURSION_ROOM)
+    }
+
+    /// Sizes the shadow stack. Between two checks of its limit no function is entered twice.
+    pub fn place_heap(&mut self, functions: &[Lowered]) -> Result<(), Box<Diagnostic>> {
+        let checked = functions.iter().any(|function| function.checks_stack);
+        let frames = functions.iter().map(|function| function.frame).sum::<u32>();
+        let globals = self.traced_globals().count() as u32 * VALUE;
+        let end = if checked { self.stack_limit() } else { self.statics.end } + frames + globals;
+        self.heap_start = end.next_multiple_of(self.cells.line.max(1));
+        match self.settings.max_memory {
+            Some(max) if self.pages() > max => Err(too_large(
+                Pos::NONE,
+                format!("the module starts with {} pages of memory, above the maximum of {max}", self.pages()),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The pages that the module starts with. Reading a word at a time may go a little past the last cell.
+    pub fn pages(&self) -> u32 {
+        (self.heap_start + self.cells.line).div_ceil(PAGE).max(self.settings.initial_memory.unwrap_or(0))
+    }
+
+    pub fn link(&self, link: Link) -> u32 {
+        match link {
+            Link::HeapStart => self.heap_start,
+            Link::StackStart => self.statics.end,
+            _ => self.statics.links[&link],
+        }
+    }
+
+    pub fn traced_globals(&self) -> impl Iterator<Item = GlobalId> {
+        let globals = &self.module.program.globals;
+        let stored = self.reach.loaded.iter().copied().filter(|global| self.reach.stored.contains(global));
+        stored.filter(|&global| matches!(globals[global].ty, Ty::Any | Ty::Ref))
+    }
+}
+
+/// Whether code in a block of this heat calls out of line where it could expand an operation.
+pub fn is_compact(settings: &Settings, function: &Function, heat: Heat) -> bool {
+    matches!(settings.level, Level::O0 | Level::Os) || function.traits.cold || heat != Heat::Normal
+}
+
+/// The function of core that an operation calls, at least in its slow case.
+pub fn helper(program: &Program, op: Op, operands: usize, compact: bool) -> Option<FuncId> {
+    let name = match op {
+        Op::NewEnv | Op::NewStorage if operands == 0 => return None,
+        _ if op.allocates() && compact => "allocate",
+        _ if op.allocates() => "refill",
+        Op::Prim(Prim::ToInt32) => "toInt32",
+        Op::Prim(Prim::F64Rem) => "remainder",
+        _ => return None,
+    };
+    Some(program.core_function(name))
+}
+
+/// Settles the exports, some of which depend on what the others do, and finds all that they could reach.
+fn survey(module: &Module, settings: &Settings) -> (Vec<(String, FuncId)>, Reach) {
+    let (mut throws, mut features) = (false, Features::ASSUMED);
+    let mut collector = None;
+    loop {
+        let listed = module.exports.iter().filter(|export| throws || !export.only_if_throwing);
+        let mut exports: Vec<_> = listed.map(|export| (export.name.clone(), export.function)).collect();
+        exports.extend(collector.map(|function| ("jz:collect".to_owned(), function)));
+        let roots: OrderedSet<_> = exports.iter().map(|export| export.1).chain(module.start).collect();
+        let roots = Vec::from_iter(roots);
+        let mut reach = Reach::new(module, settings, &roots, features);
+        let calls = Calls::new(module, settings, &reach);
+        let before = (throws, features, collector);
+        throws |= roots.iter().any(|&root| calls.of(Callee::Direct(root)).may_throw);
+        features.overflow |= calls.can_overflow();
+        if reach.links.contains(&Link::StackStart) {
+            collector = Some(module.program.core_function("collectGarbage"));
+        }
+        if before == (throws, features, collector) {
+            reach.found.overflow = features.overflow;
+            return (exports, reach);
+        }
+    }
+}
+
+fn wrap(program: &mut Program, callee: FuncId) -> FuncId {
+    let inner = &program.functions[callee];
+    let params: Vec<_> = inner.params().iter().map(|&param| inner.ty(param)).collect();
+    let mut wrapper = Function::new(format!("{} (export)", inner.name), &params, inner.result);
+    let args = wrapper.params().to_vec();
+    let result = wrapper.append(Function::ENTRY, Op::Call(callee), &args, inner.result, Pos::NONE);
+    wrapper.blocks[Function::ENTRY].terminator = Terminator::Return((inner.result != Ty::Void).then_some(result));
+    program.functions.push(wrapper)
+}

@@ -1,0 +1,211 @@
+//! Typed SSA to machine form, in which each operation is one WebAssembly instruction or a short, fixed sequence.
+//!
+//! In machine form constants are in no block, `ref` and `any` are `i32` and `i64` that the collector traces, and no
+//! edge is implicit: there is no `Check`, and no operation throws.
+
+mod builder;
+mod calls;
+mod heap;
+mod narrow;
+mod prims;
+mod roots;
+
+use crate::clean;
+use crate::link::{Callee, Convention, Plan, is_compact};
+use builder::Builder;
+use cranelift_entity::SecondaryMap;
+use jz_ir::cfg::Cfg;
+use jz_ir::{Block, Const, Edge, FuncId, Function, Heat, Inst, Op, Prim, Raw, Terminator, Ty, Value, Values};
+
+pub struct Lowered {
+    pub function: Function,
+    /// The bytes that it takes of the shadow stack.
+    pub frame: u32,
+    pub checks_stack: bool,
+    pub tail_calls: bool,
+}
+
+struct Lowerer<'a> {
+    plan: &'a Plan<'a>,
+    source: &'a Function,
+    convention: Convention,
+    out: Builder,
+    values: SecondaryMap<Value, Option<Value>>,
+    /// Whether the current block prefers calls to expansions.
+    compact: bool,
+    /// Where the current instruction goes if it throws.
+    handler: Handler,
+    /// The block that leaves the function once a callee has set the flag.
+    unwind: Option<Block>,
+    budget: Option<Value>,
+    /// The top of the shadow stack on entry.
+    top: Option<Value>,
+    /// The instructions during which the collector may run. Each has `top` among its operands.
+    safepoints: Vec<Value>,
+}
+
+enum Handler {
+    Caller,
+    /// The function returns the instruction's result at once, so the caller's check of the flag will do.
+    Returned,
+    Catch(Edge),
+}
+
+pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
+    let source = &plan.module.program.functions[id];
+    let convention = plan.calls.of(Callee::Direct(id));
+    let mut lowerer = Lowerer {
+        plan,
+        source,
+        convention,
+        out: Builder::new(source),
+        values: SecondaryMap::with_capacity(source.values.len()),
+        compact: false,
+        handler: Handler::Caller,
+        unwind: None,
+        budget: None,
+        top: None,
+        safepoints: Vec::new(),
+    };
+    let cfg = Cfg::new(source);
+    for &block in &cfg.order {
+        for &param in &source.blocks[block].params {
+            lowerer.values[param] = Some(lowerer.out.function.add_param(block, source.ty(param)));
+        }
+    }
+    let stack_check = lowerer.prologue(id);
+    for &block in &cfg.order {
+        if block != Function::ENTRY {
+            lowerer.out.enter(block);
+        }
+        lowerer.block(block);
+    }
+    let mut function = lowerer.out.function;
+    mark_cold(&mut function);
+    let mut frame = 0;
+    if let Some(top) = lowerer.top.filter(|_| !lowerer.safepoints.is_empty()) {
+        clean::remove_dead(&mut function);
+        frame = roots::place(&mut function, plan, top, &lowerer.safepoints);
+    }
+    let checks_stack = stack_check.is_some() && (frame > 0 || convention.calls_host);
+    if let Some(block) = stack_check.filter(|_| !checks_stack) {
+        let onward = function.blocks[block].terminator.edges()[1].clone();
+        function.blocks[block].terminator = Terminator::Jump(onward);
+    }
+    narrow::narrow(&mut function);
+    Lowered { function, frame, checks_stack, tail_calls: plan.settings.tail_calls && convention.recursive }
+}
+
+impl Lowerer<'_> {
+    fn value(&mut self, value: Value) -> Value {
+        let ty = self.source.ty(value);
+        match self.source.constant(value) {
+            Some(Const::Datum(datum)) if ty == Ty::Any => self.out.i64(self.plan.statics.bits(&self.plan.cells, datum)),
+            Some(Const::Datum(datum)) => self.out.i32(self.plan.statics.address(&self.plan.cells, datum)),
+            Some(constant) => self.out.constant(constant, ty),
+            None => self.values[value].expect("definitions dominate uses"),
+        }
+    }
+
+    fn all(&mut self, values: &[Value]) -> Values {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    fn edge(&mut self, edge: &Edge) -> Edge {
+        Edge { block: edge.block, args: self.all(&edge.args) }
+    }
+
+    fn block(&mut self, block: Block) {
+        let data = &self.source.blocks[block];
+        self.compact = is_compact(self.plan.settings, self.source, data.heat);
+        for (index, &value) in data.insts.iter().enumerate() {
+            let inst = &self.source.values[value];
+            self.handler = match &data.terminator {
+                _ if index + 1 < data.insts.len() => Handler::Caller,
+                Terminator::Check(edges) => Handler::Catch(self.edge(&edges[1])),
+                Terminator::Return(result) if result.is_none_or(|result| result == value) => Handler::Returned,
+                _ => Handler::Caller,
+            };
+            self.values[value] = self.inst(inst);
+        }
+        let terminator = match &data.terminator {
+            Terminator::Jump(edge) => Terminator::Jump(self.edge(edge)),
+            Terminator::Check(edges) => Terminator::Jump(self.edge(&edges[0])),
+            Terminator::Branch(condition, edges) => {
+                let (if_true, if_false) = (self.edge(&edges[0]), self.edge(&edges[1]));
+                return self.branch(*condition, if_true, if_false);
+            }
+            Terminator::Switch(index, edges) => {
+                Terminator::Switch(self.value(*index), edges.iter().map(|edge| self.edge(edge)).collect())
+            }
+            Terminator::Return(result) => Terminator::Return(result.map(|result| self.value(result))),
+            Terminator::Unreachable => Terminator::Unreachable,
+        };
+        self.out.end(terminator);
+    }
+
+    fn branch(&mut self, condition: Value, if_true: Edge, if_false: Edge) {
+        let mut lowered = self.value(condition);
+        // Engines fuse one comparison with a branch, but not two.
+        if self.source.values[condition].op == Op::Prim(Prim::IndexInBounds)
+            && !self.compact
+            && let [first, second] = self.out.function.values[lowered].args[..]
+        {
+            let next = self.out.add_block(self.out.heat());
+            self.out.branch(first, next.into(), if_false.clone());
+            self.out.enter(next);
+            lowered = second;
+        }
+        self.out.branch(lowered, if_true, if_false);
+    }
+
+    fn inst(&mut self, inst: &Inst) -> Option<Value> {
+        let plan = self.plan;
+        match inst.op {
+            Op::Const(_) => return None,
+            Op::New(_) | Op::NewEnv | Op::NewStorage => return Some(self.new_cell(inst)),
+            Op::Load(field) => return Some(self.load_field(field, inst.args[0])),
+            Op::LoadItem | Op::StoreItem | Op::LoadElement(_) | Op::StoreElement(_) => return Some(self.indexed(inst)),
+            Op::Vector(vector) if crate::vector::index_shift(vector).is_some() => return Some(self.indexed(inst)),
+            Op::Raw(Raw::Keep) => return self.keep(inst.args[0]),
+            _ => {}
+        }
+        let args = self.all(&inst.args);
+        Some(match inst.op {
+            Op::Assume(_) => args[0],
+            Op::Prim(prim) => self.prim(prim, &args),
+            Op::Select => self.out.select(args[0], args[1], args[2], inst.ty),
+            Op::LayoutIndex(layout) => self.out.i32(layout.as_u32()),
+            Op::Call(callee) => self.call(Callee::Direct(callee), &args, inst.ty),
+            Op::CallIndirect => self.call(Callee::Table, &args, Ty::Any),
+            Op::CallHost(_) => self.call_host(inst.op, &args),
+            Op::Throw => {
+                self.throw(args[0]);
+                return None;
+            }
+            Op::Catch => self.catch(),
+            Op::Store(field) => self.store_field(field, args[0], args[1]),
+            Op::LoadKeyed(key) => self.load_keyed(key, args[0]),
+            Op::StoreKeyed(key) => self.store_keyed(key, args[0], args[1]),
+            Op::CharCode => self.char_code(args[0], args[1]),
+            Op::Raw(Raw::GatherRoots) => self.gather_roots(),
+            Op::Raw(Raw::Link(link)) if link != jz_ir::Link::HeapStart => self.out.i32(plan.link(link)),
+            Op::LoadGlobal(_) | Op::StoreGlobal(_) | Op::Raw(_) | Op::Vector(_) => {
+                self.out.add(inst.op, &args, inst.ty)
+            }
+            op => unreachable!("{}: {op:?} is not a typed operation", self.source.name),
+        })
+    }
+}
+
+/// A block is cold if it cannot complete, or if only cold blocks lead to it.
+fn mark_cold(function: &mut Function) {
+    let cfg = Cfg::new(function);
+    for &block in &cfg.order[1..] {
+        let forward = cfg.predecessors(block).iter().filter(|&&from| cfg.position(from) < cfg.position(block));
+        let inherited = forward.map(|&from| function.blocks[from].heat).min().unwrap_or_default();
+        let data = &mut function.blocks[block];
+        data.heat =
+            if data.terminator == Terminator::Unreachable { Heat::Unexpected } else { data.heat.max(inherited) };
+    }
+}
