@@ -134,7 +134,8 @@ const typedArrays = {
   DataView: (bytes) => {
     const view = new DataView(bytes.buffer);
     let sum = 0;
-    for (let offset = 0; offset + 4 <= bytes.length; offset += 4) sum ^= view.getUint32(offset) + view.getInt16(offset, true);
+    for (let offset = 0; offset + 4 <= bytes.length; offset += 4)
+      sum ^= view.getUint32(offset) + view.getInt16(offset, true);
     return sum;
   },
 };
@@ -276,9 +277,15 @@ const others = {
   'Object.entries': (records) => records.map((record) => Object.entries(record)),
   'Object.fromEntries': (words) => Object.fromEntries(words.map((word) => [word, 1])),
   'Object.keys': (records) => records.map((record) => Object.keys(record)),
-  'Iterator.map and filter': (numbers) => numbers.values().map((x) => x * 2).filter((x) => x < 1).toArray(),
+  'Iterator.map and filter': (numbers) =>
+    numbers
+      .values()
+      .map((x) => x * 2)
+      .filter((x) => x < 1)
+      .toArray(),
   'BigInt.add': (big) => big + big,
-  'BigInt.asUintN': (integers) => integers.reduce((hash, x) => BigInt.asUintN(64, (hash ^ BigInt(x)) * 0x100000001b3n), 1n),
+  'BigInt.asUintN': (integers) =>
+    integers.reduce((hash, x) => BigInt.asUintN(64, (hash ^ BigInt(x)) * 0x100000001b3n), 1n),
   'BigInt.divide': (big) => (big * big + 1n) / (big + 2n),
   'BigInt.multiply': (big) => big * (big + 1n),
   'BigInt.toString': (big) => big.toString(),

@@ -11,7 +11,9 @@ function scramble(index, seed) {
 /** @type {(index: number, seed: number) => string} */
 function word(index, seed) {
   const bits = scramble(index, seed);
-  return SYLLABLES[bits & 15] + SYLLABLES[(bits >> 4) & 15] + SYLLABLES[(bits >> 8) & 15] + SYLLABLES[(bits >> 12) & 15];
+  return (
+    SYLLABLES[bits & 15] + SYLLABLES[(bits >> 4) & 15] + SYLLABLES[(bits >> 8) & 15] + SYLLABLES[(bits >> 12) & 15]
+  );
 }
 
 /** @typedef {(size: number, seed: number) => any} Fixture */

@@ -68,7 +68,8 @@ function timeOf(subject, count) {
  */
 function measure(subjects, size) {
   const answers = subjects.map((subject) => (subject.prepare(size), subject.run(2), subject.answer()));
-  if (answers[0] !== answers[1]) throw new Error(`wrong answer: ${answers[1].slice(0, 60)}, not ${answers[0].slice(0, 60)}`);
+  if (answers[0] !== answers[1])
+    throw new Error(`wrong answer: ${answers[1].slice(0, 60)}, not ${answers[0].slice(0, 60)}`);
   const counts = subjects.map((subject) => {
     let count = 2;
     while (timeOf(subject, count) * count < Number(options.time)) count *= 2;
@@ -83,7 +84,9 @@ function measure(subjects, size) {
 
 /** @param {number} milliseconds */
 function formatTime(milliseconds) {
-  return (milliseconds < 0.01 ? `${(milliseconds * 1e6).toFixed(0)} ns` : `${(milliseconds * 1e3).toFixed(0)} µs`).padStart(10);
+  return (
+    milliseconds < 0.01 ? `${(milliseconds * 1e6).toFixed(0)} ns` : `${(milliseconds * 1e3).toFixed(0)} µs`
+  ).padStart(10);
 }
 
 const directory = resolve(options.keep ?? mkdtempSync(join(tmpdir(), 'jz-builtins-')));
@@ -93,14 +96,19 @@ copyFileSync(new URL('fixtures.js', import.meta.url), join(directory, 'fixtures.
 /** @type {{ label: string, speedup: number }[]} */
 const results = [];
 const pattern = new RegExp(positionals[0] ?? '');
-console.log(''.padEnd(32) + sizes.map((size) => `Node, ${size}`.padStart(14) + 'jz'.padStart(10) + 'speed'.padStart(8)).join(''));
+console.log(
+  ''.padEnd(32) + sizes.map((size) => `Node, ${size}`.padStart(14) + 'jz'.padStart(10) + 'speed'.padStart(8)).join(''),
+);
 for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) {
   const file = join(directory, name.replaceAll(/\W/g, '-'));
   writeFileSync(`${file}.mjs`, moduleFor(source));
   let line = name.padEnd(32);
   try {
     execFileSync(options.jz, [`${file}.mjs`, '-o', `${file}.wasm`, ...compilerOptions], { stdio: 'pipe' });
-    const subjects = [await import(pathToFileURL(`${file}.mjs`).href), instantiate(readFileSync(`${file}.wasm`)).exports];
+    const subjects = [
+      await import(pathToFileURL(`${file}.mjs`).href),
+      instantiate(readFileSync(`${file}.wasm`)).exports,
+    ];
     for (const size of sizes) {
       const [node, jz] = measure(subjects, size);
       results.push({ label: `${name} (${size})`, speedup: node / jz });

@@ -42,6 +42,10 @@ export function main() {
   const objects = Array.from({ length: 100 }, (_, index) => Object.freeze({ index }));
   const squares = new WeakMap(objects.map((object) => [object, object.index ** 2]));
   for (const object of objects) if (object.index % 3) squares.delete(object);
-  print(objects.reduce((sum, object) => sum + (squares.get(object) ?? 0), 0), squares.has({}), squares.has(1));
+  print(
+    objects.reduce((sum, object) => sum + (squares.get(object) ?? 0), 0),
+    squares.has({}),
+    squares.has(1),
+  );
   return lines.join('\n');
 }

@@ -11,9 +11,23 @@ function* naturals() {
 
 export function main() {
   const squares = naturals().map((n) => n * n);
-  print(squares.filter((n) => n % 2).drop(1).take(3).toArray().join());
-  print(naturals().flatMap((n) => [n, -n]).find((n) => n < -2));
-  print(Iterator.from('abc').reduce((text, letter) => letter + text), [...Iterator.concat([1], new Set([2]))].join());
+  print(
+    squares
+      .filter((n) => n % 2)
+      .drop(1)
+      .take(3)
+      .toArray()
+      .join(),
+  );
+  print(
+    naturals()
+      .flatMap((n) => [n, -n])
+      .find((n) => n < -2),
+  );
+  print(
+    Iterator.from('abc').reduce((text, letter) => letter + text),
+    [...Iterator.concat([1], new Set([2]))].join(),
+  );
   try {
     naturals().forEach((n) => n.missing.property);
   } catch (error) {

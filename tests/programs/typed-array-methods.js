@@ -12,16 +12,37 @@ function ascending(a, b) {
 }
 
 export function main() {
-  for (const Type of [Int8Array, Uint8ClampedArray, Int16Array, Uint32Array, Float16Array, Float32Array, Float64Array]) {
+  for (const Type of [
+    Int8Array,
+    Uint8ClampedArray,
+    Int16Array,
+    Uint32Array,
+    Float16Array,
+    Float32Array,
+    Float64Array,
+  ]) {
     const isSorted = [5, 300].every((length) => {
       const view = Type.from({ length: length + 1 }, value).subarray(1);
       const expected = [...view].sort(ascending);
       return view.sort().every((x, index) => Object.is(x, expected[index]));
     });
     const filled = new Type(300).fill(-1.5, 3, 290);
-    print(Type.name, isSorted, filled[2], filled[3], filled[289], filled[290], filled.findLastIndex((x) => x === filled[3]));
+    print(
+      Type.name,
+      isSorted,
+      filled[2],
+      filled[3],
+      filled[289],
+      filled[290],
+      filled.findLastIndex((x) => x === filled[3]),
+    );
   }
-  print(BigInt64Array.of(3n, -(2n ** 63n), 2n ** 63n - 1n, -1n).sort().join(), BigUint64Array.of(-1n, 2n).reverse().join());
+  print(
+    BigInt64Array.of(3n, -(2n ** 63n), 2n ** 63n - 1n, -1n)
+      .sort()
+      .join(),
+    BigUint64Array.of(-1n, 2n).reverse().join(),
+  );
 
   const bytes = Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8);
   new Uint16Array(bytes.buffer).set(bytes.subarray(0, 4));

@@ -160,7 +160,8 @@ defineMethod($ArrayPrototype, 'flatMap', 1, function (mapper, thisArg) {
   const species = arraySpecies(object);
   const result = createResult(species, 0);
   for (let index = 0, count = 0; index < length; index++) {
-    if (index in object) count = flatten(species, result, count, $call(mapper, thisArg, object[index], index, object), 1);
+    if (index in object)
+      count = flatten(species, result, count, $call(mapper, thisArg, object[index], index, object), 1);
   }
   return result;
 });

@@ -58,7 +58,9 @@ const WrapperPrototype = createObject(IteratorPrototype);
 
 /** @param {any} wrapper */
 function wrappedRecord(wrapper) {
-  return $kind(wrapper) === WRAPPED_ITERATOR ? wrapper.$record : throwTypeError('The receiver is not a wrapped iterator');
+  return $kind(wrapper) === WRAPPED_ITERATOR
+    ? wrapper.$record
+    : throwTypeError('The receiver is not a wrapped iterator');
 }
 
 defineMethod(WrapperPrototype, 'next', 0, function () {

@@ -84,7 +84,7 @@ defineMethod(IteratorPrototype, 'filter', 1, function (predicate) {
   const record = openWithCallback(this, predicate);
   let count = 0;
   return helperOver(record, () => {
-    for (let step; (step = iteratorStep(record)) !== undefined; ) {
+    for (let step; (step = iteratorStep(record)) !== undefined;) {
       const value = step.value;
       if (callOrClose(record, predicate, value, count++)) return yielding(value);
     }
@@ -144,7 +144,7 @@ defineMethod(IteratorPrototype, 'chunks', 1, function (chunkSize) {
   const advance = () => {
     /** @type {any[]} */
     const chunk = [];
-    for (let step; !record.$done && $arrayLength(chunk) < size && (step = iteratorStep(record)) !== undefined; ) {
+    for (let step; !record.$done && $arrayLength(chunk) < size && (step = iteratorStep(record)) !== undefined;) {
       $append(chunk, step.value);
     }
     return $arrayLength(chunk) === 0 ? undefined : yielding(chunk);
@@ -165,7 +165,7 @@ defineMethod(IteratorPrototype, 'windows', 1, function (windowSize, undersized) 
   /** @type {any[]} */
   const latest = [];
   const advance = () => {
-    for (let step; !record.$done && (step = iteratorStep(record)) !== undefined; ) {
+    for (let step; !record.$done && (step = iteratorStep(record)) !== undefined;) {
       if ($arrayLength(latest) === size) $copyItems(latest, 0, latest, 1, size - 1);
       $put(latest, $min($arrayLength(latest), size - 1), step.value);
       if ($arrayLength(latest) < size) continue;
@@ -189,7 +189,8 @@ defineMethod(IteratorPrototype, 'toArray', 0, function () {
 
 defineMethod(IteratorPrototype, 'forEach', 1, function (callback) {
   const record = openWithCallback(this, callback);
-  for (let step, count = 0; (step = iteratorStep(record)) !== undefined; ) callOrClose(record, callback, step.value, count++);
+  for (let step, count = 0; (step = iteratorStep(record)) !== undefined;)
+    callOrClose(record, callback, step.value, count++);
 });
 
 defineMethod(IteratorPrototype, 'reduce', 1, function (reducer, accumulator) {
@@ -201,7 +202,8 @@ defineMethod(IteratorPrototype, 'reduce', 1, function (reducer, accumulator) {
   }
   /** @type {(value: any, index: number) => any} */
   const combine = (value, index) => reducer(accumulator, value, index);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) accumulator = callOrClose(record, combine, step.value, count++);
+  for (let step; (step = iteratorStep(record)) !== undefined;)
+    accumulator = callOrClose(record, combine, step.value, count++);
   return accumulator;
 });
 
@@ -236,7 +238,8 @@ defineMethod(IteratorPrototype, 'find', 1, function (predicate) {
 
 defineMethod(IteratorPrototype, 'includes', 1, function (wanted, skipped) {
   const start = checkOrClose(this, (value) => (value === undefined ? 0 : toLimit(requireWholeNumber(value))), skipped);
-  const matches = (/** @type {any} */ value, /** @type {number} */ index) => index >= start && sameValueZero(value, wanted);
+  const matches = (/** @type {any} */ value, /** @type {number} */ index) =>
+    index >= start && sameValueZero(value, wanted);
   return search(getIteratorDirect(this), matches, true, false);
 });
 

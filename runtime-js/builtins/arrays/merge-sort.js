@@ -18,7 +18,7 @@ function takeRun(list, start, length, compare) {
   let end = (start + 1) | 0;
   if (end === length) return end;
   const descends = +compare($item(list, end), $item(list, start)) < 0;
-  for (end++; end < length && +compare($item(list, end), $item(list, end - 1)) < 0 === descends; ) end++;
+  for (end++; end < length && +compare($item(list, end), $item(list, end - 1)) < 0 === descends;) end++;
   for (let lower = start, upper = end - 1; descends && lower < upper; lower++, upper--) {
     const item = $item(list, lower);
     $setItem(list, lower, $item(list, upper));

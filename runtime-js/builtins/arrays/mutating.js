@@ -145,7 +145,8 @@ defineMethod($ArrayPrototype, 'fill', 1, function (value, start, end) {
   const length = lengthOfArrayLike(object);
   const first = toRelativeIndex(start, length);
   const last = end === undefined ? length : toRelativeIndex(end, length);
-  if (isPlainArray(object, length)) for (let index = first | 0; index < (last | 0); index++) $setItem(object, index, value);
+  if (isPlainArray(object, length))
+    for (let index = first | 0; index < (last | 0); index++) $setItem(object, index, value);
   else for (let index = first; index < last; index++) object[index] = value;
   return object;
 });

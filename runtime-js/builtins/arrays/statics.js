@@ -29,7 +29,8 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
   const result = species === undefined ? [] : new species();
   const length = forEachValue(
     items,
-    (value, index) => appendResult(species, result, index, mapper === undefined ? value : $call(mapper, thisArg, value, index)),
+    (value, index) =>
+      appendResult(species, result, index, mapper === undefined ? value : $call(mapper, thisArg, value, index)),
     method,
   );
   if (species !== undefined) result.length = length;

@@ -107,10 +107,11 @@ defineMethod(IteratorConstructor, 'zip', 1, function (iterables, options) {
   /** @type {any[]} */
   const padding = [];
   try {
-    for (let value; (value = iteratorStepValue(input)), !input.$done; ) $append(records, getIteratorFlattenable(value));
+    for (let value; (value = iteratorStepValue(input)), !input.$done;) $append(records, getIteratorFlattenable(value));
     if (settings.padding !== undefined) {
       const source = getIterator(settings.padding);
-      while (!source.$done && $arrayLength(padding) < $arrayLength(records)) $append(padding, iteratorStepValue(source));
+      while (!source.$done && $arrayLength(padding) < $arrayLength(records))
+        $append(padding, iteratorStepValue(source));
       if (!source.$done) iteratorClose(source);
     }
   } catch (error) {

@@ -53,9 +53,14 @@ function combineAny(operator, x, y) {
  */
 function bitwise(operator, x, y) {
   'use inline';
-  const isShort = operator === AND ? $digitCount(x) <= 2 || $digitCount(y) <= 2 : $digitCount(x) <= 2 && $digitCount(y) <= 2;
+  const isShort =
+    operator === AND ? $digitCount(x) <= 2 || $digitCount(y) <= 2 : $digitCount(x) <= 2 && $digitCount(y) <= 2;
   if (!isShort || $isNegative(x) || $isNegative(y)) return combineAny(operator, x, y);
-  return fromWords(combine(operator, digitAt(x, 0), digitAt(y, 0)), combine(operator, digitAt(x, 1), digitAt(y, 1)), false);
+  return fromWords(
+    combine(operator, digitAt(x, 0), digitAt(y, 0)),
+    combine(operator, digitAt(x, 1), digitAt(y, 1)),
+    false,
+  );
 }
 
 /**

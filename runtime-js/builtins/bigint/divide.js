@@ -50,7 +50,8 @@ function divideLong(x, y) {
   const inverse = 1 / ($digit(y, count - 1) + (digitAt(y, count - 2) + digitAt(y, count - 3) / BASE) / BASE);
   for (let step = steps - 1; step >= 0; step--) {
     const top = step + count;
-    const leading = $element(rest, top) * BASE + $element(rest, top - 1) + (count > 1 ? $element(rest, top - 2) / BASE : 0);
+    const leading =
+      $element(rest, top) * BASE + $element(rest, top - 1) + (count > 1 ? $element(rest, top - 2) / BASE : 0);
     let digit = $min($floor(leading * inverse + 1 / 65536), BASE - 1) >>> 0;
     let borrow = 0;
     for (let index = 0; index < count; index++) {
@@ -90,7 +91,10 @@ export function divideNaturals(x, y) {
   if (dropped > 0) {
     const guess = divideNaturals(sliceDigits(x, dropped, length, false), sliceDigits(y, dropped, count, false));
     const lowProduct = bigMultiply(guess.quotient, sliceDigits(y, 0, dropped, false));
-    const remainder = bigSubtract(addMagnitudes(sliceDigits(x, 0, dropped, false), guess.remainder, dropped, false), lowProduct);
+    const remainder = bigSubtract(
+      addMagnitudes(sliceDigits(x, 0, dropped, false), guess.remainder, dropped, false),
+      lowProduct,
+    );
     if (!$isNegative(remainder)) return { quotient: guess.quotient, remainder };
     return { quotient: bigSubtract(guess.quotient, 1n), remainder: bigAdd(remainder, y) };
   }

@@ -48,7 +48,8 @@ function writeDigits(text, end, x, radix, powers, levels) {
   if (levels > 0) {
     const parts = divideNaturals(x, $item(powers, levels - 1));
     writeDigits(text, end, parts.remainder, radix, powers, levels - 1);
-    if (parts.quotient !== 0n) writeDigits(text, end - (PIECE << (levels - 1)), parts.quotient, radix, powers, levels - 1);
+    if (parts.quotient !== 0n)
+      writeDigits(text, end - (PIECE << (levels - 1)), parts.quotient, radix, powers, levels - 1);
     return;
   }
   let divisor = radix;
@@ -87,7 +88,8 @@ export function bigToString(x, radix = 10) {
   const text = createScratch(UINT8_ARRAY, length);
   $fillBytes($viewBuffer(text), 0, length, 0x30);
   if (radix === 1 << width) {
-    for (let at = 1; at < length; at++) $setElement(text, length - at, digitUnit(wordAt(x, (at - 1) * width) & (radix - 1)));
+    for (let at = 1; at < length; at++)
+      $setElement(text, length - at, digitUnit(wordAt(x, (at - 1) * width) & (radix - 1)));
   } else {
     const powers = powersOf(radix, length);
     writeDigits(text, length, withSign(x, false), radix, powers, $arrayLength(powers));
@@ -119,7 +121,8 @@ function readDecimal(string, start, end, powers, levels) {
   while (start < end) {
     let factor = 1;
     let carry = 0;
-    for (; start < end && factor * 10 <= MAX_FACTOR; factor *= 10) carry = carry * 10 + $charCode(string, start++) - 0x30;
+    for (; start < end && factor * 10 <= MAX_FACTOR; factor *= 10)
+      carry = carry * 10 + $charCode(string, start++) - 0x30;
     for (let index = 0; index < count; index++) {
       const total = $element(digits, index) * factor + carry;
       carry = $floor(total / BASE);

@@ -89,7 +89,9 @@ defineMethod(AtomicsObject, 'compareExchange', 4, function (array, position, exp
   const old = load(view, index);
   const differences = old ^ expected;
   const isEqual =
-    typeof differences === 'bigint' ? asIntN(64, differences) === 0n : differences << (32 - 8 * elementSize($kind(view))) === 0;
+    typeof differences === 'bigint'
+      ? asIntN(64, differences) === 0n
+      : differences << (32 - 8 * elementSize($kind(view))) === 0;
   if (isEqual) setElement(view, index, replacement);
   return old;
 });
@@ -140,7 +142,7 @@ defineMethod(AtomicsObject, 'wait', 4, function (array, position, value, timeout
   const duration = prepareWait(array, position, value, timeout).duration;
   if (duration < 0) return 'not-equal';
   if (duration === Infinity) throwTypeError('Atomics.wait would never return, as there is no other agent');
-  if (duration > 0) for (const end = $host('clock') + duration; $host('clock') < end; );
+  if (duration > 0) for (const end = $host('clock') + duration; $host('clock') < end;);
   return 'timed-out';
 });
 

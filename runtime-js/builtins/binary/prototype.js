@@ -87,9 +87,15 @@ defineMethod(TypedArrayPrototype, 'fill', 1, function (value, start, end) {
   if (count <= SHORT_FILL) return view;
   const size = elementSize($kind(view));
   if (size === 1 || (element === 0 && 1 / element > 0)) {
-    $fillBytes($viewBuffer(view), $viewOffset(view) + first * size, count * size, $read(view, first * size, UINT8_ARRAY));
+    $fillBytes(
+      $viewBuffer(view),
+      $viewOffset(view) + first * size,
+      count * size,
+      $read(view, first * size, UINT8_ARRAY),
+    );
   } else {
-    for (let done = SHORT_FILL; done < count; done *= 2) copyElements(view, first + done, view, first, $min(done, count - done));
+    for (let done = SHORT_FILL; done < count; done *= 2)
+      copyElements(view, first + done, view, first, $min(done, count - done));
   }
   return view;
 });

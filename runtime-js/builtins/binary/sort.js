@@ -113,7 +113,8 @@ export function sortNumerically(view, length) {
     return;
   }
   const isFloat = kind >= FLOAT32_ARRAY && kind <= FLOAT16_ARRAY;
-  const isSigned = isFloat || kind === INT8_ARRAY || kind === INT16_ARRAY || kind === INT32_ARRAY || kind === BIGINT64_ARRAY;
+  const isSigned =
+    isFloat || kind === INT8_ARRAY || kind === INT16_ARRAY || kind === INT32_ARRAY || kind === BIGINT64_ARRAY;
   const bytes = length * size;
   // Without its sign, a NaN has larger bits than any number.
   for (let index = 0; isFloat && index < length; index++) {

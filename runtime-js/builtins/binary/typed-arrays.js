@@ -116,7 +116,13 @@ function createFromObject(kind, proto, source, byteOffset, length) {
   if ($kind(source) === BUFFER) {
     const offset = toIndex(byteOffset, 'Invalid offset');
     if ((offset & (elementSize(kind) - 1)) !== 0) throwRangeError('The offset is not a multiple of the element size');
-    return createViewOn(kind, proto, source, offset, length === undefined ? undefined : toIndex(length, INVALID_LENGTH));
+    return createViewOn(
+      kind,
+      proto,
+      source,
+      offset,
+      length === undefined ? undefined : toIndex(length, INVALID_LENGTH),
+    );
   }
   if ($kind(source) >= INT8_ARRAY && $kind(source) < DATA_VIEW) {
     const copy = allocateTypedArray(kind, proto, checkedLength(source));

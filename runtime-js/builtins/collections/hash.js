@@ -12,7 +12,8 @@ export function ensureHashable(key) {
 /** @param {bigint} key */
 function foldDigits(key) {
   let bits = $isNegative(key) ? 1 : 0;
-  for (let index = 0; index < $digitCount(key); index++) bits = $imul(bits ^ (bits >>> 15), 0x2c1b3c6d) ^ $digit(key, index);
+  for (let index = 0; index < $digitCount(key); index++)
+    bits = $imul(bits ^ (bits >>> 15), 0x2c1b3c6d) ^ $digit(key, index);
   return bits;
 }
 

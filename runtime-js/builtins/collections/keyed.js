@@ -82,7 +82,7 @@ function defineCollection(name, prototype, kind, iteratorKind) {
   defineMethod(prototype, 'forEach', 1, function (callback, thisArg) {
     const table = requireKind(this, kind);
     requireCallable(callback);
-    for (let index = nextLive(table, 0); index < $arrayLength(table.$keys); ) {
+    for (let index = nextLive(table, 0); index < $arrayLength(table.$keys);) {
       const keys = table.$keys;
       $call(callback, thisArg, valueAt(table, index), $item(keys, index), table);
       index = resume(table, keys, (index + 1) | 0);

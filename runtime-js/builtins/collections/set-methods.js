@@ -47,7 +47,7 @@ function otherHas(other, set, index) {
  */
 function someKey(other, set, isMember) {
   const record = keysOf(other);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) {
+  for (let step; (step = iteratorStep(record)) !== undefined;) {
     if (findEntry(set, step.value) >= 0 === isMember) {
       iteratorClose(record);
       return true;
@@ -67,7 +67,7 @@ defineMethod(SetPrototype, 'union', 1, function (operand) {
   const set = requireKind(this, SET);
   const record = keysOf(getSetRecord(operand));
   const result = copyOf(set);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) putEntry(result, step.value);
+  for (let step; (step = iteratorStep(record)) !== undefined;) putEntry(result, step.value);
   return result;
 });
 
@@ -83,7 +83,7 @@ defineMethod(SetPrototype, 'intersection', 1, function (operand) {
     return result;
   }
   const record = keysOf(other);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) {
+  for (let step; (step = iteratorStep(record)) !== undefined;) {
     const key = step.value;
     if (findEntry(set, key) >= 0) putEntry(result, key);
   }
@@ -101,7 +101,7 @@ defineMethod(SetPrototype, 'difference', 1, function (operand) {
     return result;
   }
   const record = keysOf(other);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) deleteEntry(result, step.value);
+  for (let step; (step = iteratorStep(record)) !== undefined;) deleteEntry(result, step.value);
   return result;
 });
 
@@ -109,7 +109,7 @@ defineMethod(SetPrototype, 'symmetricDifference', 1, function (operand) {
   const set = requireKind(this, SET);
   const record = keysOf(getSetRecord(operand));
   const result = copyOf(set);
-  for (let step; (step = iteratorStep(record)) !== undefined; ) {
+  for (let step; (step = iteratorStep(record)) !== undefined;) {
     const key = step.value;
     if (findEntry(set, key) >= 0) deleteEntry(result, key);
     else putEntry(result, key);
@@ -132,5 +132,7 @@ defineMethod(SetPrototype, 'isSupersetOf', 1, function (operand) {
 defineMethod(SetPrototype, 'isDisjointFrom', 1, function (operand) {
   const set = requireKind(this, SET);
   const other = getSetRecord(operand);
-  return !(sizeOf(set) <= other.size ? someEntry(set, (index) => otherHas(other, set, index)) : someKey(other, set, true));
+  return !(sizeOf(set) <= other.size
+    ? someEntry(set, (index) => otherHas(other, set, index))
+    : someKey(other, set, true));
 });

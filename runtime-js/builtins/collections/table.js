@@ -240,7 +240,7 @@ export function resume(table, keys, index) {
  */
 export function someEntry(table, visit) {
   'use inline';
-  for (let index = nextLive(table, 0); index < $arrayLength(table.$keys); ) {
+  for (let index = nextLive(table, 0); index < $arrayLength(table.$keys);) {
     const keys = table.$keys;
     if (visit(index) === true) return true;
     index = resume(table, keys, (index + 1) | 0);

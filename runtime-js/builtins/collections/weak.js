@@ -25,7 +25,9 @@ function canBeHeldWeakly(value) {
 function requireWeakKey(value) {
   'use inline';
   if ($isObject(value)) return value;
-  return typeof value === 'symbol' && canBeHeldWeakly(value) ? value : throwTypeError('Invalid value used as a weak key');
+  return typeof value === 'symbol' && canBeHeldWeakly(value)
+    ? value
+    : throwTypeError('Invalid value used as a weak key');
 }
 
 /** @param {any} ephemeron */

@@ -29,6 +29,7 @@ export function float16Bits(x) {
 export function float16Value(bits) {
   const rest = bits & 0x7fff;
   if (rest > 0x7c00) return NaN;
-  const size = rest < 0x400 ? rest / SUBNORMAL_STEPS : rest === 0x7c00 ? Infinity : $fromWords((rest + (1008 << 10)) << 10, 0);
+  const size =
+    rest < 0x400 ? rest / SUBNORMAL_STEPS : rest === 0x7c00 ? Infinity : $fromWords((rest + (1008 << 10)) << 10, 0);
   return bits & 0x8000 ? -size : size;
 }
