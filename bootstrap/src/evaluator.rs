@@ -1,10 +1,9 @@
 //! Runs a whole program in the compile-time evaluator, which tests the front end and the built-ins without the rest.
 
 use crate::console::Console;
+use jz::{Loader, Severity};
 use jz_eval::Stop;
-use jz_frontend::Loader;
 use jz_frontend::{Graph, LoadOptions, lower};
-use jz_ir::Severity;
 use jz_ir::{Body, Datum, Diagnostic, Program};
 
 /// Lowers the program, with a last step that runs its jobs, or gives the first error.

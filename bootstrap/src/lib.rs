@@ -7,8 +7,7 @@ pub mod test262;
 pub mod wasm;
 
 use anyhow::{Context, Result, anyhow};
-use jz_frontend::DiskLoader;
-use jz_ir::Level;
+use jz::{DiskLoader, Level};
 
 /// A level as `jz -O` takes it.
 pub fn parse_level(name: &str) -> Result<Level> {

@@ -7,6 +7,12 @@ use wasmi::{Caller, Config, Engine, Error, ExternType, Linker, Module, Store, Tr
 /// More frames than the module's own budget for recursion allows.
 const MAX_FRAMES: usize = 200_000;
 
+const MAX_MESSAGE: u32 = 300;
+
+/// As in `runtime-js/interop/format.js`.
+const ERROR_CLASSES: [&str; 8] =
+    ["Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError", "AggregateError"];
+
 pub struct Instance {
     store: Store<Console>,
     instance: wasmi::Instance,
@@ -88,17 +94,32 @@ impl Instance {
         Ok(results.first().and_then(Val::f64).map_or(f64::NAN, f64::from))
     }
 
-    /// The words in the message that describes the exception which has just left the module.
+    /// The exception that has just left the module, in words. `docs/boundary.md` describes how it is read.
     fn exception(&mut self) -> Option<String> {
-        let address = self.call_raw("jz:exception", &[0.0]).ok()? as usize;
-        let message = self.instance.get_memory(&self.store, "memory")?.data(&self.store).get(address..)?;
-        Some(
-            message
-                .iter()
-                .take(200)
-                .filter(|byte| (b' '..=b'~').contains(byte))
-                .map(|&byte| char::from(byte))
-                .collect(),
-        )
+        let described = self.call_raw("jz:exception", &[-1.0]).ok()?;
+        if described < 0.0 {
+            let mut unit = |index| self.call_raw("jz:exception", &[f64::from(index)]).ok().filter(|&unit| unit >= 0.0);
+            let message: Vec<_> = (0..MAX_MESSAGE).map_while(|index| Some(unit(index)? as u16)).collect();
+            return Some(format!(
+                "{}: {}",
+                ERROR_CLASSES.get(!(described as isize) as usize)?,
+                String::from_utf16_lossy(&message)
+            ));
+        }
+        let bytes = self.instance.get_memory(&self.store, "memory")?.data(&self.store).get(described as usize..)?;
+        Some(first_strings(bytes.as_chunks().0).join(": "))
     }
+}
+
+/// The first strings in a message, which for an error are its name and message. Only good enough for a report.
+fn first_strings(words: &[[u8; 8]]) -> Vec<String> {
+    const STRING: f64 = 4.0;
+    let string_at = |index: usize| {
+        let [tag, length] = words.get(index..)?.first_chunk()?.map(f64::from_le_bytes);
+        let units =
+            words[index + 2..].as_flattened().as_chunks().0.iter().take((length as usize).min(MAX_MESSAGE as usize));
+        let text = String::from_utf16_lossy(&units.map(|&unit| u16::from_le_bytes(unit)).collect::<Vec<_>>());
+        (tag == STRING && length >= 1.0 && text != "message").then_some(text)
+    };
+    (0..24).filter_map(string_at).take(2).collect()
 }

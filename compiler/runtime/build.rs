@@ -10,6 +10,7 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../runtime-js");
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed={ROOT}/builtins");
     println!("cargo::rerun-if-changed={ROOT}/core");
+    println!("cargo::rerun-if-changed={ROOT}/interop/format.js");
     let image = image::build_image(&jz_frontend::DiskLoader::default(), ROOT).unwrap_or_else(|errors| {
         errors.lines().for_each(|line| println!("cargo::warning={line}"));
         Vec::new()

@@ -1,1 +1,30 @@
-//! Seeded property tests.
+//! Generated programs, compared at every level with QuickJS. The tests, the campaign and the fuzzers all use this.
+
+mod compare;
+mod generate;
+mod grammar;
+mod shrink;
+
+pub use compare::{Finding, Variant, Verdict, compare};
+pub use generate::{Dialect, generate, generate_seeded};
+
+/// A small program that fails as `source` does, and how it fails.
+pub fn minimize(source: &str, mut finding: Finding, runtime: Option<&'static [u8]>) -> (String, Finding) {
+    let signature = finding.signature();
+    let text = shrink::shrink(source, |text| match compare(text, &[finding.variant], runtime) {
+        Verdict::Differs(other) if other.signature() == signature => {
+            finding = other;
+            true
+        }
+        _ => false,
+    });
+    (text, finding)
+}
+
+/// Panics, showing the program, unless the one that these bytes choose agrees with QuickJS at every level.
+pub fn assert_agrees(dialect: Dialect, bytes: &[u8]) {
+    let source = generate(dialect, bytes);
+    if let Verdict::Differs(finding) = compare(&source, &Variant::every_level(false), None) {
+        panic!("{source}\n{finding}");
+    }
+}

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use clap::Parser;
+use jz::{Level, Options, Settings};
 use jz_bootstrap::test262::{Checkout, Engine, Results, Runner, check_expected, print_causes, print_rates};
 use jz_bootstrap::{parse_level, runtime_from};
-use jz_ir::Level;
+use jz_eval::Budget;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -84,9 +85,14 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let Arguments { engine, one_mode, .. } = arguments;
-    let runtime = arguments.runtime.as_deref().map(runtime_from).transpose()?;
-    let runner = Runner { checkout, engine, runtime, fuel: arguments.fuel * 1_000_000, one_mode };
+    let Arguments { level, gc_stress, verify, engine, one_mode, .. } = arguments;
+    let options = Options {
+        settings: Settings { level, gc_stress, verify, ..Settings::default() },
+        runtime: arguments.runtime.as_deref().map(runtime_from).transpose()?,
+        budget: arguments.no_evaluate.then_some(Budget { steps: 0, ..Budget::default() }),
+        ..Options::default()
+    };
+    let runner = Runner { checkout, engine, options, fuel: arguments.fuel * 1_000_000, one_mode };
     if arguments.verbose < 2 {
         // A panic is reported as its test's failure.
         std::panic::set_hook(Box::new(|_| {}));

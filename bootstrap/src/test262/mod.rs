@@ -6,8 +6,8 @@ mod report;
 pub use case::{Case, Checkout};
 pub use report::{Results, check_expected, print_causes, print_rates};
 
-use crate::evaluator;
-use jz_frontend::{DiskLoader, Format, Loader, Request, Source};
+use crate::{evaluator, wasm};
+use jz::{DiskLoader, Format, Loader, Options, Request, Severity, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Engine {
@@ -20,7 +20,7 @@ pub enum Engine {
 pub struct Runner {
     pub checkout: Checkout,
     pub engine: Engine,
-    pub runtime: Option<&'static [u8]>,
+    pub options: Options,
     /// How many instructions a test may run.
     pub fuel: u64,
     /// Run each test in the first of its modes only.
@@ -70,7 +70,7 @@ impl Runner {
         let (loader, script) =
             (TestLoader { entry: &entry, text, disk: DiskLoader::default() }, !case.has_flag("module"));
         if self.engine == Engine::Eval {
-            return match evaluator::lower(&entry, &loader, script, self.runtime.unwrap_or(jz_runtime::IMAGE)) {
+            return match evaluator::lower(&entry, &loader, script, self.options.runtime.unwrap_or(jz_runtime::IMAGE)) {
                 Ok(program) => {
                     let (output, outcome) = evaluator::run(program, self.fuel);
                     Ending::Ran { output, outcome }
@@ -78,7 +78,18 @@ impl Runner {
                 Err(error) => Ending::Refused { code: error.code, message: error.message },
             };
         }
-        Ending::Refused { code: "unsupported", message: "only --engine eval works so far".into() }
+        let compiled = match jz::compile(&entry, &loader, &Options { script, ..self.options.clone() }) {
+            Ok(compiled) => compiled,
+            Err(failure) => {
+                let error = failure.messages.into_iter().find(|message| message.severity == Severity::Error);
+                let error = error.expect("a failure has an error");
+                return Ending::Refused { code: error.code, message: error.text };
+            }
+        };
+        match wasm::Instance::new(&compiled.bytes, self.fuel) {
+            Ok(mut instance) => Ending::Ran { outcome: instance.initialize(), output: instance.output() },
+            Err(cause) => Ending::Ran { output: String::new(), outcome: Err(cause) },
+        }
     }
 }
 

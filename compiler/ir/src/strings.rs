@@ -16,6 +16,7 @@ stored_entity!(StrId, "string");
 /// [`Key`]: crate::Key
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Strings {
+    #[serde(with = "as_bytes")]
     units: Vec<u16>,
     spans: Vec<(u32, u32)>,
     interned: Vec<StrId>,
@@ -160,4 +161,17 @@ impl Strings {
 
 fn hash(units: &[u16]) -> u64 {
     FxBuildHasher.hash_one(units)
+}
+
+/// The arena is the largest part of the runtime image, and every compile decodes it.
+mod as_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(units: &[u16], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<_>>())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u16>, D::Error> {
+        Ok(<&[u8]>::deserialize(deserializer)?.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect())
+    }
 }

@@ -1,0 +1,44 @@
+// The intrinsics that the runtime's numeric algorithms use, in standard JavaScript, so that any engine can run those.
+
+import { FLOAT64_ARRAY, INT32_ARRAY, UINT16_ARRAY, UINT32_ARRAY, UINT8_ARRAY } from '../../../runtime-js/builtins/kinds.js';
+
+const double = new Float64Array(1);
+const words = new Int32Array(double.buffer);
+
+globalThis.$abs = Math.abs;
+globalThis.$floor = Math.floor;
+globalThis.$ceil = Math.ceil;
+globalThis.$trunc = Math.trunc;
+globalThis.$round = Math.round;
+globalThis.$sqrt = Math.sqrt;
+globalThis.$min = Math.min;
+globalThis.$max = Math.max;
+globalThis.$imul = Math.imul;
+globalThis.$clz32 = Math.clz32;
+globalThis.$copySign = (x, sign) => (sign < 0 || 1 / sign < 0 ? -Math.abs(x) : Math.abs(x));
+globalThis.$nearest = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
+globalThis.$mulHigh = (x, y) => Math.floor(((x >>> 0) * (y >>> 16) + Math.floor(((x >>> 0) * (y & 0xffff)) / 65536)) / 65536);
+globalThis.$highWord = (x) => ((double[0] = x), words[1]);
+globalThis.$lowWord = (x) => ((double[0] = x), words[0]);
+globalThis.$fromWords = (high, low) => ((words[1] = high), (words[0] = low), double[0]);
+
+globalThis.$createBuffer = (_proto, length) => new ArrayBuffer(length);
+globalThis.$createView = (kind, _proto, buffer, offset, length) => {
+  if (kind === UINT8_ARRAY) return new Uint8Array(buffer, offset, length);
+  if (kind === UINT16_ARRAY) return new Uint16Array(buffer, offset, length);
+  if (kind === INT32_ARRAY) return new Int32Array(buffer, offset, length);
+  if (kind === UINT32_ARRAY) return new Uint32Array(buffer, offset, length);
+  if (kind === FLOAT64_ARRAY) return new Float64Array(buffer, offset, length);
+  throw new TypeError('unknown kind');
+};
+globalThis.$element = (view, index) => view[index];
+globalThis.$setElement = (view, index, value) => (view[index] = value);
+globalThis.$item = (array, index) => array[index];
+globalThis.$arrayLength = (array) => array.length;
+globalThis.$append = (array, value) => array.push(value);
+
+globalThis.$stringLength = (string) => string.length;
+globalThis.$charCode = (string, index) => string.charCodeAt(index);
+globalThis.$charString = (unit) => String.fromCharCode(unit);
+globalThis.$slice = (string, start, end) => string.slice(start, end);
+globalThis.$stringFromUnits = (units, start, end) => String.fromCharCode(...units.subarray(start, end));
