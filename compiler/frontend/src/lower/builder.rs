@@ -3,21 +3,21 @@
 //! - There is always a current block. After a terminator it is a fresh one that nothing reaches.
 //! - A variable read that its block does not answer is a placeholder until [`Builder::resolve`].
 
+use super::variables::Variables;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
-use jz_ir::ssa::{self, Replacements, Variable, Variables};
+use jz_ir::ssa::{self, Variable};
 use jz_ir::{Block, Edge, Function, Heat, Op, Pos, Terminator, Ty, Value};
 
 pub struct Builder {
     pub function: Function,
     pub current: Block,
     variables: Variables,
-    placeholders: Vec<(Value, Variable, Block)>,
 }
 
 impl Builder {
     pub fn new(function: Function) -> Self {
-        Self { function, current: Function::ENTRY, variables: Variables::default(), placeholders: Vec::new() }
+        Self { function, current: Function::ENTRY, variables: Variables::default() }
     }
 
     pub fn append(&mut self, op: Op, args: &[Value], pos: Pos) -> Value {
@@ -40,20 +40,15 @@ impl Builder {
     }
 
     pub fn variable(&mut self) -> Variable {
-        self.variables.declare(Ty::Any)
+        self.variables.declare()
     }
 
     pub fn write(&mut self, variable: Variable, value: Value) {
-        self.variables.define(variable, self.current, value);
+        self.variables.write(variable, self.current, value);
     }
 
     pub fn read(&mut self, variable: Variable) -> Value {
-        self.variables.local(variable, self.current).unwrap_or_else(|| {
-            let placeholder = self.function.make(Op::Param, &[], Ty::Any, Pos::NONE);
-            self.placeholders.push((placeholder, variable, self.current));
-            self.write(variable, placeholder);
-            placeholder
-        })
+        self.variables.read(&mut self.function, variable, self.current)
     }
 
     /// The function without variables. Its blocks keep their numbers.
@@ -61,13 +56,7 @@ impl Builder {
         let function = &mut self.function;
         let cfg = Cfg::new(function);
         ssa::clear_unreachable(function, &cfg);
-        let mut replacements = Replacements::default();
-        for (placeholder, variable, block) in self.placeholders {
-            if cfg.is_reachable(block) {
-                replacements.insert(placeholder, self.variables.at_start(function, &cfg, variable, block));
-            }
-        }
-        replacements.apply(function);
+        self.variables.resolve(function, &cfg);
         ssa::remove_redundant_params(function, &cfg);
         self.function
     }

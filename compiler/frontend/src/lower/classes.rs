@@ -81,12 +81,14 @@ impl Lowerer<'_> {
                     let is_reserved = self.strict_equal(key, reserved);
                     self.fail_if(is_reserved, "throwTypeError", "Classes may not have a static 'prototype'");
                 }
-                let (members, span) = (&mut sides[usize::from(method.is_static)], self.without_static(method.span));
+                let (members, span) =
+                    (&mut sides[usize::from(method.is_static)], self.method_span(method.span, method.is_static));
                 self.define_method(members, key, &method.function, method.kind, span);
             }
             ClassMember::PrivateMethod(method) => {
                 let name = format!("{}#{}", accessor_prefix(method.kind), method.key.name);
-                let function = self.method(&method.function, Name::Text(&name), self.without_static(method.span));
+                let function =
+                    self.method(&method.function, Name::Text(&name), self.method_span(method.span, method.is_static));
                 let binding = match (self.private(&method.key), method.kind) {
                     (Private::Accessor { getter, .. }, MethodKind::Getter) => getter,
                     (Private::Accessor { setter, .. }, _) => setter,
@@ -104,11 +106,15 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The source text of a method leaves out `static`.
-    fn without_static(&self, span: Span) -> Span {
-        let text = self.graph.text(span);
-        let rest = text.strip_prefix("static").filter(|rest| rest.starts_with([' ', '\t', '\r', '\n']));
-        let rest = rest.map(str::trim_start).filter(|rest| !rest.starts_with('(')).unwrap_or(&text);
+    /// The source text of a method leaves out `static`, and the comments after it.
+    fn method_span(&self, span: Span, is_static: bool) -> Span {
+        let text = if is_static { self.graph.text(span) } else { return span };
+        let mut rest = text.strip_prefix("static").unwrap_or(&text).trim_start();
+        let after_block = |text| Some(str::strip_prefix(text, "/*")?.split_once("*/")?.1);
+        let after_line = |text| Some(str::strip_prefix(text, "//")?.split_once(['\n', '\r'])?.1);
+        while let Some(after) = after_block(rest).or(after_line(rest)) {
+            rest = after.trim_start();
+        }
         span.with_lo(span.lo + BytePos((text.len() - rest.len()) as u32))
     }
 }

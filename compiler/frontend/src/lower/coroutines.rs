@@ -5,14 +5,16 @@
 //! - The function itself runs up to the first marker. It makes the *frame*, an environment, and hands a closure over
 //!   it to the runtime (`runtime-js/builtins/language/coroutines.js`).
 //! - That closure is `resume(mode, value)`, with the runtime's coroutine object as `this`. It switches on variable 0
-//!   of the frame and loads the values that are live there. To suspend it stores those, sets `this.$status` and
-//!   returns. If it returns without setting the status, it has finished.
+//!   of the frame. To suspend it sets `this.$status` and returns; if it returns without doing so, it has finished.
+//!
+//! A value that is live across a suspension has a variable in the frame. It is stored where it is defined, and loaded
+//! by the resumptions that reach a use of it without suspending again.
 
 use super::Lowerer;
 use super::builder::Builder;
 use super::control::Exit;
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::Cfg;
+use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::ssa::Variable;
 use jz_ir::{Block, BlockData, Const, Datum, Function, Generic, Op, OrderedMap, Pos, Terminator, Ty, Value};
 use swc_ecma_ast::YieldExpr;
@@ -158,7 +160,7 @@ impl Lowerer<'_> {
         let frame = append(Op::Generic(Generic::NewEnv(saved.slots.len() as u32 + 1)), &[]);
         let zero = append(number(0), &[]);
         append(Op::Generic(Generic::StoreVar(0)), &[frame, zero]);
-        for &value in &saved.live[start.to] {
+        for &value in saved.slots.iter().take(saved.from_start) {
             append(Op::Generic(Generic::StoreVar(saved.slot(value))), &[frame, value]);
         }
         let resume = append(Op::Generic(Generic::NewClosure(resume)), &[frame]);
@@ -190,10 +192,6 @@ impl Lowerer<'_> {
             let marker = builder.function.blocks[point.from].insts.pop().expect("a suspension ends in a marker");
             let mut result = builder.function.values[marker].args[0];
             let mut append = |op, args: &[Value]| builder.append(op, args, Pos::NONE);
-            // What is live at the start never changes, so it is stored once.
-            for &value in saved.live[point.to].iter().filter(|&&value| !saved.is_stored_at_start[value]) {
-                append(Op::Generic(Generic::StoreVar(saved.slot(value))), &[frame, value]);
-            }
             let (state, status) = (append(number(state), &[]), append(number(point.status as u32), &[]));
             append(Op::Generic(Generic::StoreVar(0)), &[frame, state]);
             append(Op::Generic(Generic::SetSlot { name: status_slot }), &[this, status]);
@@ -219,9 +217,10 @@ fn number(value: u32) -> Op {
 struct Saved {
     /// In the order of their variables in the frame.
     slots: jz_ir::OrderedSet<Value>,
-    /// At the start of each block that resumes.
-    live: SecondaryMap<Block, Vec<Value>>,
-    is_stored_at_start: SecondaryMap<Value, bool>,
+    /// How many of those are defined before the start.
+    from_start: usize,
+    /// What each block that resumes has to load.
+    loads: SecondaryMap<Block, Vec<Value>>,
 }
 
 impl Saved {
@@ -235,23 +234,27 @@ impl Saved {
             let operands = data.insts.iter().flat_map(|&inst| function.values[inst].args.iter().copied());
             operands.chain(data.terminator.uses()).for_each(|value| users[value].push(block));
         }
-        let mut saved = Self::default();
+        let (mut saved, dominators) = (Self::default(), Dominators::new(cfg));
+        let (before, after): (Vec<Block>, _) =
+            cfg.order.iter().partition(|&&block| !dominators.dominates(suspensions[0].to, block));
         let mut visited_for = SecondaryMap::<Block, Option<Value>>::new();
-        for &home in &cfg.order {
+        for (index, home) in before.iter().chain(&after).copied().enumerate() {
             let data = &function.blocks[home];
             for &value in data.params.iter().chain(&data.insts).filter(|&&value| function.constant(value).is_none()) {
                 let mut pending = std::mem::take(&mut users[value]);
                 while let Some(block) = pending.pop() {
                     if block == home || visited_for[block].replace(value) == Some(value) {
                         continue;
-                    }
-                    if resumes[block] {
+                    } else if resumes[block] {
                         saved.slots.insert(value);
-                        saved.live[block].push(value);
-                        saved.is_stored_at_start[value] |= block == suspensions[0].to;
+                        saved.loads[block].push(value);
+                    } else {
+                        pending.extend(cfg.predecessors(block));
                     }
-                    pending.extend(cfg.predecessors(block));
                 }
+            }
+            if index < before.len() {
+                saved.from_start = saved.slots.len();
             }
         }
         saved
@@ -276,14 +279,21 @@ impl Saved {
                 }
                 _ => given[value].unwrap_or(value),
             };
+        let store = |builder: &mut Builder, slot, value| {
+            builder.append(Op::Generic(Generic::StoreVar(slot)), &[frame, value], Pos::NONE);
+        };
+        // An instruction before a `Check` is stored by the block that it completes into.
+        let mut checked = SecondaryMap::<Block, Option<Value>>::new();
         for &block in &Cfg::new(&builder.function).order[1..] {
             builder.current = block;
             let data = &mut builder.function.blocks[block];
             let (params, insts) = (data.params.clone(), std::mem::take(&mut data.insts));
-            for &value in &self.live[block] {
+            for &value in &self.loads[block] {
                 let loaded = builder.append(Op::Generic(Generic::LoadVar(self.slot(value))), &[frame], Pos::NONE);
                 builder.write(variables[self.slot(value) as usize - 1], loaded);
             }
+            checked[block].into_iter().for_each(|value| store(builder, self.slot(value), value));
+            let last = insts.last().copied();
             for value in params.into_iter().chain(insts) {
                 let mut args = std::mem::take(&mut builder.function.values[value].args);
                 args.iter_mut().for_each(|arg| *arg = current(builder, *arg));
@@ -293,6 +303,10 @@ impl Saved {
                 }
                 if let Some(variable) = variable_of(value) {
                     builder.write(variable, given[value].unwrap_or(value));
+                    match &builder.function.blocks[block].terminator {
+                        Terminator::Check(edges) if last == Some(value) => checked[edges[0].block] = Some(value),
+                        _ => store(builder, self.slot(value), given[value].unwrap_or(value)),
+                    }
                 }
             }
             let mut terminator = std::mem::take(&mut builder.function.blocks[block].terminator);

@@ -29,6 +29,7 @@ mod runtime;
 mod scopes;
 mod statements;
 mod syntax;
+mod variables;
 
 use crate::{Graph, ModuleId};
 use builder::Builder;

@@ -1,0 +1,14 @@
+// Live bindings, cycles, namespaces, CommonJS, JSON and `import()`.
+import * as counter from './language-modules/counter.js';
+import { early } from './language-modules/cycle.js';
+import legacy, { half } from './language-modules/legacy.cjs';
+
+export const late = 'ready';
+
+export async function main() {
+  const before = counter.count;
+  counter.increment();
+  const waiting = await import('./language-modules/waiting.js');
+  const again = await import('./language-modules/counter.js');
+  return JSON.stringify([early, before, { ...counter }, again === counter, half(8), legacy.settings, waiting.default]);
+}

@@ -1,0 +1,2 @@
+module.exports = Object.keys(require('./legacy.cjs'));
+return;

@@ -1,0 +1,4 @@
+import { increment } from './counter.js';
+
+increment();
+export default await Promise.resolve('waited');
