@@ -55,6 +55,8 @@ export const HOLE = 31;
 export const PROMISE = 32;
 /** Out: the source and the flags, as values. */
 export const REGEXP = 33;
+/** Out: the function `Object`, whose handle would reach the whole library. */
+export const OBJECT_CLASS = 34;
 export const END = -1;
 
 /** A set of tags as a mask. In a contract, REFERENCE admits handles too. */

@@ -114,7 +114,8 @@ class Traps {
 
   /** @type {NonNullable<ProxyHandler<any>['set']>} */
   set(_, key, value, receiver) {
-    return this.#operate(format.PUT, (writer) => writer.value(key).value(value).value(receiver));
+    const isDone = this.#operate(format.PUT, (writer) => writer.value(key).value(value).value(receiver));
+    return isDone ?? Reflect.set(Object.create(null), key, value, receiver);
   }
 
   /** @type {NonNullable<ProxyHandler<any>['has']>} */

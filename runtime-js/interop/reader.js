@@ -154,6 +154,8 @@ export class Reader {
         return this.#objects[this.take()];
       case format.PROMISE:
         return this.connection.promiseFor(this.take());
+      case format.OBJECT_CLASS:
+        return Object;
       case format.REGEXP:
         return this.#remember(new RegExp(this.value(), this.value()));
       default:

@@ -152,7 +152,8 @@ export class References {
       case format.GET: {
         const found = value === object ? object[key] : Reflect.get(object, key, value);
         const shared = key === 'constructor' ? SHARED_PROTOTYPES.findIndex((proto) => proto?.constructor === found) : 0;
-        return give(shared > 0 ? undefined : found) + Math.max(shared, 0);
+        const isShared = shared === format.OBJECT_PROTOTYPE || shared >= format.ERROR_PROTOTYPE;
+        return isShared ? give(undefined) + shared : give(found);
       }
       case format.PUT:
         if (ArrayBuffer.isView(value)) connection.pins.noteStored(object, key);

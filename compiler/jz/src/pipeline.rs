@@ -143,7 +143,9 @@ impl<'a> Compilation<'a> {
         for (name, at) in &lowered.free_globals {
             let key = Key::String(program.heap.strings.intern(name));
             let is_own = |object: WellKnown| program.heap.objects[object.id()].properties.contains_key(&key);
-            let is_defined = self.options.defines.iter().any(|(defined, _)| defined == name);
+            // Those two are keyed as numbers.
+            let is_defined = matches!(name.as_str(), "NaN" | "Infinity")
+                || self.options.defines.iter().any(|(defined, _)| defined == name);
             if !(is_own(WellKnown::Global) || is_own(WellKnown::ObjectPrototype) || is_defined) {
                 missing.entry(name).and_modify(|first| *first = (*first).min(*at)).or_insert(*at);
             }

@@ -4,15 +4,18 @@
 // every handle would reach `Object`, and from there the whole library.
 
 import * as format from '../../interop/format.js';
+import { OBJECT, PROXY } from '../kinds.js';
 import { IteratorPrototype } from '../language/iterator-prototypes.js';
 import { ACCESSOR, WRITABLE } from '../objects/attributes.js';
 import { throwTypeError } from '../objects/errors.js';
 import {
   defineOwnProperty,
   deleteProperty,
+  get,
   getOwnProperty,
   getPrototypeOf,
   ownKeys,
+  set,
   setOnReceiver,
 } from '../objects/properties.js';
 import { closeMessage, fetchMessage, put, take, takeIf } from './message.js';
@@ -30,7 +33,7 @@ let firstFree = -1;
 
 /** @param {any} object */
 export function sendHandle(object) {
-  if (object?.$handle === undefined && object?.$reference === undefined) {
+  if (object?.$handle === undefined) {
     handles ??= [];
     const index = firstFree < 0 ? $arrayLength(handles) : firstFree;
     const next = $ownValue(handles, index);
@@ -38,7 +41,14 @@ export function sendHandle(object) {
     firstFree = typeof next === 'number' ? next : -1;
     object.$handle = index;
   }
-  send(object, false);
+  putHandle(object);
+}
+
+/** @param {any} object One that is a handle already. */
+export function putHandle(object) {
+  put(format.HANDLE);
+  put(object?.$handle ?? -1);
+  put(typeof object === 'function' ? 1 : 0);
 }
 
 /** @param {number} index */
@@ -62,7 +72,7 @@ export function releaseHandle(index) {
  * @param {any} object
  */
 function parentOf(object) {
-  const parent = getPrototypeOf(object);
+  const parent = $kind(object) === PROXY ? getPrototypeOf(object) : $getProto(object);
   if (parent === null) return 0;
   if (parent === $ObjectPrototype) return format.OBJECT_PROTOTYPE;
   if (parent === $FunctionPrototype) return format.FUNCTION_PROTOTYPE;
@@ -71,7 +81,7 @@ function parentOf(object) {
 }
 
 /**
- * The property, or where the host should go on. A proxy answers for the rest of the chain.
+ * The property, or where the host should go on.
  * @param {any} object
  * @param {Key} key
  * @returns {import('../objects/ordinary.js').Property | number}
@@ -92,7 +102,7 @@ function find(object, key) {
 function answer(value, asHandle = false) {
   openMessage();
   put(0);
-  if (asHandle && $isObject(value)) sendHandle(value);
+  if (asHandle && $kind(value) === OBJECT) sendHandle(value);
   else send(value, true);
 }
 
@@ -109,8 +119,7 @@ function defer(shared) {
  * @param {any} receiver
  */
 function read(object, key, receiver) {
-  const exotic = object?.$exotic;
-  if (exotic !== undefined) return answer(exotic.get(object, key, receiver));
+  if ($kind(object) === PROXY) return answer(get(object, key, receiver));
   const found = find(object, key);
   if (typeof found === 'number') return defer(found);
   const value = found.value;
@@ -119,16 +128,18 @@ function read(object, key, receiver) {
 }
 
 /**
+ * Whether it succeeded, or undefined if the host is to define the property on a receiver of its own.
  * @param {any} object
  * @param {Key} key
  * @param {any} value
  * @param {any} receiver
  */
 function write(object, key, value, receiver) {
-  const exotic = object?.$exotic;
-  if (exotic !== undefined) return exotic.set(object, key, value, receiver);
+  if ($kind(object) === PROXY) return receiver === object ? set(object, key, value, object) : undefined;
   const found = find(object, key);
-  if (typeof found === 'number' || found.flags & WRITABLE) return setOnReceiver(receiver, key, value);
+  if (typeof found === 'number' || found.flags & WRITABLE) {
+    return receiver === object ? setOnReceiver(object, key, value) : undefined;
+  }
   const setter = found.setter;
   if (setter !== undefined) $call(setter, receiver, value);
   return setter !== undefined;
@@ -142,8 +153,9 @@ function describe(object, key) {
   const property = getOwnProperty(object, key);
   answer(property?.flags);
   if (property === undefined) return;
-  if (key === 'prototype' && $isObject(property.value)) sendHandle(property.value);
-  else send(property.value, true);
+  const value = property.value;
+  if (key === 'prototype' && $kind(value) === OBJECT) sendHandle(value);
+  else send(value, true);
   send(property.setter, true);
 }
 

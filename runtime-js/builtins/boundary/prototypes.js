@@ -6,8 +6,13 @@ import { IteratorPrototype } from '../language/iterator-prototypes.js';
 /** In the order of their numbers in the format. */
 const shared = [null, $ObjectPrototype, $FunctionPrototype, IteratorPrototype];
 
+export const ObjectConstructor = $Global.Object;
+/** @type {any[]} */
+const errorConstructors = [];
+
 for (let index = 0; index < $arrayLength(format.ERROR_CLASSES); index++) {
-  const proto = $Global[$item(format.ERROR_CLASSES, index)].prototype;
+  $append(errorConstructors, $Global[$item(format.ERROR_CLASSES, index)]);
+  const proto = $item(errorConstructors, index).prototype;
   proto.$errorClass = index;
   $append(shared, proto);
 }
@@ -15,6 +20,11 @@ for (let index = 0; index < $arrayLength(format.ERROR_CLASSES); index++) {
 /** @param {number} number */
 export function sharedPrototype(number) {
   return $item(shared, number | 0);
+}
+
+/** @param {number} number That of the prototype of `Object` or of an error class. */
+export function sharedConstructor(number) {
+  return number < format.ERROR_PROTOTYPE ? ObjectConstructor : $item(errorConstructors, (number - format.ERROR_PROTOTYPE) | 0);
 }
 
 /**

@@ -5,7 +5,7 @@ import { EPHEMERON, HOST_OBJECT } from '../kinds.js';
 import { exoticMethods, makeExotic } from '../objects/exotic.js';
 import { setOnReceiver } from '../objects/properties.js';
 import { closeMessage, fetchMessage, put, putString, take, takeIf } from './message.js';
-import { sharedPrototype } from './prototypes.js';
+import { sharedConstructor, sharedPrototype } from './prototypes.js';
 import { receive, receiveAny } from './receive.js';
 import { openMessage, send } from './send.js';
 
@@ -60,7 +60,7 @@ const methods = exoticMethods({
     about(object, key);
     send(receiver, true);
     const status = ask(format.GET);
-    return key === 'constructor' && status > 0 ? sharedPrototype(status).constructor : closing(receiveAny());
+    return key === 'constructor' && status > 0 ? sharedConstructor(status) : closing(receiveAny());
   },
   set(object, key, value, receiver) {
     if (receiver !== object) return setOnReceiver(receiver, key, value);

@@ -8,14 +8,14 @@ import { awaitValue } from '../async/functions.js';
 import { MapPrototype, SetPrototype } from '../collections/keyed.js';
 import { DatePrototype } from '../date/index.js';
 import { listEntries } from '../host/originals.js';
-import { ARRAY, BUFFER, DATA_VIEW, DATE, ERROR, INT8_ARRAY, MAP, OBJECT, PROMISE, REGEXP, SET } from '../kinds.js';
+import { ARRAY, BUFFER, DATA_VIEW, DATE, ERROR, HOST_OBJECT, INT8_ARRAY, MAP, OBJECT, PROMISE, REGEXP, SET } from '../kinds.js';
 import { ACCESSOR } from '../objects/attributes.js';
 import { PRIVATE_NAME } from '../objects/symbols.js';
-import { sendHandle } from './handles.js';
+import { putHandle, sendHandle } from './handles.js';
 import { loanOf } from './loans.js';
 import { closeMessage, put, putString, rewind } from './message.js';
 import { sendBuffer, sendView } from './pins.js';
-import { errorClassOf } from './prototypes.js';
+import { ObjectConstructor, errorClassOf } from './prototypes.js';
 import { sendSymbol } from './symbols.js';
 
 /** Each object that is copied gets the next number in its slot `$copy`. */
@@ -72,67 +72,74 @@ export function send(value, isLive) {
  */
 function sendObject(object, isLive) {
   const reference = object?.$reference;
-  const handle = object?.$handle;
   const copy = object?.$copy;
   if (reference !== undefined) {
     put(format.REFERENCE);
     put(reference);
-  } else if (handle !== undefined) {
-    put(format.HANDLE);
-    put(handle);
-    put(typeof object === 'function' ? 1 : 0);
+  } else if (object?.$handle !== undefined) {
+    putHandle(object);
   } else if (copy !== undefined && copy >= firstCopy) {
     put(format.AGAIN);
     put(copy - firstCopy);
-  } else if (sendCopy(object, isLive)) {
-    return;
-  } else if (isLive) {
-    sendHandle(object);
   } else {
-    put(format.UNDEFINED);
+    sendFresh(object, isLive);
   }
 }
 
 /**
- * False if the object is not of a kind that is copied.
+ * Each kind has its own branch, so that inference knows which objects can become handles.
  * @param {any} object
  * @param {boolean} isLive
  */
-function sendCopy(object, isLive) {
-  const proto = $getProto(object);
-  if ($kind(object) === OBJECT && (!isLive || proto === $ObjectPrototype || proto === null)) {
+function sendFresh(object, isLive) {
+  if ($kind(object) === OBJECT) {
+    const proto = $getProto(object);
+    if (isLive && proto !== $ObjectPrototype && proto !== null) return sendHandle(object);
     begin(format.RECORD, object);
     put(proto === null ? 0 : 1);
     sendProperties(object, 0, isLive);
-  } else if ($kind(object) === ARRAY && (!isLive || proto === $ArrayPrototype)) {
+  } else if ($kind(object) === ARRAY) {
+    if (isLive && $getProto(object) !== $ArrayPrototype) return sendHandle(object);
     sendArray(object, isLive);
+  } else if ($kind(object) === MAP) {
+    if (isLive && $getProto(object) !== MapPrototype) return sendHandle(object);
+    sendCollection(format.MAP, object, isLive);
+  } else if ($kind(object) === SET) {
+    if (isLive && $getProto(object) !== SetPrototype) return sendHandle(object);
+    sendCollection(format.SET, object, isLive);
+  } else if ($kind(object) === DATE) {
+    if (isLive && $getProto(object) !== DatePrototype) return sendHandle(object);
+    begin(format.DATE, object);
+    put(object.$time);
   } else if ($kind(object) >= INT8_ARRAY && $kind(object) <= DATA_VIEW) {
     sendView(object);
   } else if ($kind(object) === BUFFER) {
     sendBuffer(object);
   } else if ($kind(object) === ERROR) {
-    begin(format.ERROR, object);
-    put(errorClassOf(proto));
-    put(proto?.$handle ?? -1);
-    send(inheritedName(proto), false);
-    sendProperties(object, 0, false);
-  } else if ($kind(object) === MAP && (!isLive || proto === MapPrototype)) {
-    sendCollection(format.MAP, object, isLive);
-  } else if ($kind(object) === SET && (!isLive || proto === SetPrototype)) {
-    sendCollection(format.SET, object, isLive);
-  } else if ($kind(object) === DATE && (!isLive || proto === DatePrototype)) {
-    begin(format.DATE, object);
-    put(object.$time);
+    sendError(object);
   } else if ($kind(object) === REGEXP) {
     begin(format.REGEXP, object);
     putString(object.$program.source);
     putString(object.$program.flags);
-  } else if ($kind(object) === PROMISE && isLive) {
+  } else if (!isLive) {
+    put(format.UNDEFINED);
+  } else if ($kind(object) === PROMISE) {
     sendPromise(object);
-  } else {
-    return false;
+  } else if (object === ObjectConstructor) {
+    put(format.OBJECT_CLASS);
+  } else if ($kind(object) !== HOST_OBJECT) {
+    sendHandle(object);
   }
-  return true;
+}
+
+/** @param {any} error */
+function sendError(error) {
+  const proto = $getProto(error);
+  begin(format.ERROR, error);
+  put(errorClassOf(proto));
+  put(proto?.$handle ?? -1);
+  send(inheritedName(proto), false);
+  sendProperties(error, 0, false);
 }
 
 /**

@@ -181,7 +181,16 @@ impl Builder<'_> {
 
     fn load(&mut self, index: usize) -> Option<Module> {
         let (source, format) = self.read(index)?;
-        let parsed = parse::file(&source, format, self.options).map_err(|error| self.errors.push(*error)).ok()?;
+        let parsed = parse::file(&source, format, self.options);
+        if parsed.is_err() && source.text.contains('\0') {
+            self.fail(
+                "unreadable",
+                self.first_uses[index],
+                format!("cannot read {}: it is a binary file", source.name),
+            );
+            return None;
+        }
+        let parsed = parsed.map_err(|error| self.errors.push(*error)).ok()?;
         let (mut imports, mut requires) = (OrderedMap::default(), OrderedMap::default());
         for wanted in requests::find(&parsed.body, parsed.format) {
             let table = if wanted.request == Request::Import { &mut imports } else { &mut requires };

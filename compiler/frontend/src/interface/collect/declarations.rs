@@ -61,6 +61,21 @@ impl Visit for Collector<'_> {
         }
     }
 
+    fn visit_object_pat_prop(&mut self, property: &ObjectPatProp) {
+        let copy = match property {
+            ObjectPatProp::Assign(shorthand) => Some((&shorthand.key.sym, &shorthand.key)),
+            ObjectPatProp::KeyValue(KeyValuePatProp { key: PropName::Ident(key), value }) => {
+                let target = value.as_assign().map_or(value, |defaulted| &defaulted.left);
+                target.as_ident().map(|target| (&key.sym, target))
+            }
+            _ => None,
+        };
+        if let Some((key, target)) = copy {
+            self.record(Place::Field(key.clone()), Use::Copied(self.variable(target)));
+        }
+        property.visit_children_with(self);
+    }
+
     fn visit_simple_assign_target(&mut self, target: &SimpleAssignTarget) {
         match target {
             SimpleAssignTarget::Member(member) => self.update_member(member, Use::Escapes, UNKNOWN),

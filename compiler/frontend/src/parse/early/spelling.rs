@@ -62,8 +62,8 @@ impl Checker<'_> {
         self.forbid(!gap.is_empty() && !gap.contains(';'), test, "a `for` loop has two semicolons");
     }
 
-    pub(super) fn statement_start(&mut self, ExprStmt { expr, span }: &ExprStmt) {
-        let is_wrong = expr.is_ident_ref_to("let") && self.after(expr.span_hi()).trim_start().starts_with('[');
+    pub(super) fn statement_start(&mut self, ExprStmt { span, .. }: &ExprStmt) {
+        let is_wrong = self.text(*span).strip_prefix("let").is_some_and(|rest| rest.trim_start().starts_with('['));
         self.forbid(is_wrong, *span, "a declaration here needs a block around it");
     }
 
