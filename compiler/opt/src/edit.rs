@@ -140,6 +140,8 @@ pub fn operands_of(function: &Function, value: Value, prim: Prim) -> Option<&[Va
 /// Whether an operation may run where, and as often as, the program would not have run it.
 pub fn is_speculatable(op: Op) -> bool {
     match op {
+        // Rules turn it into an integer remainder, which traps, on the strength of facts that may not hold elsewhere.
+        Op::Prim(Prim::F64Rem) => false,
         Op::Prim(prim) => prim.is_speculatable() && !prim.exposes_address(),
         // Its range holds wherever its result is put to use, and says nothing of its operand elsewhere.
         Op::Assume(_) => true,

@@ -233,7 +233,7 @@ impl<'a> Rewriter<'a> {
                 for &arg in sources.of(param) {
                     facts = facts.join(&self.estimate(arg, sources, &mut { ESTIMATE_FUEL }));
                 }
-                let holds = facts.may == supposed.may && facts.quiet == supposed.quiet;
+                let holds = facts.may == supposed.may || !matches!(facts.ty, Ty::Any | Ty::Ref);
                 facts = if holds { Facts { converted: false, ..facts } } else { unknown };
             }
             self.set_facts(param, facts);

@@ -31,6 +31,8 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
                     // It is free, and would forge a reference if it ran on a signalling NaN.
                     Op::Prim(Prim::BoxQuiet) => false,
                     Op::Prim(prim) if prim.exposes_address() => false,
+                    // Allocations and quiet calls change these without saying so.
+                    Op::LoadGlobal(global) if cx.module.program.core_globals.values().any(|&it| it == global) => false,
                     Op::Call(callee) => cx.effects.of_function(callee).is_pure(),
                     op => {
                         op.is_pure()

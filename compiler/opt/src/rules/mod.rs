@@ -47,7 +47,7 @@ enum Step {
         op: Op,
         first: usize,
     },
-    Literal(usize, Const),
+    Literal(usize, Const, Ty),
     Constant(usize),
     Same(usize, usize),
 }
@@ -140,7 +140,10 @@ impl Rule {
     ) -> bool {
         for (at, step) in self.steps.iter().enumerate().skip(from) {
             let passes = match *step {
-                Step::Literal(register, constant) => graph.facts(registers[register]).constant == Some(constant),
+                Step::Literal(register, constant, ty) => {
+                    let facts = graph.facts(registers[register]);
+                    facts.constant == Some(constant) && facts.ty == ty
+                }
                 Step::Constant(register) => graph.facts(registers[register]).constant.is_some(),
                 Step::Same(a, b) => registers[a] == registers[b],
                 Step::Node { register, op, .. } => {

@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
             return self.pattern_node(register, steps);
         }
         if let Some((constant, ty)) = literal(token) {
-            steps.push(Step::Literal(register, constant));
+            steps.push(Step::Literal(register, constant, ty));
             return Ok(Term::Literal(constant, ty));
         }
         if let Some(&(_, earlier)) = self.variables.iter().find(|variable| variable.0 == token) {
