@@ -2,6 +2,7 @@
 
 use crate::Effects;
 use crate::edit::drop_check;
+use crate::memory::alias::root;
 use jz_ir::cfg::Cfg;
 use jz_ir::{Block, BlockData, Edge, Function, Heat, Op, OrderedMap, Pos, Terminator, Ty, Value};
 
@@ -35,10 +36,16 @@ fn only_rethrows(function: &Function, effects: &Effects, handler: Block) -> bool
     for _ in 0..=MAX_JUMPS {
         let matters = |&&inst: &&Value| inst != exception && !effects.is_removable(function.values[inst].op);
         match (data.insts.iter().find(matters).map(|&inst| &function.values[inst]), &data.terminator) {
-            (Some(inst), Terminator::Unreachable) => return inst.op == Op::Throw && inst.args[0] == exception,
+            (Some(inst), Terminator::Unreachable) => {
+                return inst.op == Op::Throw && root(function, inst.args[0]) == exception;
+            }
             (None, Terminator::Jump(edge)) => {
                 data = &function.blocks[edge.block];
-                exception = edge.args.iter().position(|&arg| arg == exception).map_or(exception, |at| data.params[at]);
+                exception = edge
+                    .args
+                    .iter()
+                    .position(|&arg| root(function, arg) == exception)
+                    .map_or(exception, |at| data.params[at]);
             }
             _ => return false,
         }

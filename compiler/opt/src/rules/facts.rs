@@ -180,6 +180,7 @@ impl Facts {
             Op::LoadElement(element) if Range::of_element(element).is_int32() => {
                 unknown.within(Range::of_element(element))
             }
+            Op::Catch => unknown.among(!may::HOLE),
             Op::CharCode => unknown.within(Range::integers(0.0, 65535.0)),
             _ => unknown,
         }
