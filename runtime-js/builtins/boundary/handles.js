@@ -20,7 +20,7 @@ import {
 } from '../objects/properties.js';
 import { closeMessage, fetchMessage, put, take, takeIf } from './message.js';
 import { receive, receiveAny } from './receive.js';
-import { openMessage, send } from './send.js';
+import { openMessage, sendAny } from './send.js';
 
 const KEYS = (1 << format.STRING) | (1 << format.SYMBOL);
 
@@ -33,6 +33,7 @@ let firstFree = -1;
 
 /** @param {any} object */
 export function sendHandle(object) {
+  'use shared';
   if (object?.$handle === undefined) {
     handles ??= [];
     const index = firstFree < 0 ? $arrayLength(handles) : firstFree;
@@ -46,6 +47,7 @@ export function sendHandle(object) {
 
 /** @param {any} object One that is a handle already. */
 export function putHandle(object) {
+  'use shared';
   put(format.HANDLE);
   put(object?.$handle ?? -1);
   put(typeof object === 'function' ? 1 : 0);
@@ -103,7 +105,7 @@ function answer(value, asHandle = false) {
   openMessage();
   put(0);
   if (asHandle && $kind(value) === OBJECT) sendHandle(value);
-  else send(value, true);
+  else sendAny(value);
 }
 
 /** @param {number} shared */
@@ -155,8 +157,8 @@ function describe(object, key) {
   if (property === undefined) return;
   const value = property.value;
   if (key === 'prototype' && $kind(value) === OBJECT) sendHandle(value);
-  else send(value, true);
-  send(property.setter, true);
+  else sendAny(value);
+  sendAny(property.setter);
 }
 
 /**

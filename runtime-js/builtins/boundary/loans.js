@@ -17,9 +17,18 @@ let loans;
  * @param {T} copy
  */
 export function lend(index, copy) {
-  loans ??= [];
-  $put(loans, index | 0, copy);
+  keep(index | 0, copy);
   return copy;
+}
+
+/**
+ * @param {number} index
+ * @param {unknown} copy
+ */
+function keep(index, copy) {
+  'use shared';
+  loans ??= [];
+  $put(loans, index, copy);
 }
 
 /**

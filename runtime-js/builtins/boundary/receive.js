@@ -46,6 +46,14 @@ export function receiveScalar(kinds, tag, number) {
  * @returns {any}
  */
 export function receive(kinds) {
+  return kinds === format.ANY ? receiveAny() : receiveOneOf(kinds);
+}
+
+/**
+ * @param {number} kinds
+ * @returns {any}
+ */
+function receiveOneOf(kinds) {
   const tag = take();
   if (kinds & (1 << format.NUMBER) && tag === format.NUMBER) return take();
   if (kinds & (1 << format.STRING) && tag === format.STRING) return takeString();
@@ -87,7 +95,7 @@ export function receive(kinds) {
 /** @returns {any} */
 export function receiveAny() {
   'use shared';
-  return receive(format.ANY);
+  return receiveOneOf(format.ANY);
 }
 
 function receiveBigInt() {

@@ -7,7 +7,7 @@ import { setOnReceiver } from '../objects/properties.js';
 import { closeMessage, fetchMessage, put, putString, take, takeIf } from './message.js';
 import { sharedConstructor, sharedPrototype } from './prototypes.js';
 import { receive, receiveAny } from './receive.js';
-import { openMessage, send } from './send.js';
+import { openMessage, sendAny, sendKey } from './send.js';
 
 const KEYS = (1 << format.STRING) | (1 << format.SYMBOL);
 
@@ -23,6 +23,7 @@ let standInCount = 0;
  * @param {number} operation
  */
 function ask(operation) {
+  'use shared';
   const status = $host('ask', operation, closeMessage());
   fetchMessage();
   if (status === format.THREW) throw closing(receiveAny());
@@ -44,13 +45,15 @@ function closing(answer) {
  * @param {Key} [key]
  */
 function about(object, key) {
+  'use shared';
   openMessage();
   put(object.$reference);
-  if (key !== undefined) send(key, false);
+  if (key !== undefined) sendKey(key);
 }
 
 /** @param {number} operation */
 function askWhether(operation) {
+  'use shared';
   ask(operation);
   return receive(1 << format.BOOLEAN);
 }
@@ -58,14 +61,14 @@ function askWhether(operation) {
 const methods = exoticMethods({
   get(object, key, receiver) {
     about(object, key);
-    send(receiver, true);
+    sendAny(receiver);
     const status = ask(format.GET);
     return key === 'constructor' && status > 0 ? sharedConstructor(status) : closing(receiveAny());
   },
   set(object, key, value, receiver) {
     if (receiver !== object) return setOnReceiver(receiver, key, value);
     about(object, key);
-    send(value, true);
+    sendAny(value);
     return askWhether(format.PUT);
   },
   hasProperty(object, key) {
@@ -92,8 +95,8 @@ const methods = exoticMethods({
   defineOwnProperty(object, key, fields, value, setter) {
     about(object, key);
     put(fields);
-    send(value, true);
-    send(setter, true);
+    sendAny(value);
+    sendAny(setter);
     return askWhether(format.DEFINE);
   },
   getPrototypeOf(object) {
@@ -103,7 +106,7 @@ const methods = exoticMethods({
   },
   setPrototypeOf(object, proto) {
     about(object);
-    send(proto, true);
+    sendAny(proto);
     return askWhether(format.SET_PROTOTYPE);
   },
   isExtensible(object) {
@@ -121,8 +124,8 @@ function createFunction() {
   const standIn = function (...args) {
     'use constructor';
     about(standIn);
-    send(new.target ?? this, true);
-    for (let index = 0; index < $arrayLength(args); index++) send($item(args, index), true);
+    sendAny(new.target ?? this);
+    for (let index = 0; index < $arrayLength(args); index++) sendAny($item(args, index));
     put(format.END);
     ask(new.target === undefined ? format.APPLY : format.CONSTRUCT);
     return closing(receiveAny());

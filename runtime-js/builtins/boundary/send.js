@@ -40,6 +40,23 @@ export function sendAlone(value, isLive) {
 }
 
 /**
+ * For what may be anything, where specializing gains nothing.
+ * @param {any} value
+ */
+export function sendAny(value) {
+  'use shared';
+  send(value, true);
+}
+
+/** @param {Key} key */
+export function sendKey(key) {
+  if (typeof key === 'string') return putString(key);
+  if (typeof key === 'symbol') return sendSymbol(key);
+  put(format.NUMBER);
+  put(key);
+}
+
+/**
  * @param {any} value
  * @param {boolean} isLive
  */
@@ -92,29 +109,45 @@ function sendObject(object, isLive) {
  * @param {boolean} isLive
  */
 function sendFresh(object, isLive) {
-  if ($kind(object) === OBJECT) {
+  if ($kind(object) > DATA_VIEW) {
+    sendBranded(object, isLive);
+  } else if ($kind(object) >= INT8_ARRAY) {
+    sendView(object);
+  } else if ($kind(object) === BUFFER) {
+    sendBuffer(object);
+  } else if ($kind(object) === ARRAY) {
+    if (isLive && $getProto(object) !== $ArrayPrototype) sendHandle(object);
+    else sendArray(object, isLive);
+  } else if ($kind(object) === OBJECT) {
     const proto = $getProto(object);
     if (isLive && proto !== $ObjectPrototype && proto !== null) return sendHandle(object);
     begin(format.RECORD, object);
     put(proto === null ? 0 : 1);
     sendProperties(object, 0, isLive);
-  } else if ($kind(object) === ARRAY) {
-    if (isLive && $getProto(object) !== $ArrayPrototype) return sendHandle(object);
-    sendArray(object, isLive);
-  } else if ($kind(object) === MAP) {
-    if (isLive && $getProto(object) !== MapPrototype) return sendHandle(object);
-    sendCollection(format.MAP, object, isLive);
+  } else if (object === ObjectConstructor) {
+    put(format.OBJECT_CLASS);
+  } else if (isLive) {
+    sendHandle(object);
+  } else {
+    put(format.UNDEFINED);
+  }
+}
+
+/**
+ * @param {any} object
+ * @param {boolean} isLive
+ */
+function sendBranded(object, isLive) {
+  if ($kind(object) === MAP) {
+    if (isLive && $getProto(object) !== MapPrototype) sendHandle(object);
+    else sendCollection(format.MAP, object, isLive);
   } else if ($kind(object) === SET) {
-    if (isLive && $getProto(object) !== SetPrototype) return sendHandle(object);
-    sendCollection(format.SET, object, isLive);
+    if (isLive && $getProto(object) !== SetPrototype) sendHandle(object);
+    else sendCollection(format.SET, object, isLive);
   } else if ($kind(object) === DATE) {
     if (isLive && $getProto(object) !== DatePrototype) return sendHandle(object);
     begin(format.DATE, object);
     put(object.$time);
-  } else if ($kind(object) >= INT8_ARRAY && $kind(object) <= DATA_VIEW) {
-    sendView(object);
-  } else if ($kind(object) === BUFFER) {
-    sendBuffer(object);
   } else if ($kind(object) === ERROR) {
     sendError(object);
   } else if ($kind(object) === REGEXP) {
@@ -125,8 +158,6 @@ function sendFresh(object, isLive) {
     put(format.UNDEFINED);
   } else if ($kind(object) === PROMISE) {
     sendPromise(object);
-  } else if (object === ObjectConstructor) {
-    put(format.OBJECT_CLASS);
   } else if ($kind(object) !== HOST_OBJECT) {
     sendHandle(object);
   }
@@ -201,7 +232,7 @@ function sendProperties(object, skipped, isLive) {
     const flags = $ownFlags(object, key);
     if ((typeof key === 'symbol' && $symbolTag(key) === PRIVATE_NAME) || (flags >= ACCESSOR && !isLive)) continue;
     put(flags);
-    send(key, false);
+    sendKey(key);
     if (flags < ACCESSOR) {
       send($ownValue(object, key), isLive);
     } else if (isLive) {
