@@ -14,6 +14,7 @@ const COLON = 0x3a;
 
 /** @param {Scanner} scanner */
 function peek(scanner) {
+  'use shared';
   return unitAt(scanner.text, scanner.index);
 }
 
@@ -22,6 +23,7 @@ function peek(scanner) {
  * @param {number} unit
  */
 function eat(scanner, unit) {
+  'use shared';
   const found = peek(scanner) === unit;
   if (found) scanner.index++;
   return found;
@@ -47,6 +49,7 @@ function readDigits(scanner, width) {
  * @param {number} width
  */
 function readClock(scanner, hours, width) {
+  'use shared';
   const minutes = readDigits(scanner, width);
   const hasSeconds = eat(scanner, COLON);
   const seconds = hasSeconds ? readDigits(scanner, width) : 0;
@@ -66,6 +69,7 @@ function readClock(scanner, hours, width) {
  * @param {Scanner} scanner
  */
 function readOffset(scanner) {
+  'use shared';
   const sign = $charCode(scanner.text, scanner.index++) === MINUS ? -1 : 1;
   const start = scanner.index;
   let hours = readDigits(scanner, 0);
@@ -85,6 +89,7 @@ function readOffset(scanner) {
  * @param {number | undefined} offset Undefined for local time.
  */
 function assemble(year, month, date, clock, offset) {
+  'use shared';
   if (!(month >= 1 && month <= 12 && date >= 1 && date <= 31)) return NaN;
   const time = makeDate(year, month - 1, date, 0, 0, 0, clock);
   return timeClip(offset === undefined ? utcTime(time) : time - offset);
@@ -95,6 +100,7 @@ function assemble(year, month, date, clock, offset) {
  * @param {Scanner} scanner
  */
 function parseStandard(scanner) {
+  'use shared';
   const isNegative = eat(scanner, MINUS);
   const year = readDigits(scanner, isNegative || eat(scanner, PLUS) ? 6 : 4);
   const month = eat(scanner, MINUS) ? readDigits(scanner, 2) : 1;
@@ -119,6 +125,7 @@ function parseStandard(scanner) {
  * @param {Scanner} scanner
  */
 function readWord(scanner) {
+  'use shared';
   let word = '';
   while (isAsciiLetter(peek(scanner))) word += $charString($charCode(scanner.text, scanner.index++) | 0x20);
   return word;
@@ -129,6 +136,7 @@ function readWord(scanner) {
  * @param {string} word
  */
 function monthOfWord(word) {
+  'use shared';
   if ($stringLength(word) < 3) return 0;
   const name = $charString($charCode(word, 0) ^ 0x20) + $slice(word, 1, 3);
   for (let month = 1; month <= 12; month++) if ($slice(MONTH_NAMES, month * 3 - 3, month * 3) === name) return month;
@@ -140,6 +148,7 @@ function monthOfWord(word) {
  * @param {string} word
  */
 function offsetOfWord(word) {
+  'use shared';
   if (word === 'z' || word === 'ut' || word === 'utc' || word === 'gmt') return 0;
   const zone = $indexOfUnit('ecmp', $charCode(word, 0), 0);
   const rest = $slice(word, 1, $stringLength(word));
@@ -153,6 +162,7 @@ function offsetOfWord(word) {
  * @param {number | undefined} offset
  */
 function assembleLoose(numbers, month, clock, offset) {
+  'use shared';
   if ($arrayLength(numbers) === 0 || $arrayLength(numbers) > 3) return NaN;
   while ($arrayLength(numbers) < 3) $append(numbers, 1);
   const first = $item(numbers, 0);
@@ -167,6 +177,7 @@ function assembleLoose(numbers, month, clock, offset) {
 
 /** @param {Scanner} scanner */
 function parseLoose(scanner) {
+  'use shared';
   /** @type {number[]} */
   const numbers = [];
   let month = 0;

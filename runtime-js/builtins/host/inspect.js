@@ -57,6 +57,7 @@ function position(list, item) {
  * @param {string} noun
  */
 function counted(count, noun) {
+  'use shared';
   return `${numberToString(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
@@ -93,6 +94,7 @@ function quote(string) {
  * @param {number} indentation
  */
 function formatString(string, indentation) {
+  'use shared';
   const length = $stringLength(string);
   if (length <= 16 || length <= LINE_WIDTH - indentation - 4) return quote(string);
   /** @type {string[]} */

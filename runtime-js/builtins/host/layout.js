@@ -9,6 +9,7 @@ const SEPARATOR_WIDTH = 2;
 
 /** @param {number} count */
 export function spaces(count) {
+  'use shared';
   return count > 0 ? repeatToLength(' ', count) : '';
 }
 
@@ -17,6 +18,7 @@ export function spaces(count) {
  * @param {string} separator
  */
 export function join(parts, separator) {
+  'use shared';
   let text = '';
   for (let index = 0; index < $arrayLength(parts); index++) text += (index > 0 ? separator : '') + $item(parts, index);
   return text;
@@ -27,6 +29,7 @@ export function join(parts, separator) {
  * @param {number} count
  */
 export function indentLines(text, count) {
+  'use shared';
   let result = '';
   let start = 0;
   for (let end; count > 0 && (end = $indexOfUnit(text, 10, start) + 1) > 0; start = end) {
@@ -43,6 +46,7 @@ export function indentLines(text, count) {
  * @param {boolean} alignRight
  */
 export function groupItems(entries, count, indentation, alignRight) {
+  'use shared';
   let total = 0;
   let widest = 0;
   for (let index = 0; index < count; index++) {
@@ -88,6 +92,7 @@ export function groupItems(entries, count, indentation, alignRight) {
  * @param {number} levels How deep the last of the entries went, or Infinity to force one entry to a line.
  */
 export function enclose(opening, entries, closing, indentation, levels) {
+  'use shared';
   if (levels < COMPACT_LEVELS) {
     const line = join(entries, ', ');
     const width = $stringLength(line) + SEPARATOR_WIDTH + indentation + $stringLength(opening) + 10;

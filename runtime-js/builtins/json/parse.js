@@ -112,6 +112,7 @@ function readNumber(text) {
  * @param {string} word
  */
 function readWord(text, word) {
+  'use shared';
   const end = (position + $stringLength(word)) | 0;
   if (end > $stringLength(text) || !occursAt(text, word, position)) fail(text, position);
   position = end;
@@ -134,6 +135,7 @@ function readPrimitive(text, unit) {
  * @param {string} text
  */
 function readKey(text) {
+  'use shared';
   if (peekToken(text) !== QUOTE) fail(text, position);
   const key = $toKey(readString(text));
   if (peekToken(text) !== 0x3a) fail(text, position);

@@ -18,6 +18,7 @@ let digitCount = 0;
  * @param {number} carry
  */
 function multiplyAndAdd(factor, carry) {
+  'use shared';
   let index = 0;
   for (; index < limbCount || carry !== 0; index++) {
     const sum = (index < limbCount ? $element(limbs, index) * factor : 0) + carry;
@@ -51,6 +52,7 @@ export function expand(x, quarters) {
  * @param {number} index
  */
 export function expandedDigit(index) {
+  'use shared';
   const place = (digitCount - 1 - index) | 0;
   if (place < 0) return 0;
   return (($element(limbs, (place / LIMB_DIGITS) | 0) / smallPower(10, place % LIMB_DIGITS)) | 0) % 10;

@@ -11,6 +11,7 @@ import { decimalPoint, exponentSuffix, numberToString, shortestDigits } from './
  * @param {number} count
  */
 function roundedDigits(count) {
+  'use shared';
   let digits = '';
   let carry = count >= 0 && expandedDigit(count) >= 5 ? 1 : 0;
   for (let index = count - 1; index >= 0; index--) {
@@ -27,6 +28,7 @@ function roundedDigits(count) {
  * @param {number} places
  */
 function scaledDigits(x, places) {
+  'use shared';
   if (places >= 0 && places <= 22) {
     const scale = smallPower(10, places);
     const product = x * scale;
@@ -44,6 +46,7 @@ function scaledDigits(x, places) {
  * @param {number} places How many of them follow the point.
  */
 function withPoint(digits, places) {
+  'use shared';
   const padded = padWithZeros(digits, places + 1);
   const length = $stringLength(padded);
   return places === 0 ? padded : `${$slice(padded, 0, length - places)}.${$slice(padded, length - places, length)}`;

@@ -136,6 +136,7 @@ export function scanInteger(string, start, radix) {
  * @param {number} start
  */
 export function scanSignedDecimal(string, start) {
+  'use shared';
   const sign = unitAt(string, start);
   if (sign === 0x2b || sign === 0x2d) start++;
   let value = scanDecimal(string, start);

@@ -37,6 +37,7 @@ function writeDigits(value, end, count) {
  * @param {number} lower May be negative or above 1e8.
  */
 function writeLong(upper, lower) {
+  'use shared';
   const carry = $floor(lower / 1e8);
   const top = upper + carry;
   return writeDigits(top, writeDigits(lower - carry * 1e8, DIGITS_END, top === 0 ? 0 : 8), 0);
@@ -86,6 +87,7 @@ function compareCandidate(estimate, upper, lower, exponent, x, quarters) {
  * @param {number} x Positive and finite.
  */
 function writeShortest(x) {
+  'use shared';
   const m = significand(x);
   const e = binaryExponent(x);
   // The double below a power of two is half as far away as the one above.
@@ -173,5 +175,6 @@ function doubleToString(x) {
 
 /** @param {number} exponent */
 export function exponentSuffix(exponent) {
+  'use shared';
   return (exponent < 0 ? 'e' : 'e+') + int32ToString(exponent);
 }

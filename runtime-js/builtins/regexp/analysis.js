@@ -13,6 +13,7 @@ const END = [0, 0, 0, 0, 0, 0, 0, 0, 1 << (GUARD_END & 31)];
 
 /** @param {import('./sets.js').CharacterSet} set */
 export function guardOfSet(set) {
+  'use shared';
   const guard = [0, 0, 0, 0, 0, 0, 0, 0, 0];
   for (let index = 0; index < $arrayLength(set); index += 2) {
     const end = $min($item(set, index + 1), GUARD_WIDE + 1);
@@ -33,6 +34,7 @@ export function guardOfSet(set) {
  * @param {Guard} b
  */
 export function either(a, b) {
+  'use shared';
   if (a === NOTHING || b === ANYTHING) return b;
   if (b === NOTHING || a === ANYTHING) return a;
   /** @type {Guard} */
@@ -46,6 +48,7 @@ export function either(a, b) {
  * @param {Guard} b
  */
 export function areDisjoint(a, b) {
+  'use shared';
   for (let index = 0; index < GUARD_WORDS; index++) if ($item(a, index) & $item(b, index)) return false;
   return true;
 }
@@ -55,6 +58,7 @@ export function areDisjoint(a, b) {
  * @param {Guard} guard
  */
 export function soleUnit(guard) {
+  'use shared';
   let unit = -1;
   for (let index = 0; index < GUARD_WORDS; index++) {
     const bits = $item(guard, index);
@@ -71,6 +75,7 @@ export function soleUnit(guard) {
  * @returns {Guard}
  */
 export function firstOf(node) {
+  'use shared';
   if (node.first !== undefined) return node.first;
   const { type, children } = node;
   let first = NOTHING;
@@ -107,6 +112,7 @@ export function firstOf(node) {
  * @param {Guard} follow
  */
 export function guardOf(node, follow) {
+  'use shared';
   const first = firstOf(node);
   return node.transparent ? either(first, follow) : first;
 }
@@ -116,6 +122,7 @@ export function guardOf(node, follow) {
  * @returns {boolean}
  */
 export function canBeEmpty(node) {
+  'use shared';
   const { type, children } = node;
   if (type === CHARACTER) return false;
   if (type === LOOK || (type === REPEAT && node.min === 0)) return true;
@@ -130,6 +137,7 @@ export function canBeEmpty(node) {
  * @param {Node} node
  */
 function leadingNode(node) {
+  'use shared';
   while ((node.type === SEQUENCE || node.type === GROUP) && $arrayLength(node.children) > 0) node = $item(node.children, 0);
   return node;
 }
@@ -139,6 +147,7 @@ function leadingNode(node) {
  * @returns {boolean}
  */
 export function isAnchored(root) {
+  'use shared';
   const node = leadingNode(root);
   if (node.type !== CHOICE) return node.type === ASSERTION && node.index === INPUT_START;
   for (let index = 0; index < $arrayLength(node.children); index++) {
@@ -153,6 +162,7 @@ export function isAnchored(root) {
  * @param {boolean} fullUnicode
  */
 export function matchesByUnit(set, fullUnicode) {
+  'use shared';
   return !fullUnicode || !(overlaps(set, 0xd800, 0xdfff) || overlaps(set, 0x10000, 0x10ffff));
 }
 
@@ -162,6 +172,7 @@ export function matchesByUnit(set, fullUnicode) {
  * @param {boolean} fullUnicode
  */
 export function leadingRun(root, fullUnicode) {
+  'use shared';
   const node = leadingNode(root);
   if (node.type !== REPEAT || node.max !== UNBOUNDED) return undefined;
   const body = $item(node.children, 0);

@@ -44,16 +44,19 @@ import { CHOICE, SEQUENCE, characterNode, listNode } from './tree.js';
  * @returns {Class}
  */
 function createClass(set, strings) {
+  'use shared';
   return { set, strings };
 }
 
 /** @param {Reader} reader */
 export function wordCharacters(reader) {
+  'use shared';
   return reader.fullUnicode && reader.modifiers & IGNORE_CASE ? FOLDED_WORD_CHARACTERS : WORD_CHARACTERS;
 }
 
 /** @param {Reader} reader */
 function readPropertyWord(reader) {
+  'use shared';
   const start = reader.index;
   while (contains(WORD_CHARACTERS, peek(reader))) reader.index++;
   return $slice(reader.source, start, reader.index);
@@ -64,6 +67,7 @@ function readPropertyWord(reader) {
  * @param {boolean} negated
  */
 function parseProperty(reader, negated) {
+  'use shared';
   if (!eat(reader, '{')) fail(reader, 'Invalid property name');
   const word = readPropertyWord(reader);
   const name = eat(reader, '=') ? word : undefined;
@@ -85,6 +89,7 @@ function parseProperty(reader, negated) {
  * @param {Reader} reader
  */
 export function parseClassEscape(reader) {
+  'use shared';
   const letter = peek(reader, 1);
   if (peek(reader) !== 0x5c || !isOneOf(reader.fullUnicode ? 'dDsSwWpP' : 'dDsSwW', letter)) return undefined;
   reader.index += 2;
@@ -96,6 +101,7 @@ export function parseClassEscape(reader) {
 
 /** @param {Reader} reader */
 function readClassCharacter(reader) {
+  'use shared';
   const unit = peek(reader);
   if (unit < 0) fail(reader, 'Unterminated character class');
   if (reader.unicodeSets) {
@@ -112,6 +118,7 @@ function readClassCharacter(reader) {
  * @param {Reader} reader
  */
 function parseRanges(reader) {
+  'use shared';
   /** @type {number[]} */
   const ranges = [];
   /** @type {number[]} */
@@ -145,6 +152,7 @@ function parseRanges(reader) {
  * @param {Reader} reader
  */
 function parseStrings(reader) {
+  'use shared';
   /** @type {number[]} */
   const ranges = [];
   /** @type {string[]} */
@@ -168,6 +176,7 @@ function parseStrings(reader) {
  * @param {string} wanted
  */
 function hasString(strings, wanted) {
+  'use shared';
   if (strings === undefined) return false;
   for (let index = 0; index < $arrayLength(strings); index++) if ($item(strings, index) === wanted) return true;
   return false;
@@ -179,6 +188,7 @@ function hasString(strings, wanted) {
  * @param {number} operation
  */
 function combineClasses(a, b, operation) {
+  'use shared';
   const set = combine(a.set, b.set, operation);
   const left = a.strings;
   const right = b.strings;
@@ -199,6 +209,7 @@ function combineClasses(a, b, operation) {
  * @returns {Class}
  */
 function parseOperand(reader, inUnion) {
+  'use shared';
   if (eat(reader, '[')) return parseClass(reader);
   if (eat(reader, '\\q{')) return parseStrings(reader);
   const escape = parseClassEscape(reader);
@@ -218,6 +229,7 @@ function parseOperand(reader, inUnion) {
  * @param {Reader} reader
  */
 function parseSetExpression(reader) {
+  'use shared';
   if (peek(reader) === 0x5d /* ] */) return createClass([]);
   let result = parseOperand(reader, true);
   const sign = peek(reader) === peek(reader, 1) ? peek(reader) : -1;
@@ -236,6 +248,7 @@ function parseSetExpression(reader) {
  * @param {Reader} reader
  */
 export function parseClass(reader) {
+  'use shared';
   descend(reader);
   const negated = eat(reader, '^');
   const contents = reader.unicodeSets ? parseSetExpression(reader) : parseRanges(reader);
@@ -252,6 +265,7 @@ export function parseClass(reader) {
  * @param {number} index
  */
 function groupByPoint(strings, index) {
+  'use shared';
   const byPoint = $create(OBJECT, null);
   /** @type {string[][]} */
   const groups = [];
@@ -278,6 +292,7 @@ function groupByPoint(strings, index) {
  * @returns {import('./tree.js').Node}
  */
 function trieNode(reader, strings, index, set) {
+  'use shared';
   descend(reader);
   const groups = groupByPoint(strings, index);
   /** @type {import('./tree.js').Node[]} */
@@ -301,5 +316,6 @@ function trieNode(reader, strings, index, set) {
  * @param {Class} contents
  */
 export function classNode(reader, { set, strings }) {
+  'use shared';
   return strings === undefined ? characterNode(set) : trieNode(reader, strings, 0, set);
 }

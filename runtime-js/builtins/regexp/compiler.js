@@ -99,6 +99,7 @@ function emit(out, words) {
  * @param {number} operand
  */
 function link(out, instruction, operand) {
+  'use shared';
   $setItem(out.instructions, instruction + operand, $arrayLength(out.instructions) - instruction);
 }
 
@@ -107,6 +108,7 @@ function link(out, instruction, operand) {
  * @param {number} count
  */
 function addRegisters(out, count) {
+  'use shared';
   const at = $arrayLength(out.data);
   for (let index = 0; index < count; index++) $append(out.data, 0);
   return at;
@@ -118,6 +120,7 @@ function addRegisters(out, count) {
  * @param {number[]} words
  */
 function addConstant(out, words) {
+  'use shared';
   const { data, recent } = out;
   const count = $arrayLength(words);
   let hash = count;
@@ -139,6 +142,7 @@ function addConstant(out, words) {
  * @param {import('./sets.js').CharacterSet} set
  */
 function addSet(out, set) {
+  'use shared';
   const words = guardOfSet(set);
   const wide = combine(set, [256, POINT_LIMIT], INTERSECTION);
   $setItem(words, BITMAP_WORDS, $arrayLength(wide));
@@ -153,6 +157,7 @@ function addSet(out, set) {
  * @param {Guard} other
  */
 function emitFork(out, preferred, other) {
+  'use shared';
   const forward = out.direction > 0;
   return emit(out, [FORK, addConstant(out, forward ? preferred : ANYTHING), addConstant(out, forward ? other : ANYTHING), 0]);
 }
@@ -162,6 +167,7 @@ function emitFork(out, preferred, other) {
  * @param {Node} node
  */
 function compileCharacter(out, { set }) {
+  'use shared';
   if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode)) emit(out, [STEP, addSet(out, set), out.direction]);
   else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set)] : [SET, addSet(out, set)]);
 }
@@ -172,6 +178,7 @@ function compileCharacter(out, { set }) {
  * @param {Guard} follow
  */
 function compileSequence(out, { children }, follow) {
+  'use shared';
   const last = $arrayLength(children) - 1;
   const follows = [follow];
   for (let index = last; index > 0; index--) {
@@ -190,6 +197,7 @@ function compileSequence(out, { children }, follow) {
  * @param {Guard} follow
  */
 function compileChoice(out, { children }, follow) {
+  'use shared';
   const last = $arrayLength(children) - 1;
   /** The guards of the last alternative, of the last two, and so on. */
   const rests = [guardOf($item(children, last), follow)];
@@ -216,6 +224,7 @@ function compileChoice(out, { children }, follow) {
  * @param {Guard} follow
  */
 function compileRun(out, { min, max, flag: greedy }, body, follow) {
+  'use shared';
   const { set } = body;
   const byUnit = matchesByUnit(set, out.reader.fullUnicode);
   const isForced = min === max || areDisjoint(firstOf(body), follow);
@@ -239,6 +248,7 @@ function compileRun(out, { min, max, flag: greedy }, body, follow) {
  * @param {Guard} follow
  */
 function emitRoundChoice(out, greedy, round, follow) {
+  'use shared';
   if (greedy) return emitFork(out, round, follow);
   const fork = emitFork(out, follow, round);
   const exit = emit(out, [JUMP, 0]);
@@ -253,6 +263,7 @@ function emitRoundChoice(out, greedy, round, follow) {
  * @param {Guard} follow
  */
 function compileRepeat(out, node, follow) {
+  'use shared';
   const { min, max, flag: greedy } = node;
   const body = $item(node.children, 0);
   if (max === 0) return;
@@ -287,6 +298,7 @@ function compileRepeat(out, node, follow) {
  * @param {Node} node
  */
 function compileLook(out, node) {
+  'use shared';
   const body = $item(node.children, 0);
   const outer = out.direction;
   const mark = addRegisters(out, 2);
@@ -307,6 +319,7 @@ function compileLook(out, node) {
  * @param {Node} node
  */
 function compileBackreference(out, { index, name, flag: ignoreCase }) {
+  'use shared';
   /** @param {number} group */
   const emitReference = (group) => emit(out, [REFERENCE, CAPTURES + group * 2, out.direction, ignoreCase ? 1 : 0]);
   if (ignoreCase) out.foldsCase = true;
@@ -323,6 +336,7 @@ function compileBackreference(out, { index, name, flag: ignoreCase }) {
  * @param {Guard} follow
  */
 function compileNode(out, node, follow) {
+  'use shared';
   const { type, index } = node;
   if (type === CHARACTER) compileCharacter(out, node);
   else if (type === SEQUENCE) compileSequence(out, node, follow);
@@ -343,6 +357,7 @@ function compileNode(out, node, follow) {
  * @param {Node} root
  */
 function assemble(out, root) {
+  'use shared';
   const { reader, data, instructions } = out;
   for (let index = 0; index < RECENT_COUNT * 2; index++) $append(out.recent, 0);
   addRegisters(out, CAPTURES + reader.groupCount * 2 + 2);
@@ -368,6 +383,7 @@ function assemble(out, root) {
 
 /** @param {string} flags */
 function sortFlags(flags) {
+  'use shared';
   const letters = 'dgimsuvy';
   let sorted = '';
   for (let index = 0; index < $stringLength(letters); index++) {
@@ -381,6 +397,7 @@ function sortFlags(flags) {
 
 /** @param {import('./reader.js').Reader} reader */
 function groupKeys({ names }) {
+  'use shared';
   /** @type {{ key: Key, group: number }[]} */
   const keys = [];
   for (let index = 0; index < $arrayLength(names); index++) {

@@ -24,6 +24,7 @@ export function canonicalUnit(unit) {
  * @param {number} side
  */
 function addCounterparts(set, fullUnicode, side) {
+  'use shared';
   const table = fullUnicode ? CASE_FOLDING : UPPER_CASE;
   /** @type {number[]} */
   const added = [];
@@ -45,6 +46,7 @@ function addCounterparts(set, fullUnicode, side) {
  * @param {boolean} fullUnicode
  */
 export function closeOverCase(set, fullUnicode) {
+  'use shared';
   const length = $arrayLength(set);
   if (length > 0 && $item(set, length - 1) > 0x80) {
     return addCounterparts(addCounterparts(set, fullUnicode, 0), fullUnicode, 1);

@@ -44,6 +44,7 @@ import {
  * @param {Reader} reader
  */
 function countGroups(reader) {
+  'use shared';
   const { source } = reader;
   let classDepth = 0;
   while (reader.index < $stringLength(source)) {
@@ -66,6 +67,7 @@ function countGroups(reader) {
  * @param {boolean} isFirst
  */
 function isNamePart(reader, point, isFirst) {
+  'use shared';
   if (point < 0x80) return isAsciiLetter(point) || isOneOf('$_', point) || (!isFirst && isDigit(point));
   if (isFirst) return contains((reader.nameStarts ??= propertySet(undefined, 'ID_Start') ?? []), point);
   return contains((reader.nameParts ??= propertySet(undefined, 'ID_Continue') ?? []), point);
@@ -76,6 +78,7 @@ function isNamePart(reader, point, isFirst) {
  * @param {Reader} reader
  */
 function parseGroupName(reader) {
+  'use shared';
   let name = '';
   do {
     let point = -1;
@@ -92,6 +95,7 @@ function parseGroupName(reader) {
  * @param {number} group
  */
 function declareName(reader, group) {
+  'use shared';
   const name = parseGroupName(reader);
   const { visibleNames } = reader;
   for (let index = 0; index < $arrayLength(visibleNames); index++) {
@@ -106,6 +110,7 @@ function declareName(reader, group) {
  * @param {number} taken Those that the group has named already.
  */
 function parseModifiers(reader, taken) {
+  'use shared';
   let modifiers = 0;
   while (isOneOf(MODIFIER_LETTERS, peek(reader))) {
     const bit = 1 << $indexOfUnit(MODIFIER_LETTERS, readCharacter(reader), 0);
@@ -120,6 +125,7 @@ function parseModifiers(reader, taken) {
  * @param {Reader} reader
  */
 function parseGroupBody(reader) {
+  'use shared';
   descend(reader);
   const body = parseDisjunction(reader);
   if (!eat(reader, ')')) fail(reader, 'Unterminated group');
@@ -132,6 +138,7 @@ function parseGroupBody(reader) {
  * @param {Reader} reader
  */
 function parseGroup(reader) {
+  'use shared';
   const isNamed = eat(reader, '?<');
   if (isNamed || !eat(reader, '?')) {
     const group = ++reader.groupCount;
@@ -154,6 +161,7 @@ function parseGroup(reader) {
  * @param {Reader} reader
  */
 function parseBackreference(reader) {
+  'use shared';
   const start = reader.index;
   const isNamed = (reader.fullUnicode || reader.hasNames) && eat(reader, 'k');
   const group = isNamed || peek(reader) === 0x30 ? -1 : readDigits(reader, 10);
@@ -172,6 +180,7 @@ function parseBackreference(reader) {
  * @param {Reader} reader
  */
 function parseQuantifier(reader) {
+  'use shared';
   const start = reader.index;
   const unit = peek(reader);
   if (!isOneOf('*+?{', unit)) return undefined;
@@ -197,6 +206,7 @@ function parseQuantifier(reader) {
 
 /** @param {Reader} reader */
 function parseAtom(reader) {
+  'use shared';
   const unit = peek(reader);
   let point;
   if (unit === 0x5c) {
@@ -222,6 +232,7 @@ function parseAtom(reader) {
  * @param {Reader} reader
  */
 function parseAssertion(reader) {
+  'use shared';
   const unit = peek(reader);
   if (unit === 0x28 /* ( */) {
     const direction = peek(reader, 2) === 0x3c /* < */ ? -1 : 1;
@@ -245,6 +256,7 @@ function parseAssertion(reader) {
 
 /** @param {Reader} reader */
 function parseTerm(reader) {
+  'use shared';
   const groupsBefore = reader.groupCount;
   const assertion = parseAssertion(reader);
   // Annex B lets a lookahead be repeated.
@@ -263,6 +275,7 @@ function parseTerm(reader) {
  * @returns {Node}
  */
 function parseDisjunction(reader) {
+  'use shared';
   const { visibleNames } = reader;
   const outerNames = $arrayLength(visibleNames);
   const firstName = $arrayLength(reader.names);
@@ -293,6 +306,7 @@ function parseDisjunction(reader) {
  * @returns {Reader}
  */
 export function createReader(source, flags) {
+  'use shared';
   let modifiers = 0;
   for (let bit = 0; bit < $stringLength(MODIFIER_LETTERS); bit++) {
     if (isOneOf(flags, $charCode(MODIFIER_LETTERS, bit))) modifiers |= 1 << bit;
@@ -319,6 +333,7 @@ export function createReader(source, flags) {
 
 /** @param {Reader} reader */
 export function parsePattern(reader) {
+  'use shared';
   countGroups(reader);
   const root = parseDisjunction(reader);
   if (peek(reader) >= 0) fail(reader, "Unmatched ')'");

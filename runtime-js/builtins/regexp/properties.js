@@ -12,6 +12,7 @@ import { SYMMETRIC_DIFFERENCE, combine } from './sets.js';
  * @param {string} name Of word characters only.
  */
 function findEntry(table, name) {
+  'use shared';
   const at = indexOf(table, `#${name}#`, 0);
   return at < 0 ? -1 : $indexOfUnit(table, 0x21, at) + 1;
 }
@@ -21,6 +22,7 @@ function findEntry(table, name) {
  * @returns {import('./sets.js').CharacterSet}
  */
 function readProperty(offset) {
+  'use shared';
   const cursor = { table: PROPERTIES, offset };
   const base = readNumber(cursor);
   const set = readSet(cursor);
@@ -33,6 +35,7 @@ function readProperty(offset) {
  * @param {string} value
  */
 export function propertySet(name, value) {
+  'use shared';
   let offset = -1;
   if (name === undefined || name === 'gc' || name === 'General_Category') offset = findEntry(PROPERTIES, `g${value}`);
   else if (name === 'sc' || name === 'Script') offset = findEntry(PROPERTIES, `s${value}`);
@@ -46,6 +49,7 @@ export function propertySet(name, value) {
  * @param {string} name
  */
 export function propertyOfStrings(name) {
+  'use shared';
   const isAll = name === 'RGI_Emoji';
   const cursor = { table: EMOJI_SEQUENCES, offset: findEntry(EMOJI_SEQUENCES, isAll ? 'Basic_Emoji' : name) };
   if (cursor.offset < 0) return undefined;

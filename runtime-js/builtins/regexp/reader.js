@@ -58,6 +58,7 @@ export function fail(reader, reason) {
 
 /** @param {Reader} reader */
 export function descend(reader) {
+  'use shared';
   if (++reader.depth > MAX_DEPTH) fail(reader, 'Regular expression too large');
 }
 
@@ -97,6 +98,7 @@ export function isOneOf(units, unit) {
  * @param {Reader} reader
  */
 export function readCharacter(reader, fullUnicode = reader.fullUnicode) {
+  'use shared';
   const point = fullUnicode ? codePointAt(reader.source, reader.index) : $charCode(reader.source, reader.index);
   reader.index += unitCount(point);
   return point;
@@ -108,6 +110,7 @@ export function readCharacter(reader, fullUnicode = reader.fullUnicode) {
  * @param {number} radix
  */
 export function readDigits(reader, radix, most = Infinity) {
+  'use shared';
   let value = -1;
   for (let count = 0; count < most && digitValue(peek(reader)) < radix; count++) {
     value = $max(value, 0) * radix + digitValue(readCharacter(reader));
@@ -121,6 +124,7 @@ export function readDigits(reader, radix, most = Infinity) {
  * @param {import('./sets.js').CharacterSet} set
  */
 export function withCases(reader, set) {
+  'use shared';
   return reader.modifiers & IGNORE_CASE ? closeOverCase(set, reader.fullUnicode) : set;
 }
 
@@ -130,6 +134,7 @@ export function withCases(reader, set) {
  * @param {boolean} fullUnicode
  */
 export function readUnicodeEscape(reader, fullUnicode) {
+  'use shared';
   if (fullUnicode && eat(reader, '{')) {
     const point = readDigits(reader, 16);
     return point <= 0x10ffff && eat(reader, '}') ? point : -1;
@@ -149,6 +154,7 @@ export function readUnicodeEscape(reader, fullUnicode) {
  * @param {boolean} inClass
  */
 export function readCharacterEscape(reader, inClass) {
+  'use shared';
   const { fullUnicode } = reader;
   if (peek(reader) < 0) fail(reader, '\\ at end of pattern');
   if (!fullUnicode && digitValue(peek(reader)) < 8) return readDigits(reader, 8, peek(reader) < 0x34 ? 3 : 2);

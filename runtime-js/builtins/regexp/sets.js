@@ -33,6 +33,7 @@ export function combine(a, b, table) {
 
 /** @param {CharacterSet} set */
 export function complement(set) {
+  'use shared';
   return combine([0, POINT_LIMIT], set, DIFFERENCE);
 }
 
@@ -42,6 +43,7 @@ export function complement(set) {
  * @returns {CharacterSet}
  */
 export function setOfRanges(ranges, start = 0, end = $arrayLength(ranges)) {
+  'use shared';
   if (end - start <= 2) return end === start ? [] : [$item(ranges, start), $item(ranges, start + 1)];
   const middle = ((start + end) >> 2) << 1;
   return combine(setOfRanges(ranges, start, middle), setOfRanges(ranges, middle, end), UNION);
@@ -53,6 +55,7 @@ export function setOfRanges(ranges, start = 0, end = $arrayLength(ranges)) {
  * @param {number} last
  */
 export function appendRange(ranges, first, last) {
+  'use shared';
   $append(ranges, first);
   $append(ranges, last + 1);
 }
@@ -63,6 +66,7 @@ export function appendRange(ranges, first, last) {
  * @param {number} point
  */
 function rank(set, point) {
+  'use shared';
   let low = 0;
   let high = $arrayLength(set);
   while (low < high) {
@@ -78,6 +82,7 @@ function rank(set, point) {
  * @param {number} point
  */
 export function contains(set, point) {
+  'use shared';
   return (rank(set, point) & 1) === 1;
 }
 
@@ -88,6 +93,7 @@ export function contains(set, point) {
  * @param {number} last
  */
 export function overlaps(set, first, last) {
+  'use shared';
   const index = rank(set, first);
   return (index & 1) === 1 || (index < $arrayLength(set) && $item(set, index) <= last);
 }
@@ -97,6 +103,7 @@ export function overlaps(set, first, last) {
  * @param {CharacterSet} set
  */
 export function soleMember(set) {
+  'use shared';
   return $arrayLength(set) === 2 && $item(set, 1) === $item(set, 0) + 1 ? $item(set, 0) : -1;
 }
 
@@ -107,6 +114,7 @@ export function soleMember(set) {
  * @param {number} last
  */
 export function covers(set, first, last) {
+  'use shared';
   const index = rank(set, first);
   return (index & 1) === 1 && $item(set, index) > last;
 }

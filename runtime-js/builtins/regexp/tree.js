@@ -50,6 +50,7 @@ export function createNode(type, index = 0, flag = false, children = NO_CHILDREN
 
 /** @param {import('./sets.js').CharacterSet} set */
 export function characterNode(set) {
+  'use shared';
   const node = createNode(CHARACTER);
   node.set = set;
   return node;
@@ -61,5 +62,6 @@ export function characterNode(set) {
  * @param {Node[]} children
  */
 export function listNode(type, children) {
+  'use shared';
   return $arrayLength(children) === 1 ? $item(children, 0) : createNode(type, 0, false, children);
 }

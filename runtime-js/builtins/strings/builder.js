@@ -49,6 +49,7 @@ export function appendUnit(builder, unit) {
  * @param {number} point
  */
 export function appendPoint(builder, point) {
+  'use shared';
   if (point > 0xffff) appendUnit(builder, leadSurrogate(point));
   appendUnit(builder, point > 0xffff ? trailSurrogate(point) : point);
 }
@@ -58,6 +59,7 @@ export function appendPoint(builder, point) {
  * @param {string} string
  */
 export function appendString(builder, string) {
+  'use shared';
   const length = $stringLength(string);
   reserve(builder, length);
   $copyUnits(builder.units, builder.length, string, 0, length);

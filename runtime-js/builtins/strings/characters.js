@@ -28,6 +28,7 @@ export function digitValue(unit) {
  * @param {number} count
  */
 export function hexValue(string, start, count) {
+  'use shared';
   let value = 0;
   for (let index = start; index < start + count; index++) {
     const digit = digitValue(unitAt(string, index));
@@ -44,6 +45,7 @@ export function hexValue(string, start, count) {
  * @param {boolean} upper
  */
 export function hexDigits(value, count, upper) {
+  'use shared';
   let text = '';
   for (let shift = count * 4 - 4; shift >= 0; shift -= 4) {
     const digit = (value >> shift) & 15;

@@ -91,6 +91,7 @@ export function indexOf(string, search, start) {
  * @param {number} length
  */
 export function repeatToLength(string, length) {
+  'use shared';
   if (length > MAX_LENGTH) throwRangeError('Invalid string length');
   let result = string;
   while ($stringLength(result) < length) {
@@ -104,6 +105,7 @@ export function repeatToLength(string, length) {
  * @param {number} length
  */
 export function padWithZeros(digits, length) {
+  'use shared';
   while ($stringLength(digits) < length) digits = `0${digits}`;
   return digits;
 }

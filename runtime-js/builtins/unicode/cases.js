@@ -11,6 +11,7 @@ import { CASED, CASE_FOLDING, CASE_IGNORABLE, LONG_UPPER_CASE, LOWER_CASE, UPPER
  * @param {number} point
  */
 function mapPoint(table, point) {
+  'use shared';
   const row = findRow(table, 3, point);
   if (row < 0) return point;
   const offset = point - cell(table, row);
@@ -71,6 +72,7 @@ function flipAscii(string, first) {
  * @param {number} direction
  */
 function isCasedBeside(string, index, direction) {
+  'use shared';
   while (direction < 0 ? index > 0 : index < $stringLength(string)) {
     const point = direction < 0 ? codePointBefore(string, index) : codePointAt(string, index);
     if (!isInTable(CASE_IGNORABLE, point)) return isInTable(CASED, point);

@@ -19,6 +19,7 @@ const LETTERS = 64;
  * @param {number} point
  */
 function weightIn(order, point) {
+  'use shared';
   const rank = point > 0xffff ? -1 : $indexOfUnit(order, point, 0);
   return rank < 0 ? LETTERS + point : rank + 1;
 }
@@ -29,6 +30,7 @@ function weightIn(order, point) {
  * @param {boolean} numeric Whether runs of digits are ordered by value.
  */
 function sortKey(string, numeric) {
+  'use shared';
   const items = decompose(string, false);
   /** @type {{ bases: number[], accents: number[], cases: number[] }} */
   const key = { bases: [], accents: [], cases: [] };
@@ -67,6 +69,7 @@ function sortKey(string, numeric) {
  * @param {number[]} right
  */
 function compareWeights(left, right) {
+  'use shared';
   const length = $min($arrayLength(left), $arrayLength(right));
   for (let index = 0; index < length; index++) {
     if ($item(left, index) !== $item(right, index)) return $item(left, index) - $item(right, index);

@@ -55,6 +55,7 @@ export function findExactRow(table, columns, key) {
 
 /** @param {Cursor} cursor */
 export function readNumber(cursor) {
+  'use shared';
   let value = 0;
   for (let shift = 0; ; shift += 5) {
     const digit = $charCode(cursor.table, cursor.offset++) - ZERO;
@@ -68,6 +69,7 @@ export function readNumber(cursor) {
  * @param {Cursor} cursor
  */
 export function readSet(cursor) {
+  'use shared';
   /** @type {number[]} */
   const bounds = [];
   let bound = 0;
@@ -80,6 +82,7 @@ export function readSet(cursor) {
  * @param {number} point
  */
 export function isInTable(table, point) {
+  'use shared';
   const cursor = { table, offset: 0 };
   let bound = 0;
   for (let count = readNumber(cursor); count > 0; count--) {

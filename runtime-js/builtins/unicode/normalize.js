@@ -68,6 +68,7 @@ function decomposePoint(items, point, compatible) {
  * @param {number} end
  */
 function sortMarks(items, start, end) {
+  'use shared';
   /** @type {number[]} */
   const sorted = [];
   for (let current = 0; current < 256; ) {
@@ -109,6 +110,7 @@ export function decompose(string, compatible) {
  * @param {number} second
  */
 function composePair(first, second) {
+  'use shared';
   if (second < 0x300) return -1;
   if ((first - LEADS) >>> 0 < 19 && (second - VOWELS) >>> 0 < 21) {
     return SYLLABLES + (first - LEADS) * 588 + (second - VOWELS) * 28;
@@ -124,6 +126,7 @@ function composePair(first, second) {
 
 /** @param {number[]} items */
 function compose(items) {
+  'use shared';
   let starter = -1;
   let length = 0;
   for (let index = 0; index < $arrayLength(items); index++) {
