@@ -5,7 +5,7 @@
 //! unused method, and all that it calls, out of the module.
 
 use crate::analysis::cells::CellId;
-use crate::analysis::objects::{ENV, INTERCEPTS_READS, INTERCEPTS_WRITES, KeyClass, Obj, Place, Source};
+use crate::analysis::objects::{ENV, Family, INTERCEPTS_READS, INTERCEPTS_WRITES, KeyClass, Obj, Place, Source};
 use crate::analysis::statics::place_of;
 use crate::analysis::{Analysis, InstanceId, Roots, Site};
 use crate::prepare::Step;
@@ -15,6 +15,7 @@ use jz_ir::{
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// Properties past this many go in the table.
 const MAX_SLOTS: usize = 128;
@@ -26,8 +27,8 @@ pub struct Layouts {
     /// For the arrays that carry the arguments of an indirect call.
     pub argument_list: LayoutId,
     of: SecondaryMap<Obj, Option<LayoutId>>,
-    /// Layouts are numbered by kind, so a kind is a range of them.
-    first_of_kind: FxHashMap<Kind, LayoutId>,
+    /// Layouts are numbered by family, so each family is a range of them.
+    families: FxHashMap<Family, Range<u32>>,
     slots: FxHashMap<(Obj, Key), u32>,
     needed: EntitySet<CellId>,
     enumerated: EntitySet<Obj>,
@@ -86,22 +87,23 @@ impl Layouts {
         let plain = |kind| Layout { kind, slots: Vec::new(), entry: None, is_constructor: false };
         let mut table = PrimaryMap::from_iter([plain(Kind::UNDEFINED)]);
         let argument_list = table.push(plain(Kind::ARRAY));
-        let (of, first_of_kind, slots, needed, enumerated) = Default::default();
-        let mut layouts = Self { table, argument_list, of, first_of_kind, slots, needed, enumerated };
+        let (of, families, slots, needed, enumerated) = Default::default();
+        let mut layouts = Self { table, argument_list, of, families, slots, needed, enumerated };
         layouts.find_needed(analysis, roots);
         let is_concrete = |object: &Obj| {
             let object = &analysis.objects[*object];
             object.kind != ENV && matches!(object.source, Source::Static(_) | Source::Runtime)
         };
         let mut objects: Vec<_> = analysis.objects.all.keys().filter(is_concrete).collect();
-        objects.sort_by_key(|&object| analysis.objects[object].kind);
+        objects.sort_by_key(|&object| analysis.objects[object].family());
         for object in objects {
             let slots = layouts.choose_slots(analysis, object, level);
             layouts.slots.extend(slots.iter().zip(0..).map(|(slot, index)| ((object, slot.key), index)));
             let (kind, is_constructor) = (analysis.objects[object].kind, analysis.is_constructor(object) == Some(true));
             let layout = layouts.table.push(Layout { slots, is_constructor, ..plain(kind) });
             layouts.of[object] = Some(layout);
-            layouts.first_of_kind.entry(kind).or_insert(layout);
+            let family = layouts.families.entry(analysis.objects[object].family());
+            family.or_insert(layout.as_u32()..0).end = layout.as_u32() + 1;
         }
         layouts
     }
@@ -182,8 +184,8 @@ impl Layouts {
         self.of[object].expect("an object that can exist has a layout")
     }
 
-    pub fn first_of_kind(&self, kind: Kind) -> LayoutId {
-        self.first_of_kind[&kind]
+    pub fn of_family(&self, family: Family) -> Range<u32> {
+        self.families[&family].clone()
     }
 
     pub fn slot(&self, object: Obj, key: Key) -> Option<(u32, Slot)> {

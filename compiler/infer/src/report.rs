@@ -71,7 +71,9 @@ impl Analysis {
         match ty.numbers.constant() {
             Some(number) => parts.push(number.to_string()),
             None if ty.has_number() && ty.numbers.fraction => parts.push("number".into()),
-            None if ty.has_number() => parts.push(format!("{}..{}", ty.numbers.lo(), ty.numbers.hi())),
+            None if ty.has_number() => {
+                parts.push(format!("{:?}..{:?}", ty.numbers.lo(), ty.numbers.hi()).replace(".0", ""))
+            }
             None => {}
         }
         let strings = self.sets.members(ty.strings).map(|string| self.describe_string(StrId::from_u32(string)));

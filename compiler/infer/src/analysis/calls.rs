@@ -5,7 +5,7 @@ use super::objects::{Allocation, KeyClass, Obj, Object, Place, Source, TUPLE_LEN
 use super::solver::Types;
 use super::{Analysis, InstanceId, Role};
 use crate::types::*;
-use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, Range, WellKnown};
+use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, OrderedMap, Range, WellKnown};
 
 /// A call that can reach more functions than this is indirect.
 const MAX_DIRECT_TARGETS: usize = 4;
@@ -37,12 +37,18 @@ impl Arguments {
     }
 }
 
-/// Calls through the pool of functions reach every member, with the arguments of all such calls.
+/// Calls through a pool of functions reach every member, with the arguments of all such calls.
 #[derive(Default)]
 pub struct PooledCalls {
-    call: Option<(Obj, Arguments, CellId)>,
-    /// The arguments or the members have grown.
+    by_pool: OrderedMap<Obj, PooledCall>,
+    /// Some arguments or members have grown.
     pub is_stale: bool,
+}
+
+#[derive(Clone)]
+struct PooledCall {
+    arguments: Arguments,
+    result: CellId,
     /// How many members have their result linked to the call's.
     linked: usize,
 }
@@ -188,10 +194,12 @@ impl Analysis {
     }
 
     fn call_pool(&mut self, pool: Obj, arguments: &Arguments) -> Type {
-        let (_, old, result) = self.pooled_calls.call.take().unwrap_or_else(|| {
+        let call = self.pooled_calls.by_pool.entry(pool).or_insert_with(|| {
             let none = Arguments::new(Type::default(), Type::default(), &[Type::default(); POOLED_ARGUMENTS]);
-            (pool, Arguments { count: Range::empty(), ..none }, self.cells.push(Cell::default()))
+            let arguments = Arguments { count: Range::empty(), ..none };
+            PooledCall { arguments, result: self.cells.push(Cell::default()), linked: 0 }
         });
+        let PooledCall { arguments: old, result, .. } = call.clone();
         let beyond = arguments.fixed.iter().skip(POOLED_ARGUMENTS).chain([&arguments.more]);
         let new = Arguments {
             this: self.widen(old.this, arguments.this),
@@ -201,33 +209,36 @@ impl Analysis {
             count: old.count.join(arguments.count),
         };
         self.pooled_calls.is_stale |= new != old;
-        self.pooled_calls.call = Some((pool, new, result));
+        self.pooled_calls.by_pool[&pool].arguments = new;
         self.read(result).value
     }
 
-    /// Brings the members of the pool of functions up to date, and says whether they were not.
+    /// Brings the members of the pools of functions up to date, and says whether they were not.
     pub fn call_pooled_functions(&mut self) -> bool {
-        let Some((pool, arguments, result)) = self.pooled_calls.call.clone() else { return false };
         if !std::mem::take(&mut self.pooled_calls.is_stale) {
             return false;
         }
-        for (index, member) in self.objects[pool].members().unwrap_or_default().to_vec().into_iter().enumerate() {
-            let instance = self.shared_instance(member);
-            if index == self.pooled_calls.linked {
-                self.pooled_calls.linked += 1;
-                self.link(self.instances[instance].result, result);
-            }
-            if arguments.new_target.has(UNDEFINED) || self.is_constructor(member) == Some(true) {
-                self.enter(instance, &arguments);
+        for (pool, call) in self.pooled_calls.by_pool.clone() {
+            let members = self.objects[pool].members().unwrap_or_default().to_vec();
+            self.pooled_calls.by_pool[&pool].linked = members.len();
+            for (index, member) in members.into_iter().enumerate() {
+                let instance = self.shared_instance(member);
+                if index >= call.linked {
+                    self.link(self.instances[instance].result, call.result);
+                }
+                if call.arguments.new_target.has(UNDEFINED) || self.is_constructor(member) == Some(true) {
+                    self.enter(instance, &call.arguments);
+                }
             }
         }
         true
     }
 
-    /// The instances that a call through the pool of functions can reach.
-    pub fn pooled_instances(&mut self) -> Vec<InstanceId> {
-        let Some((pool, ..)) = self.pooled_calls.call else { return Vec::new() };
-        let members = self.objects[pool].members().unwrap_or_default().to_vec();
+    /// The instances that calls through one pool of functions, or through any, can reach.
+    pub fn pooled_instances(&mut self, pool: Option<Obj>) -> Vec<InstanceId> {
+        let pools = self.pooled_calls.by_pool.keys().filter(|&&called| pool.is_none_or(|pool| pool == called));
+        let members: Vec<_> =
+            pools.flat_map(|&pool| self.objects[pool].members().unwrap_or_default()).copied().collect();
         let instances: Vec<_> = members.into_iter().map(|member| self.shared_instance(member)).collect();
         instances.into_iter().filter(|&instance| self.instances[instance].live[0]).collect()
     }

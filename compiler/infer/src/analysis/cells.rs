@@ -54,6 +54,9 @@ impl Content {
     }
 }
 
+/// The cells that an instruction is among the readers of.
+pub type Dependencies = rustc_hash::FxHashSet<(CellId, bool)>;
+
 #[derive(Default)]
 pub struct Cell {
     pub content: Content,
@@ -76,7 +79,7 @@ impl Analysis {
 
     fn depend(&mut self, cell: CellId, at_run_time: bool) -> Content {
         if let Some(site) = self.site.filter(|_| !self.is_solved)
-            && self.dependencies.insert((cell, site, at_run_time))
+            && self.dependencies.insert((cell, at_run_time))
         {
             self.cells[cell].readers.push((site, at_run_time));
         }

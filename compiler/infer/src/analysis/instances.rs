@@ -7,7 +7,7 @@
 //! A built-in's objects are told apart by *context*: the user's call that led to it, and the first few calls below.
 
 use super::calls::Arguments;
-use super::cells::{Cell, CellId};
+use super::cells::{Cell, CellId, Dependencies};
 use super::objects::Obj;
 use super::{Analysis, Site};
 use crate::prepare::{Body, Position};
@@ -22,6 +22,13 @@ use std::rc::Rc;
 entity!(InstanceId, "instance");
 
 const MAX_CONTEXT_DEPTH: u8 = 4;
+/// After this many evaluations no function is cloned any more.
+const CLONING_STEPS: usize = 1_500_000;
+
+/// Stands in a signature for any argument that can be very many things. No argument is the hole.
+fn vast() -> Type {
+    Type::of(HOLE)
+}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Context {
@@ -52,6 +59,7 @@ pub struct Instance {
     pub result: CellId,
     pub live: Vec<bool>,
     pub dirty: BTreeSet<Position>,
+    pub dependencies: FxHashMap<Position, Dependencies>,
     pub is_queued: bool,
     pub calls: FxHashMap<(Position, Role), InstanceId>,
     /// Whether it, or a callee in its context, makes an object that the context tells apart.
@@ -124,7 +132,8 @@ impl Analysis {
         let signature = self.signature(callee, &body, arguments, is_builtin && !traits.cold);
         // All that throw an error with a message share the code that makes it.
         let is_thrower = traits.cold && !signature.arguments.iter().any(|ty| ty.has_object());
-        let context = if is_builtin && !is_thrower { self.context_below(site) } else { Context::default() };
+        let has_context = is_builtin && !is_thrower && !signature.arguments.contains(&vast());
+        let context = if has_context { self.context_below(site) } else { Context::default() };
         let candidates = self.clones.by_signature.get(&signature).map_or(&[][..], |candidates| candidates);
         let in_context = candidates.iter().find(|&&id| self.instances[id].context == context);
         let in_use = candidates.iter().find(|&&id| Some(id) == previous);
@@ -142,7 +151,7 @@ impl Analysis {
         };
         let count = self.clones.counts.entry(function).or_default();
         // Closures of one function are told apart by their shared instances, whatever the budget.
-        if *count >= budget {
+        if *count >= budget || self.steps > CLONING_STEPS {
             return self.shared_instance(callee);
         }
         *count += 1;
@@ -163,6 +172,10 @@ impl Analysis {
             types.extend(arguments.fixed.iter().skip(named - IMPLICIT_PARAMS).copied().chain([arguments.more]));
         }
         for ty in &mut types {
+            if self.is_vast(*ty) {
+                *ty = vast();
+            }
+
             if ty.has_number() && !(exact && ty.numbers.constant().is_some() && ty.is_number()) {
                 (ty.numbers, ty.clear_bits) = (Range::any(), 0);
             }
@@ -206,6 +219,7 @@ impl Analysis {
             result: self.cells.push(Cell::default()),
             live: vec![false; body.steps.len()],
             dirty: BTreeSet::new(),
+            dependencies: FxHashMap::default(),
             is_queued: false,
             calls: FxHashMap::default(),
             allocates: false,

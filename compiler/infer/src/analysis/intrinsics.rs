@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::cells::Content;
-use super::objects::{HOLEY, KeyClass, Obj, Place, SPARSE};
+use super::objects::{HOLEY, KeyClass, Obj, Place, SIZED, SPARSE};
 use super::own::KeyCase;
 use crate::types::*;
 use jz_ir::{Flags, Intrinsic, Kind, Range, Value};
@@ -122,7 +122,10 @@ impl Analysis {
             }
             OwnGetter | OwnSetter => {
                 let own = self.own_of_all(args[0], args[1]);
-                Type::objects(if intrinsic == OwnGetter { own.getters } else { own.setters }).with(UNDEFINED)
+                match intrinsic {
+                    OwnGetter => Type::objects(own.getters).with(own.value.bits & UNDEFINED),
+                    _ => Type::objects(own.setters).with(UNDEFINED),
+                }
             }
             OwnKeys => {
                 let (list, keys) =
@@ -177,6 +180,7 @@ impl Analysis {
             }),
             Append => self.each_object(arrays, |this, array| {
                 this.store(array, elements, Content::data(args[1], Flags::PLAIN));
+                this.mark(array, SIZED);
                 let shortest = this.length_of(array, false).lo();
                 let longest = if this.marks(array) & SPARSE != 0 { Range::uint32() } else { Range::size() }.hi();
                 this.store_value(array, Place::Length, Type::numbers(Range::integers(shortest, longest)));
@@ -203,7 +207,7 @@ impl Analysis {
     }
 
     fn extend_with_holes(&mut self, array: Obj, length: Range) {
-        let holey = if length.hi() > 0.0 { HOLEY } else { 0 };
+        let holey = if length.hi() > 0.0 { HOLEY | SIZED } else { 0 };
         self.mark(array, holey | if length.hi() > MAX_DENSE_LENGTH { SPARSE } else { 0 });
     }
 

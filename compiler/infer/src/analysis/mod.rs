@@ -16,6 +16,7 @@ pub mod narrow;
 pub mod objects;
 pub mod operators;
 pub mod own;
+mod pools;
 pub mod properties;
 mod solver;
 pub mod statics;
@@ -28,7 +29,7 @@ use cells::{Cell, CellId};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use jz_ir::{FuncId, GlobalId, Key, Program, StrId};
 use objects::{Obj, Objects};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -66,10 +67,16 @@ pub struct Analysis {
     /// The instruction being evaluated, which comes to depend on each cell that it reads.
     pub site: Option<Site>,
     is_solved: bool,
-    dependencies: FxHashSet<(CellId, Site, bool)>,
+    /// The cells that it has already.
+    dependencies: cells::Dependencies,
+    /// Lookups from sets of prototypes, which are shared by the receivers of one evaluation.
+    lookups: FxHashMap<(SetId, own::KeyCase, u16, bool), properties::Lookup>,
     queue: VecDeque<InstanceId>,
     /// Object sets as [`Self::join_objects`] last left them.
     settled_sets: FxHashMap<SetId, SetId>,
+    newly_pooled: VecDeque<Obj>,
+    /// How many instructions have been evaluated.
+    steps: usize,
     pub length: Key,
     /// The keys that undefined, null, false and true convert to, in the order of their bits.
     oddball_names: [StrId; 4],
@@ -96,12 +103,15 @@ impl Analysis {
             pooled_calls: Default::default(),
             site: None,
             is_solved: false,
-            dependencies: FxHashSet::default(),
+            dependencies: Default::default(),
+            lookups: FxHashMap::default(),
             queue: VecDeque::new(),
             settled_sets: FxHashMap::default(),
             length,
             oddball_names,
             empty_string,
+            newly_pooled: VecDeque::new(),
+            steps: 0,
         };
         for name in PREALLOCATED_ERRORS {
             let error = analysis.helper(name);
@@ -121,7 +131,7 @@ impl Analysis {
 
     /// The instances that no recorded call leads to.
     pub fn root_instances(&mut self, roots: &Roots) -> Vec<InstanceId> {
-        [&roots.entries[..], &roots.init, &self.pooled_instances()].concat()
+        [&roots.entries[..], &roots.init, &self.pooled_instances(None)].concat()
     }
 
     fn body(&mut self, function: FuncId) -> Rc<Body> {

@@ -1,28 +1,21 @@
-//! Abstract objects, their cells, and the pools that keep sets of them small.
+//! Abstract objects and their cells.
 //!
 //! A write by an unknown key goes to a `Written` cell, which flows into every named cell of that class of key; a read
 //! by one looks at an `All` cell, into which every named cell flows. Cells are made on demand, so an unread method of a
 //! prototype costs nothing.
-//!
-//! When a set outgrows [`MAX_SET`], its objects of one kind are replaced by that kind's *pool*. Reading a pool reads
-//! all its members and writing it writes them all, but code that holds a member itself keeps its precision.
 
 use super::cells::{Cell, CellId, Content};
 use super::instances::{Context, InstanceId};
 use super::{Analysis, statics};
 use crate::prepare::InitialKeys;
-use crate::sets::SetId;
 use crate::types::*;
 use cranelift_entity::PrimaryMap;
-use jz_ir::{Datum, FuncId, Key, Kind, OrderedMap, Program, Range, Value, entity};
+use jz_ir::{Datum, FuncId, Key, Kind, OrderedMap, OrderedSet, Program, Range, Value, entity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 entity!(Obj, "obj");
 
-const MAX_SET: usize = 48;
-/// Fewer objects of one kind than this stay themselves in an overgrown set.
-const MIN_POOLED: usize = 6;
 /// Indices below this have a cell each, which keeps apart the parts of a tuple and the arguments in a rest array.
 pub const TUPLE_LENGTH: u32 = 8;
 
@@ -36,6 +29,8 @@ pub const INTERCEPTS_WRITES: u16 = jz_ir::INTERCEPT_WRITES as u16;
 pub const HOLEY: u16 = 4;
 /// An array that can have elements outside its dense part.
 pub const SPARSE: u16 = 8;
+/// An array that is made with a length or pushed to. It only guides predictions.
+pub const SIZED: u16 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeyClass {
@@ -88,6 +83,8 @@ pub enum Allocation {
         kind: Kind,
         proto: Option<Obj>,
     },
+    /// The user's object literals with the same keys, by the first that has them. They are likely to meet.
+    Literal(usize),
     Rest(InstanceId),
     /// The callee of an entry or of a step of initialization.
     Root(FuncId),
@@ -114,14 +111,18 @@ pub struct Object {
     pub pool: Option<Obj>,
     /// The [`Source::PoolWrites`] that reaches it.
     pub writes: Option<Obj>,
-    /// Writes through a pool must not be taken to reach the built-in prototypes and constructors.
-    pub is_poolable: bool,
+    /// A built-in prototype, constructor or namespace. Writes to a pool of the user's objects must not reach these.
+    pub is_library: bool,
 }
 
 impl Object {
     pub fn new(kind: Kind, source: Source) -> Self {
         let (cells, initial) = Default::default();
-        Self { kind, source, code: None, cells, initial, pool: None, writes: None, is_poolable: true }
+        Self { kind, source, code: None, cells, initial, pool: None, writes: None, is_library: false }
+    }
+
+    pub fn family(&self) -> Family {
+        (self.kind, self.is_library)
     }
 
     /// The one value that it stands for.
@@ -140,17 +141,21 @@ impl Object {
     }
 }
 
+/// The objects that can share a pool: their kind, and whether they are the library's.
+pub type Family = (Kind, bool);
+
 pub struct Objects {
     pub all: PrimaryMap<Obj, Object>,
     pub statics: statics::Statics,
     allocations: FxHashMap<Allocation, Obj>,
-    pools: FxHashMap<Kind, Obj>,
+    pub pools: FxHashMap<Family, Obj>,
+    pub literals: OrderedSet<Vec<Key>>,
 }
 
 impl Objects {
     pub fn new(program: &Program) -> Self {
-        let (all, allocations, pools) = Default::default();
-        Self { all, statics: statics::Statics::new(program), allocations, pools }
+        let (all, allocations, pools, literals) = Default::default();
+        Self { all, statics: statics::Statics::new(program), allocations, pools, literals }
     }
 
     pub fn allocated(&self, allocation: Allocation) -> Option<Obj> {
@@ -274,7 +279,7 @@ impl Analysis {
         self.write(keys, key);
     }
 
-    fn link_to_pool(&mut self, object: Obj, place: Place, cell: CellId) {
+    pub fn link_to_pool(&mut self, object: Obj, place: Place, cell: CellId) {
         if let Some(writes) = self.objects[object].writes {
             let written = self.cell(writes, place);
             self.link(written, cell);
@@ -283,89 +288,5 @@ impl Analysis {
             let pooled = self.cell(pool, place);
             self.link(cell, pooled);
         }
-    }
-
-    /// The union of two sets of objects, with members of a pool left out beside the pool.
-    pub fn join_objects(&mut self, a: SetId, b: SetId) -> SetId {
-        let union = self.sets.union(a, b);
-        if union == a {
-            return a;
-        }
-        if let Some(&settled) = self.settled_sets.get(&union) {
-            return settled;
-        }
-        let mut settled = self.without_pooled(union);
-        if self.sets.get(settled).len() > MAX_SET {
-            settled = self.pool_set(settled);
-        }
-        self.settled_sets.insert(union, settled);
-        settled
-    }
-
-    fn without_pooled(&mut self, set: SetId) -> SetId {
-        let members = self.sets.get(set);
-        let is_covered = |object: u32| {
-            let pool = self.objects[Obj::from_u32(object)].pool;
-            pool.is_some_and(|pool| members.binary_search(&pool.as_u32()).is_ok())
-        };
-        let kept: Vec<_> = members.iter().copied().filter(|&object| !is_covered(object)).collect();
-        self.sets.intern(&kept)
-    }
-
-    fn pool_set(&mut self, set: SetId) -> SetId {
-        let mut by_kind = OrderedMap::<Kind, Vec<Obj>>::default();
-        for object in self.objects_of(Type::objects(set)).filter(|&object| self.objects[object].is_poolable) {
-            by_kind.entry(self.objects[object].kind).or_default().push(object);
-        }
-        let mut pools = Vec::new();
-        for (kind, objects) in by_kind.into_iter().filter(|(_, objects)| objects.len() >= MIN_POOLED) {
-            let pool = self.pool(kind);
-            objects.into_iter().for_each(|object| self.add_to_pool(pool, object));
-            pools.push(pool.as_u32());
-        }
-        let pools = self.sets.collect(pools);
-        let with_pools = self.sets.union(set, pools);
-        self.without_pooled(with_pools)
-    }
-
-    fn pool(&mut self, kind: Kind) -> Obj {
-        *self.objects.pools.entry(kind).or_insert_with(|| {
-            let writes = Some(self.objects.all.push(Object::new(kind, Source::PoolWrites)));
-            let pool = Object::new(kind, Source::Pool { members: Vec::new() });
-            self.objects.all.push(Object { writes, is_poolable: false, ..pool })
-        })
-    }
-
-    fn add_to_pool(&mut self, pool: Obj, object: Obj) {
-        if self.objects[object].pool.is_some() {
-            return;
-        }
-        self.settled_sets.clear();
-        let writes = self.objects[pool].writes;
-        let Source::Pool { members } = &mut self.objects.all[pool].source else { unreachable!("not a pool") };
-        members.push(object);
-        let member = &mut self.objects.all[object];
-        (member.pool, member.writes) = (Some(pool), writes);
-        for (place, cell) in member.cells.clone() {
-            self.link_to_pool(object, place, cell);
-        }
-        let classes = KeyClass::ALL.map(Place::Written);
-        for place in [Place::Proto, Place::Marks, Place::Length, Place::Inner].into_iter().chain(classes) {
-            self.cell(object, place);
-        }
-        self.reveal_static_places(object, |_| true);
-        self.pooled_calls.is_stale |= self.objects[object].kind == Kind::FUNCTION;
-    }
-
-    /// Whether an object of one type can be an object of the other.
-    pub fn may_share_object(&self, a: Type, b: Type) -> bool {
-        // A pool can still gain any object of its kind, and nothing would tell this comparison.
-        let pool_meets = |a: Type, b: Type| {
-            self.objects_of(a).filter(|&object| self.objects[object].members().is_some()).any(|pool| {
-                let is_candidate = |other: Obj| self.objects[other].kind == self.objects[pool].kind;
-                self.objects_of(b).any(|other| self.objects[other].is_poolable && is_candidate(other))
-            })
-        };
-        self.sets.intersects(a.objects, b.objects) || pool_meets(a, b) || pool_meets(b, a)
     }
 }

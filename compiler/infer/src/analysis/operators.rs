@@ -2,9 +2,9 @@
 
 use super::calls::Arguments;
 use super::objects::{Allocation, ENV, Obj, Object, Place, Source};
-use super::{Analysis, Role};
+use super::{Analysis, Instance, InstanceId, Role};
 use crate::types::*;
-use jz_ir::{Binary, Generic, Kind, Range, Unary, Value, WellKnown};
+use jz_ir::{Binary, Datum, Generic, Kind, Op, Origin, Range, Unary, Value, WellKnown};
 
 /// How a binary operator is performed on operands of given types.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,7 +101,10 @@ impl Analysis {
             Generic::Define(flags) => self.define(args[0], args[1], args[2], Range::of(flags.0.into())),
             Generic::GetSlot { name, optional } => self.get_slot(args[0], name, optional),
             Generic::SetSlot { name } => self.set_slot(args[0], name, args[1]),
-            Generic::Call => self.call(args[0], &Arguments::new(args[1], args[2], &args[3..])),
+            Generic::Call => {
+                let this = if self.calls_method(inst) { args[1].without(NULLISH) } else { args[1] };
+                self.call(args[0], &Arguments::new(this, args[2], &args[3..]))
+            }
             Generic::CallList => match self.list_arguments(args[1], args[2], args[3]) {
                 Some(arguments) => self.call(args[0], &arguments),
                 None => Type::default(),
@@ -134,16 +137,30 @@ impl Analysis {
     }
 
     /// What an instruction of an instance makes. Objects with different prototypes are kept apart where that is known.
-    pub fn allocation(&self, instance: super::InstanceId, inst: Value, kind: Kind, proto: Option<Type>) -> Allocation {
-        let super::Instance { function, context, .. } = self.instances[instance];
-        Allocation::Inst { function, inst, context, kind, proto: proto.and_then(|proto| self.only_object(proto)) }
+    pub fn allocation(&mut self, instance: InstanceId, inst: Value, kind: Kind, proto: Option<Type>) -> Allocation {
+        let Instance { function, context, ref body, .. } = self.instances[instance];
+        let is_plain =
+            proto.and_then(|proto| self.constant(proto)) == Some(Datum::Object(WellKnown::ObjectPrototype.id()));
+        match body.initial_keys.get(&inst).filter(|_| is_plain && body.function.traits.origin == Origin::User) {
+            Some(initial) if initial.is_ordered && initial.keys.len() > 1 => {
+                Allocation::Literal(self.objects.literals.insert_full(initial.keys.clone()).0)
+            }
+            _ => Allocation::Inst {
+                function,
+                inst,
+                context,
+                kind,
+                proto: proto.and_then(|proto| self.only_object(proto)),
+            },
+        }
     }
 
     pub fn new_object(&mut self, inst: Value, kind: Kind, proto: Option<Type>) -> Obj {
         let instance = self.current().instance;
         self.instances[instance].allocates = true;
         let body = self.instances[instance].body.clone();
-        let object = self.allocate(self.allocation(instance, inst, kind, proto), || {
+        let allocation = self.allocation(instance, inst, kind, proto);
+        let object = self.allocate(allocation, || {
             let initial = body.initial_keys.get(&inst).cloned().unwrap_or_default();
             Object { initial, ..Object::new(kind, Source::Runtime) }
         });
@@ -196,6 +213,13 @@ impl Analysis {
                 }
             }
         }
+    }
+
+    /// Whether the callee was read from the call's `this`, which is then neither undefined nor null.
+    fn calls_method(&self, call: Value) -> bool {
+        let values = &self.instances[self.current().instance].body.function.values;
+        let callee = &values[values[call].args[0]];
+        callee.op == Op::Generic(Generic::Get) && callee.args[0] == values[call].args[1]
     }
 
     fn has_equal_operands(&self, inst: Value) -> bool {

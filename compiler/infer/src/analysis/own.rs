@@ -10,7 +10,7 @@ use jz_ir::{Datum, Flags, Float, Key, Kind, Range, StrId, SymbolId};
 use smallvec::SmallVec;
 
 /// One of the things that a canonical key can be.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum KeyCase {
     /// A string, a symbol or an internal slot.
     Name(Key),
@@ -42,6 +42,8 @@ impl KeyCase {
     }
 }
 
+const MAX_LOOKUPS: usize = 600;
+
 pub type KeyCases = SmallVec<[KeyCase; 2]>;
 
 impl Analysis {
@@ -66,6 +68,13 @@ impl Analysis {
         ];
         let classes = classes.into_iter().filter_map(|(present, case)| present.then_some(case));
         strings.chain(symbols).map(KeyCase::Name).chain(classes).collect()
+    }
+
+    /// The key to look up on the objects: any name, if trying each of its names on each of them would take too long.
+    pub fn coarsened(&self, objects: Type, key: Type) -> Type {
+        let names = self.sets.get(key.strings).len();
+        let is_costly = names > 4 && names * self.sets.get(objects.objects).len() > MAX_LOOKUPS;
+        if is_costly { key.without_strings().with(ANY_NAME) } else { key }
     }
 
     /// What the object's storage has for the key, with `absent` exact for it.
@@ -110,7 +119,7 @@ impl Analysis {
     /// The join of [`Self::own`] over the objects and keys.
     pub fn own_of_all(&mut self, objects: Type, key: Type) -> Content {
         let mut joined = Content::default();
-        for case in self.key_cases(key) {
+        for case in self.key_cases(self.coarsened(objects, key)) {
             for object in self.objects_of(objects) {
                 let content = self.own(object, case, true);
                 joined = self.join_contents(joined, content, Self::join);
@@ -131,7 +140,11 @@ impl Analysis {
             self.mark(object, HOLEY | SPARSE);
             let lengths = indices.plus(Range::of(1.0)).meet(Range::uint32());
             let shortest = self.length_of(object, false).lo();
-            self.store_value(object, Place::Length, Type::numbers(lengths.maximum(Range::of(shortest))));
+            self.store_value(
+                object,
+                Place::Length,
+                Type::numbers(lengths.maximum(Range::of(shortest)).meet(Range::uint32())),
+            );
         }
     }
 
@@ -144,7 +157,7 @@ impl Analysis {
     }
 
     pub fn for_each_own(&mut self, objects: Type, key: Type, mut act: impl FnMut(&mut Self, Obj, KeyCase)) -> Type {
-        for case in self.key_cases(key) {
+        for case in self.key_cases(self.coarsened(objects, key)) {
             self.objects_of(objects).for_each(|object| act(self, object, case));
         }
         Type::of(UNDEFINED)

@@ -8,8 +8,9 @@ use super::cells::Content;
 use super::objects::{INTERCEPTS_READS, INTERCEPTS_WRITES, Obj, Place};
 use super::own::KeyCase;
 use super::{Analysis, Role};
+use crate::sets::SetId;
 use crate::types::*;
-use jz_ir::{Generic, Kind, Range, Value, WellKnown};
+use jz_ir::{Generic, Kind, OrderedSet, Range, Value, WellKnown};
 use smallvec::{SmallVec, smallvec};
 
 /// A part of a receiver's type that emitted code can test for.
@@ -108,6 +109,7 @@ impl Analysis {
         let routes = [(NUMBER_ROUTE, Type::numbers(args[1].numbers)), (OTHER_ROUTE, other)];
         let mut result = Type::default();
         for (index, key) in routes.into_iter().filter(|(_, key)| !key.is_empty()) {
+            let key = self.coarsened(objects, key);
             let route = Route { index, key };
             let (mut helped, mut getters) = (Vec::new(), jz_ir::OrderedMap::<Obj, Vec<Receiver>>::default());
             for receiver in self.receivers(objects) {
@@ -285,50 +287,58 @@ impl Analysis {
     }
 
     pub fn lookup(&mut self, object: Obj, key: KeyCase, intercepts: u16, at_run_time: bool) -> Lookup {
-        self.walk(smallvec![object], Lookup::default(), key, intercepts, at_run_time)
+        let (own, protos) = self.look_at(object, key, intercepts, at_run_time);
+        let inherited = self.lookup_in(protos, key, intercepts, at_run_time);
+        self.join_lookups(own, inherited)
     }
 
     /// The lookup that follows a miss on the object itself.
     pub fn inherited(&mut self, object: Obj, key: KeyCase, intercepts: u16, at_run_time: bool) -> Lookup {
         let protos = self.peek_place(object, Place::Proto).value;
-        let found = Content { absent: protos.has(NULL), ..Content::default() };
-        self.walk(
-            self.objects_of(protos).collect(),
-            Lookup { found, ..Lookup::default() },
-            key,
-            intercepts,
-            at_run_time,
-        )
+        let mut lookup = self.lookup_in(protos.objects, key, intercepts, at_run_time);
+        lookup.found.absent |= protos.has(NULL);
+        lookup
     }
 
-    fn walk(
-        &mut self,
-        mut chain: SmallVec<[Obj; 8]>,
-        mut lookup: Lookup,
-        key: KeyCase,
-        intercepts: u16,
-        at_run_time: bool,
-    ) -> Lookup {
-        let mut next = 0;
-        while let Some(&object) = chain.get(next) {
+    /// One step of a lookup: what it finds, and the prototypes that it goes on to.
+    fn look_at(&mut self, object: Obj, key: KeyCase, intercepts: u16, at_run_time: bool) -> (Lookup, SetId) {
+        if self.marks(object) & intercepts != 0 || self.is_virtual(object, key) {
+            return (Lookup { is_intercepted: true, ..Lookup::default() }, SetId::EMPTY);
+        }
+        let own = self.own(object, key, at_run_time);
+        let protos = match own.absent {
+            true if at_run_time => self.read_place(object, Place::Proto).value,
+            true => self.peek_place(object, Place::Proto).value,
+            false => Type::default(),
+        };
+        (Lookup { found: Content { absent: protos.has(NULL), ..own }, is_intercepted: false }, protos.objects)
+    }
+
+    fn lookup_in(&mut self, objects: SetId, key: KeyCase, intercepts: u16, at_run_time: bool) -> Lookup {
+        if objects.is_empty() {
+            return Lookup::default();
+        }
+        if let Some(&known) = self.lookups.get(&(objects, key, intercepts, at_run_time)) {
+            return known;
+        }
+        let mut lookup = Lookup::default();
+        let mut chain: OrderedSet<Obj> = self.objects_of(Type::objects(objects)).collect();
+        let (mut next, mut last_protos) = (0, objects);
+        while let Some(&object) = chain.get_index(next).filter(|_| !lookup.is_intercepted) {
             next += 1;
-            if self.marks(object) & intercepts != 0 || self.is_virtual(object, key) {
-                return Lookup { is_intercepted: true, ..lookup };
-            }
-            let own = self.own(object, key, at_run_time);
-            lookup.found = self.join_contents(lookup.found, Content { absent: false, ..own }, Self::join);
-            if own.absent {
-                let cell = self.cell(object, Place::Proto);
-                let protos = if at_run_time { self.read(cell) } else { self.peek(cell) }.value;
-                lookup.found.absent |= protos.has(NULL);
-                for proto in self.objects_of(protos) {
-                    if !chain.contains(&proto) {
-                        chain.push(proto);
-                    }
-                }
+            let (own, protos) = self.look_at(object, key, intercepts, at_run_time);
+            lookup = self.join_lookups(lookup, own);
+            if std::mem::replace(&mut last_protos, protos) != protos {
+                chain.extend(self.objects_of(Type::objects(protos)));
             }
         }
+        self.lookups.insert((objects, key, intercepts, at_run_time), lookup);
         lookup
+    }
+
+    fn join_lookups(&mut self, a: Lookup, b: Lookup) -> Lookup {
+        let found = self.join_contents(a.found, b.found, Self::join);
+        Lookup { found, is_intercepted: a.is_intercepted || b.is_intercepted }
     }
 
     /// Whether the key can be one that the object has outside its storage: a length, or an element of a typed array.

@@ -31,7 +31,8 @@ impl Analysis {
             while let Some(next) = self.queue.pop_front() {
                 self.run(next);
             }
-            if !self.call_pooled_functions() {
+            self.connect_pooled();
+            if !self.call_pooled_functions() && self.queue.is_empty() {
                 return instance;
             }
         }
@@ -43,6 +44,8 @@ impl Analysis {
             && let Some(position) = self.instances[instance].dirty.pop_first()
         {
             self.site = Some(Site { instance, position });
+
+            self.dependencies = self.instances[instance].dependencies.remove(&position).unwrap_or_default();
             match body.steps[position as usize] {
                 Step::Inst(value) => {
                     let result = self.evaluate(instance, &body, value);
@@ -53,6 +56,14 @@ impl Analysis {
                 }
                 Step::Terminator(block) => self.follow(instance, &body, block),
             }
+            if !self.dependencies.is_empty() {
+                self.instances[instance].dependencies.insert(position, std::mem::take(&mut self.dependencies));
+            }
+            if !self.lookups.is_empty() {
+                self.lookups = Default::default();
+            }
+            self.connect_pooled();
+            self.steps += 1;
         }
         self.site = None;
         self.instances[instance].is_queued = false;

@@ -90,8 +90,8 @@ impl Analysis {
         let is_method = code.is_some()
             && concrete.properties.len() <= 2
             && concrete.proto != Some(jz_ir::WellKnown::ObjectPrototype.id());
-        let is_poolable = id.as_u32() as usize >= self.program.runtime_objects || is_method;
-        self.add_static(Object { code, is_poolable, ..Object::new(concrete.kind, Source::Static(members)) })
+        let is_library = (id.as_u32() as usize) < self.program.runtime_objects && !is_method;
+        self.add_static(Object { code, is_library, ..Object::new(concrete.kind, Source::Static(members)) })
     }
 
     pub fn static_env(&mut self, id: EnvId) -> Obj {

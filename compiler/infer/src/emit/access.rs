@@ -76,6 +76,8 @@ impl Builder<'_> {
 
     fn route(&mut self, op: Generic, operation: &Operation, object: Operand, key: Operand, index: u8, join: &mut Join) {
         let written = operation.args.get(2).copied();
+        let key = key.known(self.emitter.analysis.coarsened(object.ty, key.ty));
+
         let route = Route { index, key: key.ty };
         let question = if op == Generic::Has { Question::Presence } else { Question::Value };
         let (case, folded) = (self.only_case(key.ty), self.emitter.analysis.constant(operation.result));
@@ -88,9 +90,11 @@ impl Builder<'_> {
                 (Handling::Helper, _) => Plan::Helper,
                 (Handling::Getter(getter), _) => Plan::Getter(getter),
                 (_, Receiver::Object(object)) if written.is_some() => self.plan_write(object, case, None, false),
-                (Handling::Direct(found), _) => match folded.or(self.emitter.analysis.constant(found)) {
-                    Some(answer) => Plan::Constant(answer),
-                    None => self.plan_read(question, receiver, case),
+                (Handling::Direct(found), _) => match (folded, self.plan_read(question, receiver, case)) {
+                    (Some(answer), _) => Plan::Constant(answer),
+                    // A load that other receivers can share beats a test for this one.
+                    (_, plan @ (Plan::Read { from: Location::Slot(_) | Location::Item, .. } | Plan::Length(_))) => plan,
+                    (_, plan) => self.emitter.analysis.constant(found).map_or(plan, Plan::Constant),
                 },
             };
             cases.push((receiver, plan));
@@ -176,6 +180,7 @@ impl Builder<'_> {
     }
 
     fn perform(&mut self, access: &Access, mut cases: Vec<(Receiver, Plan)>, join: &mut Join) {
+        share_reads(&mut cases);
         self.limit_polymorphism(access, &mut cases);
         for (plan, block) in self.dispatch(access.object, &cases) {
             self.block = block;
@@ -327,5 +332,33 @@ impl Builder<'_> {
         let value = self.get(access.written[0], Repr::Any);
         self.emit(store, &[object, value], Ty::Void);
         self.arrive(join, Some(Operand::undefined()));
+    }
+}
+
+/// Gives a receiver that never misses the plan of one that reads the same location and can.
+fn share_reads(cases: &mut [(Receiver, Plan)]) {
+    let can_miss = |plan: &Plan| matches!(plan, Plan::Read { miss: Miss::Gives(_) | Miss::Core, .. });
+    let mut general: SmallVec<[Plan; 4]> = SmallVec::new();
+    for plan in cases.iter().map(|case| case.1).filter(can_miss) {
+        if !general.contains(&plan) {
+            general.push(plan);
+        }
+    }
+    for (_, plan) in cases {
+        let Plan::Read { from, hit, miss } = *plan else { continue };
+        let covers = |other: &Plan| match *other {
+            Plan::Read { from: other_from, hit: other_hit, miss: other_miss }
+                if (other_from, other_hit) == (from, hit) =>
+            {
+                miss == Miss::Never || from == Location::Item && other_miss == Miss::Core
+            }
+            _ => false,
+        };
+        *plan = general
+            .iter()
+            .copied()
+            .filter(covers)
+            .min_by_key(|other| !matches!(other, Plan::Read { miss: Miss::Core, .. }))
+            .unwrap_or(*plan);
     }
 }

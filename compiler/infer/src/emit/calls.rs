@@ -187,11 +187,14 @@ impl Builder<'_> {
     fn provide_entry(&mut self, target: Obj) {
         let emitter = &mut *self.emitter;
         let is_pool = emitter.analysis.objects[target].members().is_some();
-        if is_pool && std::mem::replace(&mut emitter.has_pool_entries, true) {
+        if is_pool && !emitter.pools_with_entries.insert(target) {
             return;
         }
-        let instances =
-            if is_pool { emitter.analysis.pooled_instances() } else { vec![emitter.analysis.shared_instance(target)] };
+        let instances = if is_pool {
+            emitter.analysis.pooled_instances(Some(target))
+        } else {
+            vec![emitter.analysis.shared_instance(target)]
+        };
         for instance in instances {
             let layout = emitter.layouts.of(emitter.analysis.instances[instance].callee);
             emitter.layouts.table[layout].entry = Some(emitter.function(Wanted::Adapter(instance)));

@@ -61,7 +61,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The objects' plans as runs of layouts, each by its first. A pool stands for all layouts of its kind.
+    /// The objects' plans as runs of layouts, each by its first. A pool stands for all layouts of its family.
     pub fn layout_runs<P: Copy + PartialEq>(&self, cases: &[(Receiver, P)]) -> Vec<(u32, P)> {
         let (objects, layouts) = (&self.emitter.analysis.objects, &self.emitter.layouts);
         let (pools, singles): (Vec<_>, Vec<_>) = cases
@@ -72,14 +72,9 @@ impl Builder<'_> {
             .partition(|&(object, _)| objects[object].members().is_some());
         let mut starts = BTreeMap::new();
         for &(pool, plan) in &pools {
-            let kind = objects[pool].kind;
-            starts.insert(layouts.first_of_kind(kind).as_u32(), plan);
-            for &(object, _) in singles.iter().filter(|&&(object, _)| objects[object].kind == kind) {
-                let next = jz_ir::LayoutId::from_u32(layouts.of(object).as_u32() + 1);
-                if layouts.table.get(next).is_some_and(|layout| layout.kind == kind) {
-                    starts.insert(next.as_u32(), plan);
-                }
-            }
+            let family = layouts.of_family(objects[pool].family());
+            let resumptions = singles.iter().map(|&(object, _)| layouts.of(object).as_u32() + 1).chain([family.start]);
+            starts.extend(resumptions.filter(|first| family.contains(first)).map(|first| (first, plan)));
         }
         starts.extend(singles.iter().map(|&(object, plan)| (layouts.of(object).as_u32(), plan)));
         let mut runs: Vec<_> = starts.into_iter().collect();

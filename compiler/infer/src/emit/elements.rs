@@ -4,6 +4,8 @@ use super::access::Access;
 use super::builder::{Builder, Join};
 use super::operand::{Operand, Repr};
 use super::plans::{Location, Miss};
+use crate::analysis::objects::{HOLEY, INTERCEPTS_READS, SIZED};
+use crate::analysis::own::KeyCase;
 use crate::types::*;
 use jz_ir::{Block, Datum, Element, Field, Heat, Level, Op, Prim, Range, Ty, Value};
 
@@ -12,14 +14,26 @@ impl Builder<'_> {
         // Merging a reference with undefined costs nothing, so there is no reason to bet against it.
         let heat = if join.ty.has_number() { access.miss } else { Heat::Cold };
         let (index, outside) = self.check_bounds(access, from, miss != Miss::Never, heat);
-        outside.into_iter().for_each(|outside| self.aside(outside, |this| this.use_miss(access, miss, join)));
+        let on_hole = if from == Location::Item { self.miss_on_hole(access, miss) } else { miss };
         let object = self.get(access.object, Repr::Ref);
+        if let Some(outside) = outside {
+            self.aside(outside, |this| {
+                // An array that inference cannot prove dense nearly always is.
+                if let (Miss::Core, Miss::Gives(_), true) = (miss, on_hole, this.inlines_fast_paths()) {
+                    let table = Operand::new(this.load(Field::Table, object), Repr::Ref, Type::default());
+                    let is_dense = this.is_same(table, Datum::Undefined);
+                    let sparse = this.require(is_dense, Heat::Unexpected);
+                    this.use_miss(access, on_hole, join);
+                    this.block = sparse;
+                }
+                this.use_miss(access, miss, join);
+            });
+        }
         let result = match (from, hit) {
             (Location::Item, _) => {
                 let storage = self.load(Field::Storage, object);
                 let item = self.emit(Op::LoadItem, &[storage, index], Ty::Any);
-                let miss = self.miss_on_hole(access, miss);
-                return self.use_found(access, item, hit, miss, join);
+                return self.use_found(access, item, hit, on_hole, join);
             }
             (_, Some(answer)) => self.operand(answer),
             (Location::Element(element), _) => {
@@ -36,8 +50,6 @@ impl Builder<'_> {
 
     /// What finding a hole among an array's items means. An index below the count is never in its table.
     fn miss_on_hole(&mut self, access: &Access, miss: Miss) -> Miss {
-        use crate::analysis::objects::{HOLEY, INTERCEPTS_READS};
-        use crate::analysis::own::KeyCase;
         let analysis = &mut self.emitter.analysis;
         let arrays = Type::objects(analysis.objects_where(access.object.ty, |kind| kind == jz_ir::Kind::ARRAY));
         if analysis.objects_of(arrays).all(|array| analysis.marks(array) & HOLEY == 0) {
@@ -58,11 +70,11 @@ impl Builder<'_> {
 
     pub fn write_element(&mut self, access: &Access, to: Location, may_miss: bool, join: &mut Join) {
         let is_item = to == Location::Item;
-        let (index, outside) =
-            self.check_bounds(access, to, may_miss, if is_item { Heat::Cold } else { Heat::Unexpected });
+        let heat = if is_item && self.may_grow(access.object) { Heat::Cold } else { Heat::Unexpected };
+        let (index, outside) = self.check_bounds(access, to, may_miss, heat);
         let miss = if is_item { Miss::Core } else { Miss::Gives(Datum::Undefined) };
-        outside.into_iter().for_each(|outside| self.aside(outside, |this| this.use_miss(access, miss, join)));
         let object = self.get(access.object, Repr::Ref);
+        outside.into_iter().for_each(|outside| self.aside(outside, |this| this.use_miss(access, miss, join)));
         match to {
             Location::Element(element) => {
                 let data = self.load(Field::Data, object);
@@ -71,6 +83,13 @@ impl Builder<'_> {
             _ => self.store_item(object, index, access.written[0]),
         }
         self.arrive(join, Some(Operand::undefined()));
+    }
+
+    /// Whether the array is likely filled by assigning past its end, since nothing else gives it a length.
+    fn may_grow(&mut self, array: Operand) -> bool {
+        let analysis = &mut self.emitter.analysis;
+        let arrays = Type::objects(analysis.objects_where(array.ty, |kind| kind == jz_ir::Kind::ARRAY));
+        analysis.objects_of(arrays).any(|array| analysis.marks(array) & SIZED == 0)
     }
 
     /// Goes on with the key as an index in bounds, and returns the block where it is not one.

@@ -72,12 +72,13 @@ impl Builder<'_> {
             OwnValue => return self.read_own(Question::OwnValue, operation),
             Put | Define => return self.write_own(args[0], args[1], args[2], args.get(3).copied()),
             OwnKeys | CreateArray => {
-                let [layout, proto] = self.layout_and_proto(self.made(inst, jz_ir::Kind::ARRAY, None), None);
+                let array = self.made(inst, jz_ir::Kind::ARRAY, None);
+                let [layout, proto] = self.layout_and_proto(array, None);
                 self.call_core(core_name, &[layout, proto, args[0]], result)
             }
             CreateBuffer => {
-                let [layout, proto] =
-                    self.layout_and_proto(self.made(inst, jz_ir::Kind::BUFFER, Some(args[0])), Some(args[0]));
+                let buffer = self.made(inst, jz_ir::Kind::BUFFER, Some(args[0]));
+                let [layout, proto] = self.layout_and_proto(buffer, Some(args[0]));
                 self.call_core(core_name, &[layout, proto, args[1], args[2]], result)
             }
             ArrayLength => load(self, Field::Length),

@@ -16,13 +16,14 @@ mod operand;
 mod operators;
 mod plans;
 
+use crate::analysis::objects::Obj;
 use crate::analysis::{Analysis, InstanceId, PREALLOCATED_ERRORS, Roots};
 use crate::layouts::Layouts;
 use crate::types::Type;
 use builder::Builder;
 use jz_ir::{Datum, Export, FuncId, IMPLICIT_PARAMS, Level, Module, Settings, Terminator, Ty};
 use operand::{Operand, Repr};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Wanted {
@@ -37,12 +38,12 @@ struct Emitter {
     level: Level,
     functions: FxHashMap<Wanted, FuncId>,
     pending: Vec<(Wanted, FuncId)>,
-    has_pool_entries: bool,
+    pools_with_entries: FxHashSet<Obj>,
 }
 
 pub fn module(analysis: Analysis, layouts: Layouts, roots: &Roots, settings: &Settings) -> Module {
-    let (functions, pending) = Default::default();
-    let mut emitter = Emitter { analysis, layouts, level: settings.level, functions, pending, has_pool_entries: false };
+    let (functions, pending, pools_with_entries) = Default::default();
+    let mut emitter = Emitter { analysis, layouts, level: settings.level, functions, pending, pools_with_entries };
     emitter.type_globals();
     let entries = emitter.analysis.program.entries.clone();
     let export = |(entry, &instance): (jz_ir::Entry, _)| {

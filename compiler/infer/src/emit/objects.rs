@@ -33,7 +33,10 @@ impl Builder<'_> {
             _ if result.is_empty() || self.folded(result).is_some() => self.folded(result),
             Generic::Test(test) => Some(Operand::bool(self.test(args[0], test))),
             Generic::GetSlot { name, optional } => self.read_slot(args[0], Key::Internal(name), optional, result),
-            Generic::NewArray => reference(self.new_array(self.made(inst, Kind::ARRAY, None), args)),
+            Generic::NewArray => {
+                let array = self.made(inst, Kind::ARRAY, None);
+                reference(self.new_array(array, args))
+            }
             Generic::NewClosure(_) => {
                 let function = self.made(inst, Kind::FUNCTION, None);
                 let proto = self.operand(Datum::Object(WellKnown::FunctionPrototype.id()));
@@ -74,8 +77,8 @@ impl Builder<'_> {
     }
 
     /// The abstract object that the current instruction makes.
-    pub fn made(&self, inst: Value, kind: Kind, proto: Option<Operand>) -> Obj {
-        let analysis = &self.emitter.analysis;
+    pub fn made(&mut self, inst: Value, kind: Kind, proto: Option<Operand>) -> Obj {
+        let analysis = &mut self.emitter.analysis;
         let allocation = analysis.allocation(analysis.current().instance, inst, kind, proto.map(|proto| proto.ty));
         analysis.objects.allocated(allocation).expect("inference saw the allocation")
     }
