@@ -138,7 +138,9 @@ for (const flags of [[], ['--gc-stress']]) {
   describe(`values of any kind ${flags}`, () => {
     const { exports, memory } = load(
       `export const identity = (x) => x;
-      export const copy = (x) => structuredClone(x);
+      let kept;
+      export function keep(x) { kept = x; }
+      export const recall = () => kept;
       export const length = (s) => s.length;
       export function total(items) { let s = 0; for (const x of items) s += x; return s; }
       export function graph() { const node = { ['__proto__']: 1, list: [, /a/gi] }; node.list.push(node); return node; }
@@ -176,7 +178,10 @@ for (const flags of [[], ['--gc-stress']]) {
       cyclic[4] = cyclic;
       const values = [cyclic, new Map([[1, new Set([2n])]]), new Date(5), Int16Array.of(-1), BigInt64Array.of(-2n)];
       for (const value of [...values, new DataView(new ArrayBuffer(3)), Uint8Array.of(1).buffer]) {
-        assert.deepEqual(exports.copy(value), value);
+        exports.keep(value);
+        const copy = exports.recall();
+        assert.notEqual(copy, value);
+        assert.deepEqual(copy, value);
       }
       const node = exports.graph();
       assert.equal(node.list[2], node);

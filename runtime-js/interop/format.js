@@ -57,6 +57,8 @@ export const PROMISE = 32;
 export const REGEXP = 33;
 /** Out: the function `Object`, whose handle would reach the whole library. */
 export const OBJECT_CLASS = 34;
+/** Out: a `String`, `Number` or other wrapper object, as its primitive. */
+export const WRAPPER = 35;
 export const END = -1;
 
 /** A set of tags as a mask. In a contract, REFERENCE admits handles too. */

@@ -239,5 +239,5 @@ export class Loans {
  * @param {Span} span
  */
 function bytesOf({ original, start, size }) {
-  return original.byteLength < start + size ? new Uint8Array(0) : new Uint8Array(original, start, size);
+  return size === 0 || original.byteLength < start + size ? new Uint8Array(0) : new Uint8Array(original, start, size);
 }

@@ -156,6 +156,8 @@ export class Reader {
         return this.connection.promiseFor(this.take());
       case format.OBJECT_CLASS:
         return Object;
+      case format.WRAPPER:
+        return Object(this.value());
       case format.REGEXP:
         return this.#remember(new RegExp(this.value(), this.value()));
       default:

@@ -19,7 +19,6 @@ let candidates;
  */
 let pins;
 let pinCount = 0;
-let takesViews = false;
 
 /** @param {any} buffer */
 function addressOf(buffer) {
@@ -54,7 +53,6 @@ export function sendView(view) {
  * @param {View} view
  */
 function pin(index, view) {
-  $host('probe jz:unpin');
   pins ??= [];
   $put(pins, index | 0, view);
   pinCount++;
@@ -68,6 +66,7 @@ function pin(index, view) {
 export function pinCandidate(candidate, index) {
   if (candidates === undefined) return 0;
   $host('probe jz:pin');
+  $host('probe jz:unpin');
   const view = candidate < 0 ? undefined : $item(candidates, candidate | 0).$value;
   if (candidate < 0) candidates = undefined;
   if (view === undefined) return 0;
@@ -81,8 +80,6 @@ export function pinCandidate(candidate, index) {
  * @param {number} index
  */
 export function allocatePinned(size, index) {
-  if (!takesViews) return 0;
-  $host('probe jz:allocate');
   const length = size | 0;
   const view = $createView(UINT8_ARRAY, Uint8ArrayPrototype, $createBuffer(ArrayBufferPrototype, length, length), 0, length);
   pin(index, view);
@@ -118,7 +115,8 @@ export function receiveBuffer() {
  * @param {any} proto
  */
 export function receiveView(kind, proto) {
-  takesViews = true;
+  $host('probe jz:allocate');
+  $host('probe jz:unpin');
   const loan = take();
   const earlier = loanAt(~loan);
   if ($kind(earlier) === kind) return earlier;

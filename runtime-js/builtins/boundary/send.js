@@ -8,7 +8,21 @@ import { awaitValue } from '../async/functions.js';
 import { MapPrototype, SetPrototype } from '../collections/keyed.js';
 import { DatePrototype } from '../date/index.js';
 import { listEntries } from '../host/originals.js';
-import { ARRAY, BUFFER, DATA_VIEW, DATE, ERROR, HOST_OBJECT, INT8_ARRAY, MAP, OBJECT, PROMISE, REGEXP, SET } from '../kinds.js';
+import {
+  ARRAY,
+  BIGINT_OBJECT,
+  BUFFER,
+  DATA_VIEW,
+  DATE,
+  ERROR,
+  HOST_OBJECT,
+  INT8_ARRAY,
+  MAP,
+  OBJECT,
+  PROMISE,
+  REGEXP,
+  SET,
+} from '../kinds.js';
 import { ACCESSOR } from '../objects/attributes.js';
 import { PRIVATE_NAME } from '../objects/symbols.js';
 import { putHandle, sendHandle } from './handles.js';
@@ -109,8 +123,11 @@ function sendObject(object, isLive) {
  * @param {boolean} isLive
  */
 function sendFresh(object, isLive) {
-  if ($kind(object) > DATA_VIEW) {
+  if ($kind(object) > BIGINT_OBJECT) {
     sendBranded(object, isLive);
+  } else if ($kind(object) > DATA_VIEW) {
+    put(format.WRAPPER);
+    send(object.$primitive, false);
   } else if ($kind(object) >= INT8_ARRAY) {
     sendView(object);
   } else if ($kind(object) === BUFFER) {
