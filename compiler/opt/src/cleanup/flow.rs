@@ -3,7 +3,7 @@
 use crate::edit::use_counts;
 use jz_ir::cfg::Cfg;
 use jz_ir::ssa::{self, Replacements};
-use jz_ir::{Block, Const, Edge, Function, Op, Prim, Terminator};
+use jz_ir::{Block, Const, Edge, Function, Op, Prim, Terminator, Value};
 
 pub fn simplify(function: &mut Function) -> bool {
     if function.blocks.len() == 1 {
@@ -82,6 +82,46 @@ fn edge_beyond(function: &Function, edge: &Edge) -> Edge {
     let next = &empty.terminator.edges()[0];
     let passed = |arg| empty.params.iter().position(|&param| param == arg).map_or(arg, |index| edge.args[index]);
     Edge { block: next.block, args: next.args.iter().map(|&arg| passed(arg)).collect() }
+}
+
+/// Moves the instructions with which both arms of a branch begin to before the branch.
+pub fn hoist_common(function: &mut Function, cfg: &Cfg) -> bool {
+    let (mut replacements, mut changed) = (Replacements::default(), false);
+    for &block in cfg.order.iter().rev() {
+        let Terminator::Branch(_, edges) = &function.blocks[block].terminator else { continue };
+        let arms = [edges[0].block, edges[1].block];
+        if arms.iter().any(|&arm| cfg.predecessors(arm).len() > 1) {
+            continue;
+        }
+        let [first, second] = arms.map(|arm| {
+            let data = &function.blocks[arm];
+            &data.insts[..data.insts.len() - usize::from(matches!(data.terminator, Terminator::Check(_)))]
+        });
+        let mut count = 0;
+        for (&a, &b) in first.iter().zip(second) {
+            let (one, other) = (&function.values[a], &function.values[b]);
+            let is_same = |(&x, &y): (&Value, &Value)| replacements.resolve(x) == replacements.resolve(y);
+            let can_move = !matches!(one.op, Op::Throw | Op::Checkpoint(_) | Op::Guard);
+            if !can_move
+                || (one.op, one.ty, one.args.len()) != (other.op, other.ty, other.args.len())
+                || !one.args.iter().zip(&other.args).all(is_same)
+            {
+                break;
+            }
+            replacements.insert(b, a);
+            count += 1;
+        }
+        if count > 0 {
+            let common: Vec<_> = function.blocks[arms[0]].insts.drain(..count).collect();
+            function.blocks[arms[1]].insts.drain(..count);
+            function.blocks[block].insts.extend(common);
+            changed = true;
+        }
+    }
+    if changed {
+        replacements.apply(function);
+    }
+    changed
 }
 
 fn merge_blocks(function: &mut Function, cfg: &Cfg) -> bool {

@@ -26,7 +26,10 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
         let may_reshape = round < MAX_ROUNDS && function.blocks.len() > 1;
         let cfg = Cfg::new(function);
         ssa::clear_unreachable(function, &cfg);
-        let mut reshaped = may_reshape && ssa::remove_redundant_params(function, &cfg);
+        let mut reshaped = may_reshape
+            && ssa::remove_redundant_params(function, &cfg)
+                | params::merge_congruent(function, &cfg)
+                | flow::hoist_common(function, &cfg);
         changed |= dead::remove(function, &cx.effects, &cfg);
         if may_reshape {
             reshaped |= exceptions::simplify(function, &cx.effects);

@@ -8,6 +8,9 @@ use jz_ir::loops::Loops;
 use jz_ir::ssa::Replacements;
 use jz_ir::{Const, Function, Inst, Op, OrderedMap, OrderedSet, Pos, Prim, Terminator, Value};
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 /// Conversions that lose nothing, each with one that undoes it on a constant.
 const WRAPPERS: [(Prim, Prim); 6] = [
     (Prim::BoxF64, Prim::UnboxF64),
@@ -107,6 +110,30 @@ fn pass_inner_values(function: &mut Function, cfg: &Cfg, chosen: &[Value], wrapp
     }
 }
 
+/// Merges parameters of one block that always receive the same values.
+pub fn merge_congruent(function: &mut Function, cfg: &Cfg) -> bool {
+    if function.blocks.values().skip(1).all(|data| data.params.len() < 2) {
+        return false;
+    }
+    let sources = Sources::new(function, cfg);
+    let (mut replacements, mut changed) = (Replacements::default(), false);
+    for params in cfg.order[1..].iter().map(|&block| &function.blocks[block].params).filter(|params| params.len() > 1) {
+        let mut seen = FxHashMap::default();
+        for &param in params {
+            let args = sources.of(param).iter().map(|&arg| (arg != param).then(|| replacements.resolve(arg)));
+            let first = *seen.entry(args.collect::<SmallVec<[_; 4]>>()).or_insert(param);
+            if first != param {
+                replacements.insert(param, first);
+                changed = true;
+            }
+        }
+    }
+    if changed {
+        replacements.apply(function);
+    }
+    changed
+}
+
 /// Whether a rule removes `conversion` of the value.
 fn cancels(function: &Function, conversion: Prim, value: Value) -> bool {
     use Prim::*;
@@ -147,8 +174,8 @@ pub fn convert_early(function: &mut Function) -> bool {
                 if !sources.of(arg).is_empty() && loops.depth(homes[arg]) >= depth {
                     web.insert(arg);
                 } else {
-                    // An edge on which the conversion remains must run less often than the instruction does now.
-                    let is_rare = loops.depth(from) < depth.min(loops.depth(homes[inst]));
+                    // The conversion may only remain on the way into a loop, and no more often than it runs now.
+                    let is_rare = loops.depth(from) < depth && loops.depth(from) <= loops.depth(homes[inst]);
                     let is_checked = matches!(function.blocks[from].terminator, Terminator::Check(_));
                     pays &= !is_checked && (is_rare || cancels(function, conversion, arg));
                 }

@@ -8,7 +8,7 @@
 use super::constants::{self, Known};
 use crate::edit::{Sources, drop_check, edge, incoming_edges, value_table};
 use crate::memory::alias::are_distinct_cells;
-use crate::rules::facts::Facts;
+use crate::rules::facts::{Facts, may};
 use crate::rules::{Bindings, Graph, Rules, Term, result_ty};
 use crate::{Context, Effects};
 use cranelift_entity::SecondaryMap;
@@ -333,6 +333,8 @@ impl<'a> Rewriter<'a> {
             (self.replaced[value], self.changed) = (Some(result), true);
         } else if op == Op::Guard {
             self.learn(args[0], true);
+        } else if let Op::Load(Field::Slot { .. }) | Op::Store(Field::Slot { .. }) = op {
+            self.refine(args[0], |facts| facts.among(may::CELL));
         }
     }
 

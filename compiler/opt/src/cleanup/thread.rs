@@ -1,4 +1,4 @@
-//! Jump threading: where an edge's arguments decide the branch of a small block, the edge gets its own copy of the block.
+//! Jump threading: where an edge decides the branch of a small block, the edge gets its own copy of the block.
 //!
 //! A loop header is never copied, so a reducible graph stays so.
 
@@ -7,6 +7,7 @@ use super::repair::{Copied, repair};
 use crate::Context;
 use crate::edit::{edge, edge_mut, incoming_edges, is_thrown};
 use crate::rules::facts::Facts;
+use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Edge, Function, Heat, Inst, Level, Module, Op, Prim, Terminator, Ty, Value};
 use smallvec::SmallVec;
@@ -14,40 +15,69 @@ use smallvec::SmallVec;
 /// How many instructions are read to decide a condition.
 const FUEL: u32 = 12;
 
+/// How many blocks are searched, back from an edge, for a branch on the same condition.
+const LOOK_BACK: usize = 4;
+
+type Incoming = SecondaryMap<Block, SmallVec<[(Block, usize); 2]>>;
+
 pub fn run(function: &mut Function, cx: &Context) -> bool {
     let limit = if cx.settings.level == Level::Os { 3 } else { 10 };
     let is_candidate = |function: &Function, block: Block| {
         let data = &function.blocks[block];
         let can_copy = |&inst: &Value| !matches!(function.values[inst].op, Op::Checkpoint(_) | Op::Guard | Op::Catch);
+        let is_decided_earlier = |condition| !data.insts.contains(&condition);
         matches!(data.terminator, Terminator::Branch(..) | Terminator::Switch(..))
-            && !data.params.is_empty()
             && data.insts.len() <= limit
+            && (!data.params.is_empty() || data.terminator.operand().is_some_and(is_decided_earlier))
             && data.insts.iter().all(can_copy)
     };
     if !function.blocks.keys().skip(1).any(|block| is_candidate(function, block)) {
         return false;
     }
     let cfg = Cfg::new(function);
-    let incoming = incoming_edges(function, &cfg);
-    let mut copies = Vec::new();
+    let mut incoming = incoming_edges(function, &cfg);
+    let (mut copies, mut changed) = (Vec::new(), false);
     for &block in &cfg.order[1..] {
-        let is_header = incoming[block].iter().any(|at| cfg.position(at.0) >= cfg.position(block));
+        let is_header = cfg.predecessors(block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(block));
         if is_header || incoming[block].len() < 2 || !is_candidate(function, block) {
             continue;
         }
-        for &at in &incoming[block] {
+        // The hot track has no such path, and there the repeated test folds.
+        let is_temporary = incoming[block].iter().any(|at| function.blocks[at.0].heat == Heat::Unexpected);
+        for at in std::mem::take(&mut incoming[block]) {
+            let repeated = || repeated_test(function, &incoming, block, at).filter(|_| !is_temporary);
             if !is_thrown(function, at)
-                && let Some(taken) = decide(function, cx.module, block, at)
+                && let Some(taken) = decide(function, cx.module, block, at).or_else(repeated)
                 && !is_wasted(function, &cfg, block, at.0, taken)
             {
-                copy_for_edge(function, block, at, taken, &mut copies);
+                let copy = copy_for_edge(function, block, at, taken, &mut copies);
+                incoming[copy].push(at);
+                incoming[edge(function, (copy, 0)).block].push((copy, 0));
+                changed = true;
+            } else {
+                incoming[block].push(at);
             }
         }
+        if incoming[block].is_empty() {
+            function.blocks[block]
+                .terminator
+                .edges()
+                .iter()
+                .for_each(|edge| incoming[edge.block].retain(|at| at.0 != block));
+        }
     }
-    if !copies.is_empty() {
+    if changed {
         repair(function, &copies);
     }
-    !copies.is_empty()
+    changed
+}
+
+/// The edge that `block` takes, if the only way to the edge `at` has just tested the same condition.
+fn repeated_test(function: &Function, incoming: &Incoming, block: Block, at: (Block, usize)) -> Option<usize> {
+    let Terminator::Branch(condition, _) = function.blocks[block].terminator else { return None };
+    let way = std::iter::successors(Some(at), |at| if let [only] = incoming[at.0][..] { Some(only) } else { None });
+    let tests = |at: &(Block, usize)| matches!(function.blocks[at.0].terminator, Terminator::Branch(earlier, _) if earlier == condition);
+    way.take(LOOK_BACK).find(tests).map(|at| at.1)
 }
 
 /// Whether the copy would only give a loop another latch, or lengthen a path that is never expected to run.
@@ -107,7 +137,13 @@ impl Evaluator<'_> {
     }
 }
 
-fn copy_for_edge(function: &mut Function, block: Block, at: (Block, usize), taken: usize, copies: &mut Vec<Copied>) {
+fn copy_for_edge(
+    function: &mut Function,
+    block: Block,
+    at: (Block, usize),
+    taken: usize,
+    copies: &mut Vec<Copied>,
+) -> Block {
     let (original, copy) = (function.blocks[block].clone(), function.add_block());
     let mut renamed: Vec<_> =
         original.params.iter().map(|&old| (old, function.add_param(copy, function.ty(old)))).collect();
@@ -125,4 +161,5 @@ fn copy_for_edge(function: &mut Function, block: Block, at: (Block, usize), take
     edge_mut(function, at).block = copy;
     let results = renamed.into_iter().filter(|pair| function.ty(pair.0) != Ty::Void);
     copies.extend(results.map(|(old, new)| Copied { original: (block, old), copy: (copy, new) }));
+    copy
 }
