@@ -24,7 +24,7 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const sizes = options.sizes.split(',').map(Number);
-const ROUNDS = 5;
+const ROUNDS = 7;
 
 /**
  * Calls alternate between two sets of fixtures and results are stored, so that no work can be hoisted or dropped.

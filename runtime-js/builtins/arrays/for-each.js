@@ -1,8 +1,10 @@
 // Consuming an iterator inside a built-in.
 
+import { ARRAY } from '../kinds.js';
 import { getIteratorFromMethod, iteratorCloseOnThrow, iteratorStep } from '../language/iteration.js';
 import { isPlainIteration, plainLength } from '../language/plain-iteration.js';
 import { symbolIterator } from '../objects/symbols.js';
+import { isPlainArray } from './elements.js';
 
 /** @typedef {import('../language/iteration.js').IteratorRecord} IteratorRecord */
 
@@ -40,4 +42,14 @@ export function forEachValue(iterable, visit, method = iterable[symbolIterator])
   const record = getIteratorFromMethod(iterable, method);
   for (let step; (step = iteratorStep(record)) !== undefined; index++) callOrClose(record, visit, step.value, index);
   return index;
+}
+
+/**
+ * Whether the value is an array that iterating reads without running any of the program's code.
+ * @param {any} value
+ * @param {any} method Its `Symbol.iterator`.
+ */
+export function isPlainlyIterated(value, method) {
+  'use inline';
+  return $kind(value) === ARRAY && isPlainIteration(value, method) && isPlainArray(value, $arrayLength(value));
 }

@@ -154,7 +154,19 @@ defineMethod($ArrayPrototype, 'fill', 1, function (value, start, end) {
 // https://tc39.es/ecma262/#sec-array.prototype.reverse
 defineMethod($ArrayPrototype, 'reverse', 0, function () {
   const object = toObject(this);
-  for (let lower = 0, upper = lengthOfArrayLike(object) - 1; lower < upper; lower++, upper--) {
+  const length = lengthOfArrayLike(object);
+  let done = 0;
+  if (isPlainArray(object, length)) {
+    // This stops at what may be a hole.
+    for (let upper = (length - 1) | 0; done < upper; done++, upper--) {
+      const first = object[done];
+      const last = object[upper];
+      if (first === undefined || last === undefined) break;
+      $setItem(object, done, last);
+      $setItem(object, upper, first);
+    }
+  }
+  for (let lower = done, upper = length - 1 - done; lower < upper; lower++, upper--) {
     const hasLower = lower in object;
     const lowerValue = hasLower ? object[lower] : undefined;
     if (upper in object) object[lower] = object[upper];

@@ -2,10 +2,12 @@
 // that a typed array has no holes.
 
 import { checkedLength, requireTypedArray } from '../binary/views.js';
-import { toIntegerOrInfinity, toObject, toRelativeIndex } from '../objects/conversions.js';
+import { ARRAY } from '../kinds.js';
+import { sameValueZero, toIntegerOrInfinity, toObject, toRelativeIndex } from '../objects/conversions.js';
 import { defineMethod } from '../objects/define.js';
 import { throwTypeError } from '../objects/errors.js';
 import { lengthOfArrayLike, requireCallable } from '../objects/properties.js';
+import { isPlainArray } from './elements.js';
 
 /**
  * The text of an element that is an object. An array that contains itself is empty there, as in every engine.
@@ -83,6 +85,38 @@ function reduce(object, length, isTyped, reducer, hasInitial, accumulator, backw
     if (isTyped || index in object) accumulator = reducer(accumulator, object[index], index, object);
   }
   return accumulator;
+}
+
+/**
+ * Whether comparing items with `===` is all that a search for the value takes.
+ * @param {any} object
+ * @param {number} length
+ * @param {boolean} isTyped
+ * @param {any} wanted
+ */
+function isSimpleSearch(object, length, isTyped, wanted) {
+  'use inline';
+  if (wanted === undefined || (typeof wanted === 'number' && wanted !== wanted)) return false;
+  return isTyped || isPlainArray(object, length);
+}
+
+/**
+ * The first index from `start` on, or the last up to it, in a simple search; or -1.
+ * @param {any} object
+ * @param {number} length
+ * @param {any} wanted
+ * @param {number} start
+ * @param {boolean} backwards
+ */
+function searchItems(object, length, wanted, start, backwards) {
+  'use inline';
+  const end = $min(length, $kind(object) === ARRAY ? $denseLength(object) : $viewLength(object)) | 0;
+  if (backwards) {
+    for (let index = $max($min(start, end - 1), -1) | 0; index >= 0; index--) if (object[index] === wanted) return index;
+  } else {
+    for (let index = start | 0; index < end; index++) if (object[index] === wanted) return index;
+  }
+  return -1;
 }
 
 /**
@@ -177,11 +211,9 @@ export function defineScanningMethods(prototype, isTyped) {
     const length = lengthOf(object, isTyped);
     // This comes first: an empty receiver must not convert the start index.
     if (length === 0) return false;
-    const wantsNaN = typeof wanted === 'number' && wanted !== wanted;
-    for (let index = toRelativeIndex(from, length); index < length; index++) {
-      const value = object[index];
-      if (wantsNaN ? typeof value === 'number' && value !== value : value === wanted) return true;
-    }
+    const start = toRelativeIndex(from, length);
+    if (isSimpleSearch(object, length, isTyped, wanted)) return searchItems(object, length, wanted, start, false) >= 0;
+    for (let index = start; index < length; index++) if (sameValueZero(object[index], wanted)) return true;
     return false;
   });
 
@@ -190,7 +222,9 @@ export function defineScanningMethods(prototype, isTyped) {
     const object = receiver(this, isTyped);
     const length = lengthOf(object, isTyped);
     if (length === 0) return -1;
-    for (let index = toRelativeIndex(from, length); index < length; index++) {
+    const start = toRelativeIndex(from, length);
+    if (isSimpleSearch(object, length, isTyped, wanted)) return searchItems(object, length, wanted, start, false);
+    for (let index = start; index < length; index++) {
       if (index in object && object[index] === wanted) return index;
     }
     return -1;
@@ -203,7 +237,9 @@ export function defineScanningMethods(prototype, isTyped) {
     if (length === 0) return -1;
     // An explicit `undefined` converts to 0, so count the arguments.
     const relative = $argumentCount() > 1 ? toIntegerOrInfinity(from) : -1;
-    for (let index = relative < 0 ? length + relative : $min(relative, length - 1); index >= 0; index--) {
+    const start = relative < 0 ? length + relative : $min(relative, length - 1);
+    if (isSimpleSearch(object, length, isTyped, wanted)) return searchItems(object, length, wanted, start, true);
+    for (let index = start; index >= 0; index--) {
       if (index in object && object[index] === wanted) return index;
     }
     return -1;

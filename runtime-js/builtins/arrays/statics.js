@@ -6,7 +6,7 @@ import { getMethod, isArray, lengthOfArrayLike, requireCallable } from '../objec
 import { symbolIterator } from '../objects/symbols.js';
 import { ArrayConstructor } from './create.js';
 import { appendResult, createResult, defineResult, staticSpecies } from './elements.js';
-import { forEachValue } from './for-each.js';
+import { forEachValue, isPlainlyIterated } from './for-each.js';
 
 defineSpecies(ArrayConstructor);
 defineMethod(ArrayConstructor, 'isArray', 1, (value) => isArray(value));
@@ -25,6 +25,12 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
     }
     if (species !== undefined) result.length = length;
     return result;
+  }
+  if (species === undefined && mapper === undefined && isPlainlyIterated(items, method)) {
+    const length = $arrayLength(items) | 0;
+    const copy = $createArray(length);
+    for (let index = 0; index < length; index++) $setItem(copy, index, items[index]);
+    return copy;
   }
   const result = species === undefined ? [] : new species();
   const length = forEachValue(

@@ -1,6 +1,6 @@
 // https://tc39.es/ecma262/#sec-typedarray-constructors and the ways in which methods make typed arrays.
 
-import { forEachValue } from '../arrays/for-each.js';
+import { forEachValue, isPlainlyIterated } from '../arrays/for-each.js';
 import {
   BIGINT64_ARRAY,
   BIGUINT64_ARRAY,
@@ -90,14 +90,22 @@ export function convertElements(target, to, source, from, count) {
   else for (let index = 0; index < count; index++) setElement(target, to + index, getElement(source, from + index));
 }
 
+/** @param {any[]} array */
+function holdsObjects(array) {
+  for (let index = 0; index < $denseLength(array); index++) if ($isObject(array[index])) return true;
+  return false;
+}
+
 /**
  * The values of an iterable, or the object itself if it is not one.
  * @param {any} source
+ * @param {boolean} callsBack Whether the program can run, and change the source, other than by converting its values.
  */
-function arrayLikeOf(source) {
+function arrayLikeOf(source, callsBack) {
   'use inline';
   const method = getMethod(source, symbolIterator);
   if (method === undefined) return toObject(source);
+  if (!callsBack && isPlainlyIterated(source, method) && !holdsObjects(source)) return source;
   /** @type {any[]} */
   const list = [];
   forEachValue(source, (value) => $append(list, value), method);
@@ -130,7 +138,7 @@ function createFromObject(kind, proto, source, byteOffset, length) {
     convertElements(copy, 0, source, 0, $viewLength(copy));
     return copy;
   }
-  const values = arrayLikeOf(source);
+  const values = arrayLikeOf(source, false);
   const count = lengthOfArrayLike(values);
   const view = allocateTypedArray(kind, proto, count);
   for (let index = 0; index < count; index++) setElement(view, index, toElement(view, values[index]));
@@ -245,7 +253,7 @@ function requireConstructor(value) {
 defineMethod(TypedArray, 'from', 1, function (source, mapper, thisArg) {
   requireConstructor(this);
   if (mapper !== undefined) requireCallable(mapper);
-  const values = arrayLikeOf(source);
+  const values = arrayLikeOf(source, true);
   const length = lengthOfArrayLike(values);
   const view = createWith(this, length);
   for (let index = 0; index < length; index++) {
