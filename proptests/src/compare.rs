@@ -20,24 +20,18 @@ const PATIENCE: u32 = 100;
 /// Far more than any program needs that QuickJS finishes.
 const FUEL: u64 = 4_000_000_000;
 
-/// One way to compile.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Variant {
-    pub level: Level,
-    pub gc_stress: bool,
-}
+pub const LEVELS: [Level; 5] = [Level::O0, Level::O1, Level::O2, Level::O3, Level::Os];
 
-impl Variant {
-    pub const LEVELS: [Level; 5] = [Level::O0, Level::O1, Level::O2, Level::O3, Level::Os];
-
-    pub fn every_level(gc_stress: bool) -> Vec<Self> {
-        Self::LEVELS.map(|level| Self { level, gc_stress }).into()
-    }
+/// The options at each of the levels, with the verifier on.
+pub fn variants(options: &Options, levels: &[Level]) -> Vec<Options> {
+    let at =
+        |&level| Options { settings: Settings { level, verify: true, ..options.settings.clone() }, ..options.clone() };
+    levels.iter().map(at).collect()
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub variant: Variant,
+    pub variant: Options,
     pub cause: String,
 }
 
@@ -60,8 +54,8 @@ impl Finding {
 
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let stress = if self.variant.gc_stress { " under gc stress" } else { "" };
-        write!(f, "at -{:?}{stress}: {}", self.variant.level, self.cause)
+        let stress = if self.variant.settings.gc_stress { " under gc stress" } else { "" };
+        write!(f, "at -{:?}{stress}: {}", self.variant.settings.level, self.cause)
     }
 }
 
@@ -73,19 +67,19 @@ pub enum Verdict {
 }
 
 /// Compares each variant of a module that exports `run` with QuickJS, up to the first that differs.
-pub fn compare(source: &str, variants: &[Variant], runtime: Option<&'static [u8]>) -> Verdict {
+pub fn compare(source: &str, variants: &[Options]) -> Verdict {
     let expected = match quickjs::call_run(&[("input.js", source)], &CALLS.map(Vec::from), PATIENCE) {
         Ok(expected) => expected,
         Err(reason) => return Verdict::Skipped(reason),
     };
-    let finding =
-        |&variant: &Variant| check(source, variant, runtime, &expected).err().map(|cause| Finding { variant, cause });
+    let finding = |variant: &Options| {
+        check(source, variant, &expected).err().map(|cause| Finding { variant: variant.clone(), cause })
+    };
     variants.iter().find_map(finding).map_or(Verdict::Agrees, Verdict::Differs)
 }
 
-fn check(source: &str, variant: Variant, runtime: Option<&'static [u8]>, expected: &[f64]) -> Result<(), String> {
-    let settings = Settings { level: variant.level, gc_stress: variant.gc_stress, verify: true, ..Settings::default() };
-    let output = jz::compile_source(source, &Options { settings, runtime, ..Options::default() });
+fn check(source: &str, variant: &Options, expected: &[f64]) -> Result<(), String> {
+    let output = jz::compile_source(source, variant);
     let output = output
         .map_err(|failure| failure.messages.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n"))?;
     let mut instance = wasm::Instance::new(&output.bytes, FUEL)?;

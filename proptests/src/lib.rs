@@ -5,13 +5,13 @@ mod generate;
 mod grammar;
 mod shrink;
 
-pub use compare::{Finding, Variant, Verdict, compare};
+pub use compare::{Finding, LEVELS, Verdict, compare, variants};
 pub use generate::{Dialect, generate, generate_seeded};
 
 /// A small program that fails as `source` does, and how it fails.
-pub fn minimize(source: &str, mut finding: Finding, runtime: Option<&'static [u8]>) -> (String, Finding) {
+pub fn minimize(source: &str, mut finding: Finding) -> (String, Finding) {
     let signature = finding.signature();
-    let text = shrink::shrink(source, |text| match compare(text, &[finding.variant], runtime) {
+    let text = shrink::shrink(source, |text| match compare(text, std::slice::from_ref(&finding.variant)) {
         Verdict::Differs(other) if other.signature() == signature => {
             finding = other;
             true
@@ -24,7 +24,7 @@ pub fn minimize(source: &str, mut finding: Finding, runtime: Option<&'static [u8
 /// Panics, showing the program, unless the one that these bytes choose agrees with QuickJS at every level.
 pub fn assert_agrees(dialect: Dialect, bytes: &[u8]) {
     let source = generate(dialect, bytes);
-    if let Verdict::Differs(finding) = compare(&source, &Variant::every_level(false), None) {
+    if let Verdict::Differs(finding) = compare(&source, &variants(&jz::Options::default(), &LEVELS)) {
         panic!("{source}\n{finding}");
     }
 }

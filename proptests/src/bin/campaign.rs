@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use clap::Parser;
-use jz::Level;
+use jz::{Level, Options, Settings};
 use jz_bootstrap::{parse_level, runtime_from};
-use jz_proptests::{Dialect, Variant, Verdict, compare, generate_seeded, minimize};
+use jz_proptests::{Dialect, Verdict, compare, generate_seeded, minimize, variants};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +30,9 @@ struct Arguments {
     /// Build the runtime from this directory instead of using the built-in one
     #[arg(long, value_name = "DIR")]
     runtime: Option<String>,
+    /// A rewrite rule to add to the optimizer's
+    #[arg(long)]
+    rule: Vec<String>,
     /// How many findings to shrink; others that fail alike are only listed
     #[arg(long, value_name = "N", default_value_t = 3)]
     shrink: usize,
@@ -45,7 +48,8 @@ fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let Arguments { dialect, seed, count, gc_stress, .. } = arguments;
     let runtime = arguments.runtime.as_deref().map(runtime_from).transpose()?;
-    let variants: Vec<_> = arguments.levels.iter().map(|&level| Variant { level, gc_stress }).collect();
+    let settings = Settings { gc_stress, extra_rules: arguments.rule.join("\n"), ..Settings::default() };
+    let variants = variants(&Options { settings, runtime, ..Options::default() }, &arguments.levels);
     let read = |path: &PathBuf| {
         Ok((path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), std::fs::read_to_string(path)?))
     };
@@ -61,7 +65,7 @@ fn main() -> Result<ExitCode> {
             println!("// {name}\n{source}");
             continue;
         }
-        match compare(&source, &variants, runtime) {
+        match compare(&source, &variants) {
             Verdict::Agrees => agreed += 1,
             Verdict::Skipped(reason) => {
                 skipped += 1;
@@ -73,7 +77,7 @@ fn main() -> Result<ExitCode> {
                 // Wrong results look alike whatever their cause.
                 let likeness = if finding.cause.contains("QuickJS") { name.clone() } else { finding.signature() };
                 if shrunk.len() < arguments.shrink && shrunk.insert(likeness) {
-                    let (text, finding) = minimize(&source, finding, runtime);
+                    let (text, finding) = minimize(&source, finding);
                     let path = arguments.out.join(name).with_extension("js");
                     std::fs::create_dir_all(&arguments.out)?;
                     std::fs::write(&path, format!("// {}\n{text}", finding.to_string().replace('\n', "\n// ")))?;
