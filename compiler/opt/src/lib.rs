@@ -8,10 +8,13 @@ mod cleanup;
 mod edit;
 mod effects;
 mod egraph;
+mod loops;
 mod memory;
 mod pipeline;
 mod rules;
 mod sink;
+mod tracks;
+mod vectorize;
 
 pub use effects::{Effect, Effects, Location, Locations};
 pub use pipeline::optimize;
@@ -48,7 +51,7 @@ pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
-    [CLEANUP, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK].into_iter()
+    [CLEANUP, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK].into_iter().chain(tracks::PASSES)
 }
 
 /// What a pass may use beside its function, of which the module holds only the signature meanwhile.

@@ -14,14 +14,7 @@ mod link;
 mod lives;
 mod lower;
 mod sections;
-mod vector {
-    pub fn index_shift(_: jz_ir::vector::Vector) -> Option<u32> {
-        None
-    }
-    pub fn emit(_: jz_ir::vector::Vector, _: u32, _: &mut wasm_encoder::InstructionSink) {
-        unreachable!("nothing makes vectors")
-    }
-}
+mod vector;
 
 use jz_ir::{Diagnostic, Module, Pos, Settings, Severity};
 

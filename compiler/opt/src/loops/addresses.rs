@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 /// More would not fit in registers.
 const MOST_CARRIED: usize = 8;
-/// The pointer is the lowest address of its group, and one that is never used may lie this far below the heap.
+/// In bytes. Accesses further apart keep their own addresses.
 const WIDEST_GROUP: i32 = 1 << 16;
 
 pub fn accessed_element(op: Op) -> Option<Element> {
@@ -49,15 +49,15 @@ struct Lowering {
 }
 
 impl Lowering {
-    /// Groups stay within a block, all of whose accesses are valid together, so that no pointer wraps below zero.
+    /// Groups stay between the calls of one block, where all accesses are valid together, so no pointer is below zero.
     fn lower_block(&mut self, function: &mut Function, block: Block) {
         let mut groups = OrderedMap::<(Linear, usize), i32>::default();
         let mut members = FxHashMap::default();
-        let mut guards = 0;
+        let mut calls = 0;
         for &value in &function.blocks[block].insts {
-            guards += usize::from(matches!(function.values[value].op, Op::Call(_) | Op::CallIndirect));
+            calls += usize::from(matches!(function.values[value].op, Op::Call(_) | Op::CallIndirect));
             let Some(address) = address(function, &self.induction, value) else { continue };
-            let entry = groups.entry((address.without_constant(), guards));
+            let entry = groups.entry((address.without_constant(), calls));
             members.insert(value, (entry.index(), address.constant));
             entry.and_modify(|least| *least = address.constant.min(*least)).or_insert(address.constant);
         }
@@ -85,7 +85,8 @@ impl Lowering {
         }
         let Induction { header, preheader, latch, .. } = self.induction;
         let (moving, fixed) = address.partition(|factor| self.induction.varies(factor));
-        let is_scaled = matches!(&moving.terms[..], [(factors, 1 | 2 | 4 | 8)] if factors.len() == 1) || moving.terms.is_empty();
+        let is_scaled =
+            matches!(&moving.terms[..], [(factors, 1 | 2 | 4 | 8)] if factors.len() == 1) || moving.terms.is_empty();
         let step = self.induction.step(&address).filter(|_| self.may_carry && self.pointers.len() < MOST_CARRIED);
         let Some(step) = step.filter(|_| !is_scaled) else {
             let fixed = fixed.emit(&mut Cursor::new(function, preheader));

@@ -50,7 +50,8 @@ pub fn merge(function: &mut Function, cfg: &Cfg) {
         }
         let insts = if merged.is_empty() { Vec::new() } else { std::mem::take(&mut function.blocks[block].insts) };
         for value in insts {
-            if let (Some(&(shift, span)), Some((index, length))) = (leaders.get(&value), bounds_check(function, value)) {
+            if let (Some(&(shift, span)), Some((index, length))) = (leaders.get(&value), bounds_check(function, value))
+            {
                 let mut at = Cursor { pos: function.values[value].pos, ..Cursor::new(function, block) };
                 let (lowest, span) = (at.with(Prim::I32Add, index, shift), at.i32(span as i32));
                 let length = room(&mut at, length, span);

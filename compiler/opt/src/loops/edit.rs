@@ -69,7 +69,7 @@ pub struct Redefinitions {
 }
 
 impl Redefinitions {
-    /// From the end of `block` on, `copy` stands for `original`.
+    /// From the end of `block` on, `copy` stands for `original`. A copy is not itself an original.
     pub fn add(&mut self, function: &Function, original: Value, block: Block, copy: Value) {
         let variable = *self.variable_of[original].get_or_insert_with(|| self.variables.declare(function.ty(original)));
         self.variables.define(variable, block, copy);

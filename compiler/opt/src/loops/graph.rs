@@ -77,6 +77,27 @@ impl Graph {
         all.filter(|&(.., target)| !self.loops.contains(id, target)).map(|(block, index, _)| (block, index)).collect()
     }
 
+    /// The edges that lead to a block, each as its block and its index there.
+    pub fn edges_to(&self, function: &Function, block: Block) -> Vec<(Block, usize)> {
+        let mut sources = self.cfg.predecessors(block).to_vec();
+        sources.dedup();
+        let edges =
+            |from: Block| function.blocks[from].terminator.edges().iter().enumerate().map(move |edge| (from, edge));
+        sources
+            .into_iter()
+            .flat_map(edges)
+            .filter(|(_, (_, edge))| edge.block == block)
+            .map(|(from, (at, _))| (from, at))
+            .collect()
+    }
+
+    /// Those edges, each with its argument for a parameter of the block.
+    pub fn incoming(&self, function: &Function, block: Block, param: Value) -> Vec<(Block, usize, Value)> {
+        let position = function.blocks[block].params.iter().position(|&each| each == param).expect("it is the block's");
+        let with_arg = |(from, edge)| (from, edge, crate::edit::edge(function, (from, edge)).args[position]);
+        self.edges_to(function, block).into_iter().map(with_arg).collect()
+    }
+
     /// The block that defines each value.
     pub fn homes(&self, function: &Function) -> SecondaryMap<Value, Option<Block>> {
         let mut homes = SecondaryMap::with_capacity(function.values.len());

@@ -165,7 +165,7 @@ impl Counter {
         matches!(self.order, Prim::I32LeS | Prim::I32LeU)
     }
 
-    fn is_signed(&self) -> bool {
+    pub fn is_signed(&self) -> bool {
         matches!(self.order, Prim::I32LtS | Prim::I32LeS)
     }
 

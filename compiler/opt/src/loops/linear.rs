@@ -97,7 +97,8 @@ impl Linear {
         let mut sum = None;
         for (factors, coefficient) in &self.terms {
             let coefficient = coefficient >> shift;
-            let product = factors[1..].iter().fold(factors[0], |product, &next| at.prim(Prim::I32Mul, &[product, next]));
+            let product =
+                factors[1..].iter().fold(factors[0], |product, &next| at.prim(Prim::I32Mul, &[product, next]));
             sum = Some(match (sum, coefficient) {
                 (Some(sum), -1) => at.prim(Prim::I32Sub, &[sum, product]),
                 (_, 1) => sum.map_or(product, |sum| at.prim(Prim::I32Add, &[sum, product])),

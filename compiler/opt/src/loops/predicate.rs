@@ -30,7 +30,13 @@ struct Predication<'a> {
 }
 
 /// `entered` holds the headers of the loops whose body runs whenever their preheader does.
-pub fn hoist_guards(function: &mut Function, graph: &Graph, ranges: &Ranges, effects: &Effects, entered: &FxHashSet<Block>) {
+pub fn hoist_guards(
+    function: &mut Function,
+    graph: &Graph,
+    ranges: &Ranges,
+    effects: &Effects,
+    entered: &FxHashSet<Block>,
+) {
     let latest = Latest::new(function, &graph.cfg, effects);
     for id in graph.loops.loops.keys() {
         let Some(induction) = Induction::new(function, graph, id) else { continue };
@@ -82,10 +88,12 @@ impl Predication<'_> {
     fn hoist_invariants(&mut self, sure: &[Block], effect: &Effect) {
         use Prim::*;
         let (mut only_bounds_remain, mut none_remains) = (true, true);
-        let mut checked = FxHashSet::default();
+        let mut checked = FxHashSet::<Value>::default();
         for (position, &block) in sure.iter().enumerate() {
             let function = &mut *self.at.function;
-            let follows_test = |from: Block| matches!(function.blocks[from].terminator, Terminator::Jump(_)) || from == self.induction.header;
+            let follows_test = |from: Block| {
+                matches!(function.blocks[from].terminator, Terminator::Jump(_)) || from == self.induction.header
+            };
             if position > 0 && !matches!(*self.graph.cfg.predecessors(block), [from] if follows_test(from)) {
                 (only_bounds_remain, none_remains) = (false, false);
             }
@@ -98,8 +106,12 @@ impl Predication<'_> {
                     Op::Guard => true,
                     Op::LoadGlobal(_) => is_unchanged,
                     Op::Load(_) | Op::LoadKeyed(_) | Op::Prim(UnboxRef) => is_unchanged && only_bounds_remain,
-                    Op::LoadItem | Op::CharCode => is_unchanged && (none_remains || only_bounds_remain && checked.contains(&inst.args[1])),
-                    Op::LoadElement(_) => is_unchanged && (none_remains || only_bounds_remain && checked.contains(&inst.args[2])),
+                    Op::LoadItem | Op::CharCode => {
+                        is_unchanged && (none_remains || only_bounds_remain && checked.contains(&inst.args[1]))
+                    }
+                    Op::LoadElement(_) => {
+                        is_unchanged && (none_remains || only_bounds_remain && checked.contains(&inst.args[2]))
+                    }
                     Op::Assume(_) => none_remains,
                     op => crate::edit::is_speculatable(op) || op.is_pure() && none_remains && !is_address(op),
                 };
@@ -145,7 +157,9 @@ impl Predication<'_> {
         let moving = match inst.op {
             Op::Prim(I32LtU) if is_fixed => Some((form(left), Linear::atom(right))),
             Op::Prim(I32LtS) if is_fixed => Some((signed(form(left)), signed(Linear::atom(right)))),
-            Op::Prim(I32LeS) if function.constant(left) == Some(Const::I32(0)) => Some((form(right), Linear::constant(i32::MIN))),
+            Op::Prim(I32LeS) if function.constant(left) == Some(Const::I32(0)) => {
+                Some((form(right), Linear::constant(i32::MIN)))
+            }
             _ => None,
         };
         if let Some((index, length)) = moving.filter(|(index, _)| self.induction.step(index).is_some()) {
@@ -154,7 +168,8 @@ impl Predication<'_> {
         }
         let is_short = matches!(function.constant(right), Some(Const::I64(0..=0x1000_0000_0000_0000)))
             || function.values[right].op == Op::Prim(I64ExtendI32U);
-        if inst.op == Op::Prim(I64LtU) && is_fixed && is_short && self.products(left, 0).is_some_and(|count| count <= 1) {
+        if inst.op == Op::Prim(I64LtU) && is_fixed && is_short && self.products(left, 0).is_some_and(|count| count <= 1)
+        {
             for is_last in [false, true] {
                 let end = self.at_end(left, is_last);
                 let holds = self.at.prim(I64LtU, &[end, right]);
@@ -166,7 +181,7 @@ impl Predication<'_> {
         if blocks.iter().any(|&block| self.graph.loops.innermost(block) != Some(self.induction.id)) {
             return None;
         }
-        let sum = SumGuard::new(function, &self.graph.cfg, blocks, &self.induction, self.ranges, test)?;
+        let sum = SumGuard::new(function, self.graph, &self.induction, self.ranges, test)?;
         (sum.safe_iterations() >= LONG_LOOP).then(|| {
             let last = self.last_iteration();
             let holds = sum.holds_throughout(&mut self.at, last);

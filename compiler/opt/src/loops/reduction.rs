@@ -1,8 +1,8 @@
 //! Integer values that a loop only adds to, or combines in another way whose order does not matter.
 
+use super::graph::Graph;
 use super::induction::Induction;
 use crate::tracks::ranges::Ranges;
-use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Function, Op, Prim, Range, Ty, Value};
 use rustc_hash::FxHashSet;
 
@@ -35,7 +35,7 @@ pub struct Term {
 /// A parameter of a loop's header, and the values of one iteration that depend on it.
 pub struct Total<'a> {
     function: &'a Function,
-    cfg: &'a Cfg,
+    graph: &'a Graph,
     param: Value,
     blocks: &'a [Block],
     pub dependents: FxHashSet<Value>,
@@ -45,7 +45,7 @@ impl<'a> Total<'a> {
     const MOST_STEPS: usize = 64;
 
     /// `blocks` are those of a loop without inner loops.
-    pub fn new(function: &'a Function, cfg: &'a Cfg, blocks: &'a [Block], param: Value) -> Self {
+    pub fn new(function: &'a Function, graph: &'a Graph, blocks: &'a [Block], param: Value) -> Self {
         let mut dependents = FxHashSet::from_iter([param]);
         for data in blocks.iter().map(|&block| &function.blocks[block]) {
             for &value in &data.insts {
@@ -61,7 +61,7 @@ impl<'a> Total<'a> {
                 }
             }
         }
-        Self { function, cfg, param, blocks, dependents }
+        Self { function, graph, param, blocks, dependents }
     }
 
     /// How `value` is made from the parameter, if that is by combining terms that do not depend on it.
@@ -77,7 +77,10 @@ impl<'a> Total<'a> {
                 _ if value == self.param => continue,
                 _ if !self.dependents.contains(&value) || !matches!(inst.ty, Ty::I32 | Ty::I64) => return None,
                 Op::Param => {
-                    pending.extend(self.incoming(value)?.into_iter().map(|(arg, edge)| (arg, also(edge))));
+                    let home =
+                        self.blocks.iter().find(|&&block| self.function.blocks[block].params.contains(&value))?;
+                    let incoming = self.graph.incoming(self.function, *home, value).into_iter();
+                    pending.extend(incoming.map(|(from, edge, arg)| (arg, also(Condition::Edge(from, edge)))));
                     continue;
                 }
                 Op::Select if !self.dependents.contains(&inst.args[0]) => {
@@ -103,18 +106,6 @@ impl<'a> Total<'a> {
             pending.push((operands[0], conditions));
         }
         None
-    }
-
-    fn incoming(&self, param: Value) -> Option<Vec<(Value, Condition)>> {
-        let position = |block: Block| self.function.blocks[block].params.iter().position(|&each| each == param);
-        let (block, index) = self.blocks.iter().find_map(|&block| Some((block, position(block)?)))?;
-        let mut sources = self.cfg.predecessors(block).to_vec();
-        sources.dedup();
-        let edges = sources.into_iter().flat_map(|from| {
-            let edges = self.function.blocks[from].terminator.edges().iter().enumerate();
-            edges.filter(|(_, edge)| edge.block == block).map(move |(at, edge)| (edge.args[index], Condition::Edge(from, at)))
-        });
-        Some(edges.collect())
     }
 }
 
@@ -146,24 +137,33 @@ pub struct SumGuard {
     /// What the guarded value is, less the sum at the start of its iteration.
     offset: Range,
     /// What one iteration adds.
-    pub gain: Range,
+    gain: Range,
 }
 
 impl SumGuard {
     /// The most that one iteration may add, for the arithmetic here to stay within 64 bits.
     const MOST_GAIN: f64 = (1u64 << 40) as f64;
 
-    pub fn new(function: &Function, cfg: &Cfg, blocks: &[Block], induction: &Induction, ranges: &Ranges, test: Value) -> Option<Self> {
+    pub fn new(
+        function: &Function,
+        graph: &Graph,
+        induction: &Induction,
+        ranges: &Ranges,
+        test: Value,
+    ) -> Option<Self> {
         let inst = &function.values[test];
         let limit = match (inst.op, function.constant(*inst.args.last()?)?) {
             (Op::Prim(Prim::I32LtU), jz_ir::Const::I32(limit)) => u64::from(limit as u32),
             (Op::Prim(Prim::I64LtU), jz_ir::Const::I64(limit @ 0..=0x1000_0000_0000_0000)) => limit as u64,
             _ => return None,
         };
-        let mut carried = induction.carried(function).filter(|&(param, ..)| function.ty(param) == function.ty(inst.args[0]));
+        let mut carried =
+            induction.carried(function).filter(|&(param, ..)| function.ty(param) == function.ty(inst.args[0]));
         carried.find_map(|(param, first, next)| {
-            let total = Total::new(function, cfg, blocks, param);
-            let sum = |value| total.terms(value).filter(|(kind, _)| *kind == Combine::Add).map(|(_, terms)| sum_range(ranges, &terms));
+            let total = Total::new(function, graph, &graph.loops.loops[induction.id].blocks, param);
+            let sum = |value| {
+                total.terms(value).filter(|(kind, _)| *kind == Combine::Add).map(|(_, terms)| sum_range(ranges, &terms))
+            };
             let (gain, offset) = (sum(next)?, sum(inst.args[0])?);
             let is_bounded = gain.magnitude() <= Self::MOST_GAIN && offset.magnitude() < jz_ir::MAX_EXACT;
             (is_bounded && !gain.is_empty() && !offset.is_empty()).then_some(Self { first, limit, offset, gain })

@@ -16,6 +16,11 @@ fn renamed(renaming: &Renaming, value: Value) -> Value {
     renaming.get(&value).copied().unwrap_or(value)
 }
 
+fn copy_params(function: &mut Function, source: Block, block: Block) -> Vec<Value> {
+    let params = function.blocks[source].params.clone();
+    params.into_iter().map(|param| function.add_param(block, function.ty(param))).collect()
+}
+
 /// Appends the instructions of `source`, with `args` for its parameters, and returns the terminator that would follow.
 fn replay(at: &mut Cursor, source: Block, args: &[Value], renaming: &mut Renaming) -> Terminator {
     renaming.extend(at.function.blocks[source].params.iter().copied().zip(args.iter().copied()));
@@ -39,20 +44,23 @@ fn redefine(function: &Function, source: Block, block: Block, renaming: &Renamin
 fn top_test(function: &Function, graph: &Graph, id: LoopId) -> Option<(Block, usize)> {
     let data = &function.blocks[graph.loops.loops[id].header];
     let Terminator::Branch(_, edges) = &data.terminator else { return None };
-    let preheader = graph.preheader(id).filter(|&block| matches!(function.blocks[block].terminator, Terminator::Jump(_)))?;
+    let preheader =
+        graph.preheader(id).filter(|&block| matches!(function.blocks[block].terminator, Terminator::Jump(_)))?;
     let exit = edges.iter().position(|edge| !graph.loops.contains(id, edge.block))?;
     let is_usable = data.insts.len() <= LARGEST_HEADER && function.blocks[edges[exit].block].heat != Heat::Unexpected;
     is_usable.then_some((preheader, exit))
 }
 
-/// Repeats the test of each loop that has guards before its preheader, which then runs only if the body does.
+/// Repeats the test of each loop that has guards or loads before its preheader, which then runs only if the body does.
 /// Returns the headers of the loops for which that holds.
 pub fn test_before_entry(function: &mut Function, graph: &Graph) -> FxHashSet<Block> {
     let (mut entered, mut tests) = (FxHashSet::default(), Vec::new());
     for (id, data) in &graph.loops.loops {
         let ops = |block: Block| function.blocks[block].insts.iter().map(|&value| function.values[value].op);
-        let is_repeatable = |op: Op| op.is_removable() && !op.allocates() || matches!(op, Op::Guard | Op::Checkpoint(_));
-        if !data.blocks.iter().flat_map(|&block| ops(block)).any(|op| op == Op::Guard) || !ops(data.header).all(is_repeatable) {
+        let may_leave = |op: Op| op == Op::Guard || crate::Location::read_by(op).is_some();
+        let is_repeatable =
+            |op: Op| op.is_removable() && !op.allocates() || matches!(op, Op::Guard | Op::Checkpoint(_));
+        if !data.blocks.iter().flat_map(|&block| ops(block)).any(may_leave) || !ops(data.header).all(is_repeatable) {
             continue;
         }
         let Some((preheader, exit)) = top_test(function, graph, id) else { continue };
@@ -68,7 +76,7 @@ pub fn test_before_entry(function: &mut Function, graph: &Graph) -> FxHashSet<Bl
         let first = function.blocks[preheader].terminator.edges()[0].args.clone();
         let params = function.blocks[header].params.clone();
         // Both ways out run the header once more, so that no value of it has to be kept, and its checkpoint holds.
-        let args: Vec<_> = params.iter().map(|&param| function.add_param(after, function.ty(param))).collect();
+        let args = copy_params(function, header, after);
         let mut renaming = Renaming::default();
         let terminator = replay(&mut Cursor::new(function, after), header, &args, &mut renaming);
         let values = &function.values;
@@ -102,9 +110,9 @@ pub fn rotate(function: &mut Function) -> bool {
             continue;
         }
         let (test, mut renaming) = (function.add_block(), Renaming::default());
-        let first = function.blocks[preheader].terminator.edges()[0].args.clone();
-        function.blocks[test].terminator = replay(&mut Cursor::new(function, test), data.header, &first, &mut renaming);
-        function.blocks[preheader].terminator = Terminator::Jump(test.into());
+        let args = copy_params(function, data.header, test);
+        function.blocks[test].terminator = replay(&mut Cursor::new(function, test), data.header, &args, &mut renaming);
+        function.blocks[preheader].terminator.edges_mut()[0].block = test;
         redefine(function, data.header, test, &renaming, &mut redefinitions);
         changed = true;
     }
@@ -127,11 +135,18 @@ pub fn unroll(function: &mut Function, graph: &Graph, most_insts: usize) -> bool
         let Some(induction) = Induction::new(function, graph, id) else { continue };
         let Some(trips) = induction.counter(function, graph).and_then(|counter| counter.trips()) else { continue };
         let [(_, exit)] = graph.exits(function, id)[..] else { continue };
-        let ops = || data.blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|&value| function.values[value].op);
-        let most_trips = if ops().all(|op| op.is_removable() || matches!(op, Op::Guard | Op::Checkpoint(_))) { MOST_TRIPS } else { MOST_STORING_TRIPS };
+        let ops = || {
+            data.blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|&value| function.values[value].op)
+        };
+        let most_trips = if ops().all(|op| op.is_removable() || matches!(op, Op::Guard | Op::Checkpoint(_))) {
+            MOST_TRIPS
+        } else {
+            MOST_STORING_TRIPS
+        };
         let size = ops().filter(|op| !matches!(op, Op::Checkpoint(_))).count() + 2 * data.blocks.len();
         if trips <= most_trips && trips as usize * size <= most_insts {
-            (0..trips).fold(induction.preheader, |before, _| peel(function, &data.blocks, before, induction.latch, exit));
+            (0..trips)
+                .fold(induction.preheader, |before, _| peel(function, &data.blocks, before, induction.latch, exit));
             let edge = function.blocks[data.header].terminator.edges()[exit].clone();
             function.blocks[data.header].terminator = Terminator::Jump(edge);
             changed = true;
@@ -146,13 +161,16 @@ fn peel(function: &mut Function, blocks: &[Block], before: Block, latch: Block, 
     let mut renaming = Renaming::default();
     for &block in blocks {
         let copy = copies[&block];
-        let params = function.blocks[block].params.clone();
-        let args: Vec<_> = params.iter().map(|&param| function.add_param(copy, function.ty(param))).collect();
+        let args = copy_params(function, block, copy);
         let mut terminator = replay(&mut Cursor::new(function, copy), block, &args, &mut renaming);
         if block == blocks[0] {
             terminator = Terminator::Jump(terminator.edges()[1 - exit].clone());
         }
-        terminator.edges_mut().iter_mut().filter(|edge| edge.block != blocks[0]).for_each(|edge| edge.block = copies[&edge.block]);
+        terminator
+            .edges_mut()
+            .iter_mut()
+            .filter(|edge| edge.block != blocks[0])
+            .for_each(|edge| edge.block = copies[&edge.block]);
         function.blocks[copy].terminator = terminator;
         function.blocks[copy].heat = function.blocks[block].heat;
     }

@@ -4,9 +4,9 @@
 //! moves out of a block that is colder than its loop.
 
 use super::alias::{Place, Writes, root};
-use super::graph::Graph;
 use crate::Context;
 use crate::edit::{constant, heats, homes, is_speculatable, operands_of, retain_insts};
+use crate::loops::graph::Graph;
 use jz_ir::loops::LoopId;
 use jz_ir::{Block, Const, Datum, Field, Function, Kind, Module, Op, Prim, Ty, Value};
 

@@ -5,7 +5,6 @@ mod dead_fields;
 mod dead_stores;
 pub mod escape;
 mod forward;
-mod graph;
 pub mod hoist;
 pub mod promote;
 mod scalars;

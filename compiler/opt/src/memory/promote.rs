@@ -4,11 +4,11 @@
 //! block may change the place in some other way, it is loaded again there.
 
 use super::alias::{Part, Place};
-use super::graph::Graph;
 use super::hoist::{certain_insts, has_cycle, is_safe};
 use crate::Context;
 use crate::edit::{heats, homes};
 use crate::effects::Location;
+use crate::loops::graph::Graph;
 use cranelift_entity::SecondaryMap;
 use jz_ir::ssa::{self, Replacements, Variable, Variables};
 use jz_ir::{Block, Function, Heat, Inst, OrderedMap, Terminator, Value};

@@ -5,6 +5,7 @@
 //! - Where paths with different latest checkpoints meet there is a new one, so the latest one dominates the guard.
 
 use super::liveness::{self, Liveness};
+use crate::Effects;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Const, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value, Values};
@@ -34,15 +35,19 @@ pub struct ColdTrack {
 }
 
 /// Whether doing it twice could differ from doing it once.
-pub fn is_effect(op: Op) -> bool {
-    !op.is_removable() && !matches!(op, Op::Guard | Op::Checkpoint(_))
+pub fn is_effect(op: Op, effects: &Effects) -> bool {
+    match op {
+        Op::Call(callee) => effects.of_function(callee).acts || !effects.of_function(callee).writes.is_empty(),
+        Op::Guard | Op::Checkpoint(_) => false,
+        _ => !op.is_removable(),
+    }
 }
 
 /// Makes the function a hot track, and returns the cold one. A function with too much live in it stays as it is.
-pub fn split(function: &mut Function) -> Option<ColdTrack> {
+pub fn split(function: &mut Function, effects: &Effects) -> Option<ColdTrack> {
     let cold = function.clone();
     guard_unexpected(function);
-    let resumptions = place(function, &cold);
+    let resumptions = place(function, &cold, effects);
     let Some(resumptions) = resumptions else {
         *function = cold;
         return None;
@@ -68,7 +73,7 @@ fn guard_unexpected(function: &mut Function) {
 }
 
 /// The blocks that need a checkpoint at their start.
-fn fresh_starts(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, bool> {
+fn fresh_starts(function: &Function, cfg: &Cfg, effects: &Effects) -> SecondaryMap<Block, bool> {
     let op = |value: &Value| function.values[*value].op;
     let mut is_fresh = SecondaryMap::<Block, bool>::new();
     // The block that holds the latest checkpoint at the end of each block.
@@ -76,7 +81,7 @@ fn fresh_starts(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, bool> {
     let mut has_effect = SecondaryMap::<Block, bool>::new();
     for &block in &cfg.order {
         let data = &function.blocks[block];
-        has_effect[block] = data.insts.iter().any(|value| is_effect(op(value)));
+        has_effect[block] = data.insts.iter().any(|value| is_effect(op(value), effects));
         if let Terminator::Check(edges) = &data.terminator {
             is_fresh[edges[0].block] = true;
         }
@@ -96,18 +101,18 @@ fn fresh_starts(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, bool> {
     is_fresh
 }
 
-fn place(hot: &mut Function, cold: &Function) -> Option<Vec<Resumption>> {
+fn place(hot: &mut Function, cold: &Function, effects: &Effects) -> Option<Vec<Resumption>> {
     let (cold_cfg, cfg) = (Cfg::new(cold), Cfg::new(hot));
     let mut budget = OPERANDS_PER_VALUE * (cold.values.len() + 100);
     let liveness = Liveness::new(cold, &cold_cfg, 4 * budget)?;
     let signed = liveness::zero_sign_matters(cold, &cold_cfg);
-    let is_fresh = fresh_starts(hot, &cfg);
+    let is_fresh = fresh_starts(hot, &cfg, effects);
     let mut resumptions = Vec::new();
     for &block in &cfg.order {
         let data = &cold.blocks[block];
         let ends_abruptly = matches!(data.terminator, Terminator::Check(_) | Terminator::Unreachable);
         let follows_effect = |index: usize| {
-            is_effect(cold.values[data.insts[index - 1]].op) && !(ends_abruptly && index == data.insts.len())
+            is_effect(cold.values[data.insts[index - 1]].op, effects) && !(ends_abruptly && index == data.insts.len())
         };
         let is_wanted = |index: usize| if index == 0 { is_fresh[block] } else { follows_effect(index) };
         let mut insts = std::mem::take(&mut hot.blocks[block].insts);
@@ -141,7 +146,7 @@ pub struct Latest {
 }
 
 impl Latest {
-    pub fn new(function: &Function, cfg: &Cfg) -> Self {
+    pub fn new(function: &Function, cfg: &Cfg, effects: &Effects) -> Self {
         let mut latest = Self { at_start: SecondaryMap::new(), at_end: SecondaryMap::new() };
         let mut is_visited = SecondaryMap::<Block, bool>::new();
         let mut changed = true;
@@ -152,7 +157,8 @@ impl Latest {
                 if !std::mem::replace(&mut is_visited[block], true) || start != latest.at_start[block] {
                     latest.at_start[block] = start;
                     let insts = function.blocks[block].insts.iter();
-                    latest.at_end[block] = insts.fold(start, |latest, &value| Self::after(function, latest, value));
+                    latest.at_end[block] =
+                        insts.fold(start, |latest, &value| Self::after(function, effects, latest, value));
                     changed = true;
                 }
             }
@@ -160,23 +166,23 @@ impl Latest {
         latest
     }
 
-    pub fn after(function: &Function, latest: Option<Value>, value: Value) -> Option<Value> {
+    pub fn after(function: &Function, effects: &Effects, latest: Option<Value>, value: Value) -> Option<Value> {
         match function.values[value].op {
             Op::Checkpoint(_) => Some(value),
-            op => latest.filter(|_| !is_effect(op)),
+            op => latest.filter(|_| !is_effect(op, effects)),
         }
     }
 }
 
 /// Removes the checkpoints that no guard resumes at, but for the latest at the end of each block in `kept`.
-pub fn prune(function: &mut Function, cfg: &Cfg, kept: impl IntoIterator<Item = Block>) {
-    let latest = Latest::new(function, cfg);
+pub fn prune(function: &mut Function, cfg: &Cfg, effects: &Effects, kept: impl IntoIterator<Item = Block>) {
+    let latest = Latest::new(function, cfg, effects);
     let mut is_used = SecondaryMap::<Value, bool>::new();
     kept.into_iter().filter_map(|block| latest.at_end[block]).for_each(|checkpoint| is_used[checkpoint] = true);
     for &block in &cfg.order {
         let mut current = latest.at_start[block];
         for &value in &function.blocks[block].insts {
-            current = Latest::after(function, current, value);
+            current = Latest::after(function, effects, current, value);
             if let (Some(checkpoint), true) = (current, can_fail(function, value)) {
                 is_used[checkpoint] = true;
             }

@@ -4,8 +4,8 @@
 //! place to resume at, then the values that are live there, by type. Guards with one checkpoint share one exit.
 
 use super::checkpoints::{ColdTrack, Latest, Resumption, can_fail};
-use crate::Context;
 use crate::loops::edit::{Cursor, Redefinitions};
+use crate::{Context, Effects};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::{
@@ -20,7 +20,7 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
     let cfg = Cfg::new(hot);
     ssa::clear_unreachable(hot, &cfg);
     let is_needed = needed_by_hot_code(hot, &cfg);
-    let Some(exits) = branch_to_exits(hot, &cfg) else {
+    let Some(exits) = branch_to_exits(hot, &cfg, &cx.effects) else {
         assert!(!cx.settings.verify, "a guard of `{}` has no checkpoint", hot.name);
         *hot = cold.function;
         return None;
@@ -47,6 +47,11 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
         let result = at.op(Op::Call(id), &args, at.function.result);
         hot.blocks[exit].terminator = Terminator::Return((hot.result != Ty::Void).then_some(result));
     }
+    // What was recomputed must go now, or value numbering would take the exits back to it.
+    let is_needed = needed_by_hot_code(hot, &Cfg::new(hot));
+    hot.blocks
+        .values_mut()
+        .for_each(|data| data.insts.retain(|&value| is_needed[value] || !hot.values[value].op.is_pure()));
     Some(id)
 }
 
@@ -92,14 +97,14 @@ fn recompute(
 }
 
 /// Removes all guards and checkpoints, and returns the still empty exit of each checkpoint that has one.
-fn branch_to_exits(function: &mut Function, cfg: &Cfg) -> Option<OrderedMap<Value, Block>> {
-    let latest = Latest::new(function, cfg);
+fn branch_to_exits(function: &mut Function, cfg: &Cfg, effects: &Effects) -> Option<OrderedMap<Value, Block>> {
+    let latest = Latest::new(function, cfg, effects);
     let mut exits = OrderedMap::default();
     for &first in &cfg.order {
         let (mut block, mut checkpoint) = (first, latest.at_start[first]);
         let terminator = std::mem::take(&mut function.blocks[first].terminator);
         for value in std::mem::take(&mut function.blocks[first].insts) {
-            checkpoint = Latest::after(function, checkpoint, value);
+            checkpoint = Latest::after(function, effects, checkpoint, value);
             if can_fail(function, value) {
                 let exit = *exits.entry(checkpoint?).or_insert_with(|| function.add_block());
                 let next = function.add_block();

@@ -12,53 +12,110 @@ pub mod ranges;
 mod transfer;
 
 use crate::loops::graph::Graph;
-use crate::{CLEANUP, Context, HOIST, MEMORY, Pass};
+use crate::loops::{self, addresses, shape};
+use crate::{CLEANUP, Context, ESCAPE, HOIST, MEMORY, Pass, SELECTS, vectorize};
 use checkpoints::ColdTrack;
-use jz_ir::{Function, Level, Origin};
+use jz_ir::{Function, Level};
 use predict::Guesses;
 
 /// Narrowing to integers by proof alone.
-pub const NARROW: Pass = Pass { name: "narrow", run: |function, _| narrow_by_proof(function) };
-/// Everything here, in `loops` and in `vectorize` that the level allows.
-pub const TRACKS: Pass = Pass {
-    name: "tracks",
-    run: |function, cx| {
-        optimize(function, cx);
-        true
-    },
-};
+const NARROW: Pass = Pass { name: "narrow", run: |function, _| narrow_by_proof(function) };
+const UNROLL: Pass = Pass { name: "unroll", run: unroll };
+const REDUCE_GUARDS: Pass =
+    Pass { name: "reduce-guards", run: |function, cx| loops::reduce_guards(function, &cx.effects) };
+const VECTORIZE: Pass = Pass { name: "vectorize", run: vectorize::vectorize };
+/// Two tracks, and all that is done to the hot one, as far as the level allows.
+pub const TRACKS: Pass = Pass { name: "tracks", run: optimize };
+/// Addresses and rotation. They hide what a loop does, so they come last.
+pub const LOWER_LOOPS: Pass = Pass { name: "lower-loops", run: lower_loops };
+pub const PASSES: [Pass; 5] = [NARROW, UNROLL, VECTORIZE, TRACKS, LOWER_LOOPS];
+
+fn is_for_speed(function: &Function, cx: &Context) -> bool {
+    matches!(cx.settings.level, Level::O2 | Level::O3)
+        && !function.traits.cold
+        && !Graph::new(function).loops.loops.is_empty()
+}
+
+fn optimize(function: &mut Function, cx: &mut Context) -> bool {
+    match is_for_speed(function, cx).then(|| checkpoints::split(function, &cx.effects)).flatten() {
+        Some(cold) => optimize_hot(function, cold, cx),
+        None if cx.run(NARROW, function) => drop(cx.run(CLEANUP, function)),
+        None => {}
+    }
+    true
+}
 
 fn narrow_by_proof(function: &mut Function) -> bool {
     let graph = Graph::canonical(function);
     narrow::narrow(function, &graph, &Guesses::default(), &[])
 }
 
-pub fn optimize(function: &mut Function, cx: &mut Context) {
-    if function.traits.origin == Origin::Core {
-        return;
-    }
-    let is_for_speed = matches!(cx.settings.level, Level::O2 | Level::O3) && !function.traits.cold;
-    let has_loops = || !Graph::new(function).loops.loops.is_empty();
-    match (is_for_speed && has_loops()).then(|| checkpoints::split(function)).flatten() {
-        Some(cold) => optimize_hot(function, cold, cx),
-        None => drop(cx.run(NARROW, function)),
-    }
-}
-
 fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
     tidy(function, cx);
     let graph = Graph::canonical(function);
-    let guesses = predict::predict(function, &graph);
+    let guesses = predict::predict(function, &graph, &cx.effects);
     narrow::narrow(function, &graph, &guesses, &cold.resumptions);
+    let preheaders = graph.loops.loops.keys().filter_map(|id| graph.preheader(id));
+    checkpoints::prune(function, &graph.cfg, &cx.effects, preheaders);
     tidy(function, cx);
+    if cx.run(SELECTS, function) {
+        cx.run(CLEANUP, function);
+    }
+    // An unrolled loop can leave the one around it small enough.
+    for _ in 0..2 {
+        if !cx.run(UNROLL, function) {
+            break;
+        }
+        tidy(function, cx);
+    }
+    if cx.run(REDUCE_GUARDS, function) {
+        checkpoints::prune(function, &jz_ir::cfg::Cfg::new(function), &cx.effects, []);
+        tidy(function, cx);
+    }
+    if cx.settings.simd {
+        cx.run(VECTORIZE, function);
+    }
     if let Some(id) = exits::materialize(function, cold, cx) {
-        cx.with_function(id, |cold, cx| cx.run(CLEANUP, cold));
+        cx.with_function(id, |cold, cx| {
+            cx.run(CLEANUP, cold);
+            crate::edit::compact(cold);
+        });
+        cx.summarize(id);
+    }
+    cx.run(CLEANUP, function);
+    // An object that only the cold track needs is now made in the exits.
+    for _ in 0..2 {
+        if !cx.run(ESCAPE, function) {
+            break;
+        }
+        cx.run(CLEANUP, function);
     }
 }
 
 fn tidy(function: &mut Function, cx: &mut Context) {
     cx.run(CLEANUP, function);
+    crate::edit::compact(function);
     if cx.run(MEMORY, function) | cx.run(HOIST, function) {
         cx.run(CLEANUP, function);
     }
+}
+
+fn unroll(function: &mut Function, cx: &mut Context) -> bool {
+    let graph = Graph::canonical(function);
+    shape::unroll(function, &graph, if cx.settings.level == Level::O3 { 480 } else { 240 })
+}
+
+fn lower_loops(function: &mut Function, cx: &mut Context) -> bool {
+    if !is_for_speed(function, cx) {
+        return false;
+    }
+    let graph = Graph::canonical(function);
+    addresses::lower(function, &graph);
+    cx.run(HOIST, function);
+    // What only the exits need would otherwise be carried round the rotated loop.
+    cx.run(crate::SINK, function);
+    if shape::rotate(function) {
+        cx.run(HOIST, function);
+    }
+    true
 }

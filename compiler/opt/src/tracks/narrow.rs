@@ -85,8 +85,8 @@ impl Narrower<'_> {
             && (is_param || self.inputs(value).iter().all(|&(_, range)| is_exact(range)))
     }
 
-    /// If the value is a rounded quotient that integer division gives: that operation, and its operands.
-    fn quotient(&self, value: Value) -> Option<(Prim, Operand, Result<Operand, i32>)> {
+    /// If the value is a rounded quotient that integer division by a constant gives: that operation, and its operands.
+    fn quotient(&self, value: Value) -> Option<(Prim, Operand, i32)> {
         use Prim::*;
         let function = &*self.at.function;
         let Op::Prim(rounding @ (F64Floor | F64Trunc | ToInt32)) = function.values[value].op else { return None };
@@ -97,11 +97,12 @@ impl Narrower<'_> {
         if prim == F64Div {
             let divide = if is_unsigned { I32DivU } else { I32DivS };
             let is_same = is_unsigned || is_signed && rounding != F64Floor;
-            return (is_same && b.1.is_integer_in(1.0, i32::MAX.into())).then_some((divide, a, Ok(b)));
+            let divisor = b.1.constant().filter(|_| is_same && b.1.is_integer_in(1.0, i32::MAX.into()))?;
+            return Some((divide, a, divisor as i32));
         }
         let shift = (1..32).find(|&shift| b.1.constant() == Some(1.0 / (1u64 << shift) as f64))?;
         let prim = if is_unsigned { I32ShrU } else { I32ShrS };
-        (is_unsigned || is_signed && rounding == F64Floor).then_some((prim, a, Err(shift)))
+        (is_unsigned || is_signed && rounding == F64Floor).then_some((prim, a, shift))
     }
 
     fn choose(&mut self, graph: &Graph) {
@@ -124,7 +125,7 @@ impl Narrower<'_> {
                     _ if self.native[value] || self.ranges.unguarded(value).is_some() => wanted.push(value),
                     Op::Prim(F64Rem) => wanted.push(value),
                     Op::Prim(ToInt32) if !is_exact(self.ranges.of(inst.args[0])) => cut.push(inst.args[0]),
-                    Op::Prim(ToInt32 | WrapInteger | IndexInBounds) => wanted.push(inst.args[0]),
+                    Op::Prim(ToInt32 | WrapInteger | IndexInBounds | I64TruncSatF64S) => wanted.push(inst.args[0]),
                     Op::Prim(F64Lt | F64Le | F64Eq | F64Ne) if inst.args.iter().any(is_variable) => {
                         wanted.extend(&inst.args);
                     }
@@ -311,10 +312,9 @@ impl Narrower<'_> {
         twins[value] = Some(twin);
     }
 
-    fn divide(&mut self, (prim, dividend, divisor): (Prim, Operand, Result<Operand, i32>)) -> Value {
+    fn divide(&mut self, (prim, dividend, divisor): (Prim, Operand, i32)) -> Value {
         let dividend = self.low(dividend);
-        let divisor = divisor.map(|divisor| self.low(divisor)).unwrap_or_else(|shift| self.at.i32(shift));
-        self.at.prim(prim, &[dividend, divisor])
+        self.at.with(prim, dividend, divisor.into())
     }
 
     fn make_twins(&mut self, value: Value) {
@@ -409,15 +409,24 @@ impl Narrower<'_> {
         self.at.guard(holds);
     }
 
-    /// Guards that a double from outside the arithmetic is an integer in the range of its marker.
+    /// Guards that a double from outside the arithmetic is an integer in the range of its marker, whose guess
+    /// is the same either side of zero.
     fn guard_input(&mut self, marker: Value, input: Value) {
         use Prim::*;
-        let range = self.ranges.of(marker);
+        let (range, before) = (self.ranges.of(marker), self.ranges.operands(marker)[0]);
+        if !before.fraction && before.negative_zero <= range.negative_zero {
+            let (magnitude, most) = (self.at.prim(F64Abs, &[input]), self.at.f64(range.magnitude()));
+            let is_within = self.at.prim(F64Le, &[magnitude, most]);
+            self.at.guard(is_within);
+            self.low[marker] = Some(self.at.prim(WrapInteger, &[input]));
+            self.wide[marker] = (!fits_signed(range)).then(|| self.at.prim(I64TruncSatF64S, &[input]));
+            return;
+        }
         let (narrow, widen) =
             if fits_signed(range) { (WrapInteger, F64ConvertI32S) } else { (I64TruncSatF64S, F64ConvertI64S) };
         let twin = self.at.prim(narrow, &[input]);
         let back = self.at.prim(widen, &[twin]);
-        let is_same = if range.negative_zero || !self.ranges.operands(marker)[0].negative_zero {
+        let is_same = if range.negative_zero || !before.negative_zero {
             self.at.prim(F64Eq, &[back, input])
         } else {
             let bits = [back, input].map(|double| self.at.prim(I64ReinterpretF64, &[double]));
@@ -425,7 +434,7 @@ impl Narrower<'_> {
         };
         self.at.guard(is_same);
         self.set_twin(marker, twin);
-        let natural = self.ranges.operands(marker)[0].meet(super::transfer::of_type(narrow.result()));
+        let natural = before.meet(super::transfer::of_type(narrow.result()));
         if natural.lo() < range.lo() || natural.hi() > range.hi() {
             self.guard_range((marker, natural), range);
         }
@@ -450,6 +459,7 @@ impl Narrower<'_> {
                 let whole = self.at.prim(F64Trunc, &[a.0]);
                 self.at.prim(WrapInteger, &[whole])
             }
+            I64TruncSatF64S if has_twin(a) => self.wide(a),
             I32TruncSatF64S if has_twin(a) && fits_signed(a.1) => self.low(a),
             IndexInBounds if a.1.is_integer_in(i32::MIN.into(), u32::MAX.into()) => {
                 let index = self.low(a);

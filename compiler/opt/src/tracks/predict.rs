@@ -7,6 +7,7 @@
 //! An operand of a bit operation may be a phase or a fixed-point position, so it must be known to have no fraction.
 
 use super::transfer::{fits_signed, is_exact};
+use crate::Effects;
 use crate::loops::graph::{Graph, Sources};
 use cranelift_entity::SecondaryMap;
 use jz_ir::loops::LoopId;
@@ -30,6 +31,8 @@ pub enum Guess {
 impl Guess {
     /// Two of these and a length still add up within what one unsigned comparison can check.
     const SMALL: f64 = ((1u64 << 30) - 1) as f64;
+    /// A few of these still add up exactly.
+    const LARGE: f64 = (1u64 << 50) as f64;
     pub const WIDE: f64 = (1u64 << 52) as f64;
     /// The largest step of what counts rather than sums.
     const COUNTER_STEP: f64 = 64.0;
@@ -75,6 +78,8 @@ struct Demand {
     depth: u32,
     /// It reaches the user round a loop, or through the loop's start.
     is_carried: bool,
+    /// It is added to something on the way.
+    is_term: bool,
 }
 
 struct Predictor<'a> {
@@ -90,14 +95,14 @@ struct Predictor<'a> {
 }
 
 /// Every edge into a loop's header must be a jump. Guesses about inputs and carried values go on new `Assume`s.
-pub fn predict(function: &mut Function, graph: &Graph) -> Guesses {
+pub fn predict(function: &mut Function, graph: &Graph, effects: &Effects) -> Guesses {
     let (sources, homes) = (Sources::new(function, &graph.cfg), graph.homes(function));
     let fractional = sources.spread(function, &graph.cfg, |value| is_fraction_source(function, value));
     let (seen, inputs, guesses) = Default::default();
     let mut predictor = Predictor { function, graph, sources, homes, fractional, seen, inputs, guesses };
     predictor.demand_uses();
     predictor.demand_bounds();
-    predictor.mark_inputs();
+    predictor.mark_inputs(effects);
     predictor.mark_carried();
     predictor.guesses
 }
@@ -145,7 +150,7 @@ impl Predictor<'_> {
                 if inst.op == Op::Prim(F64Rem) {
                     self.guesses.insert(value, Guess::Remainder);
                 }
-                self.demand(wanted, Demand { need, user, depth, is_carried: false });
+                self.demand(wanted, Demand { need, user, depth, is_carried: false, is_term: false });
             }
         }
     }
@@ -172,8 +177,9 @@ impl Predictor<'_> {
                     continue;
                 }
                 Op::Prim(Prim::F64Mul) if demand.need == Need::Small => {
-                    drop(self.guesses.insert(value, Guess::Product))
+                    self.guesses.insert(value, Guess::Product);
                 }
+                Op::Prim(Prim::F64Add | Prim::F64Sub) => demand.is_term = true,
                 Op::Param => demand.is_carried |= self.homes[value].is_some_and(|home| self.graph.is_header(home)),
                 _ => {}
             }
@@ -220,9 +226,14 @@ impl Predictor<'_> {
         }
         let is_outside = self.graph.loops.depth(home) < demand.depth;
         let range = match demand.need {
-            Need::Whole if is_outside && is_whole(op) && !is_rounding(op) => Range::integers(-Guess::WIDE, Guess::WIDE),
+            // `Math.floor(x) | 0` is how code says that `x` may be anything.
+            Need::Whole if is_whole(op) && if is_rounding(op) { demand.is_term } else { is_outside } => {
+                Range::integers(-Guess::LARGE, Guess::LARGE)
+            }
             Need::Small if is_outside => Range::integers(-Guess::SMALL, Guess::SMALL),
-            Need::Small if home == demand.user || demand.is_carried || is_whole(op) => Range::int32(),
+            Need::Small if home == demand.user || demand.is_carried || is_whole(op) => {
+                Range::integers((-i32::MAX).into(), i32::MAX.into())
+            }
             _ => return,
         };
         // Rounding a small negative number gives -0, which then lands in fields as well.
@@ -252,7 +263,7 @@ impl Predictor<'_> {
                 self.homes[bound] = Some(preheader);
             }
             let (user, depth) = (self.graph.loops.loops[id].header, self.graph.loops.loops[id].depth);
-            self.demand(bound, Demand { need: Need::Small, user, depth, is_carried: false });
+            self.demand(bound, Demand { need: Need::Small, user, depth, is_carried: false, is_term: false });
         }
     }
 
@@ -285,7 +296,7 @@ impl Predictor<'_> {
     }
 
     /// Puts each input's marker at the first place after it where a guard may stand.
-    fn mark_inputs(&mut self) {
+    fn mark_inputs(&mut self, effects: &Effects) {
         let mut marked = SecondaryMap::<Value, Option<Value>>::new();
         for &block in &self.graph.cfg.order {
             let mut waiting = self.function.blocks[block].params.clone();
@@ -303,7 +314,7 @@ impl Predictor<'_> {
                     }
                 }
                 let Some(op) = next else { break };
-                is_clean = matches!(op, Op::Checkpoint(_)) || is_clean && !super::checkpoints::is_effect(op);
+                is_clean = matches!(op, Op::Checkpoint(_)) || is_clean && !super::checkpoints::is_effect(op, effects);
                 self.function.values[insts[index]].args.iter_mut().for_each(|arg| *arg = marked[*arg].unwrap_or(*arg));
                 self.function.blocks[block].insts.push(insts[index]);
                 waiting.push(insts[index]);

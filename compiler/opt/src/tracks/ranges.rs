@@ -6,6 +6,7 @@
 
 use super::predict::{Guess, Guesses};
 use super::transfer::{self, includes, is_exact};
+use crate::loops::graph::Graph;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::{Block, Edge, Function, Op, Prim, Range, Terminator, Ty, Value};
@@ -47,6 +48,11 @@ impl Ranges {
         };
         analysis.solve(dominators);
         analysis.ranges
+    }
+
+    /// Without guesses.
+    pub fn proven(function: &Function, graph: &Graph) -> Self {
+        Self::new(function, &graph.cfg, &graph.dominators, &Guesses::default())
     }
 
     pub fn of(&self, value: Value) -> Range {

@@ -1,0 +1,283 @@
+//! Builds a vector loop beside the scalar one, which stays as it is until the vector loop is attached.
+//!
+//! ```text
+//! setup ─▶ head ─▶ body: loads and checks ─▶ tail: stores ─▶ head
+//!           └──────────┴─▶ leave ─▶ the scalar loop
+//! ```
+//!
+//! - Nothing is stored until every check has passed, so a failed one just leaves the group to the scalar loop.
+//! - A value is built when it is first asked for, as one lane or as a pack, in the copy of the block that defines it.
+
+use super::attach::Built;
+use super::dependence;
+use super::plan::{Declined, Plan, Role, Shape, UNIFORM};
+use crate::loops::edit::Cursor;
+use crate::loops::linear::Linear;
+use crate::loops::reduction::Condition;
+use jz_ir::vector::{Lane, Simd, Vector};
+use jz_ir::{Block, Edge, Field, Function, Op, Prim, Terminator, Ty, Value, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+/// The vectors that hold all lanes of a value, lowest first. The last may have lanes to spare.
+pub type Pack = Values;
+
+pub struct Body<'a, 'b> {
+    pub at: Cursor<'a>,
+    pub plan: &'a Plan<'b>,
+    pub lanes: usize,
+    pub setup: Block,
+    pub tail: Block,
+    /// The copy of each block of the loop. A flat loop has one for all.
+    pub copies: FxHashMap<Block, Block>,
+    pub scalars: FxHashMap<(Value, usize), Value>,
+    pub packs: FxHashMap<(Value, Lane), Pack>,
+    pub masks: FxHashMap<(Condition, Lane), Pack>,
+    pub words: FxHashMap<(Linear, Block), Pack>,
+    /// Parameters of inner blocks whose copies have no arguments yet, with the lanes of their packs.
+    pub unfilled: VecDeque<(Value, Option<Lane>)>,
+    /// A check may fail near an edge of the data and pass again later.
+    pub retries: bool,
+    /// What must hold, after `setup`, for the vector loop to run at all.
+    conditions: Vec<Value>,
+    /// Views that must not share a buffer, of which the second is found inside the loop.
+    late_views: Vec<(Value, Value)>,
+    /// The addresses that have been checked against the size of their view.
+    pub bounded: FxHashSet<(Linear, Block)>,
+}
+
+pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built, Declined> {
+    let checks = dependence::analyze(function, plan, lanes)?;
+    let [setup, head, leave, tail, first] = [(); 5].map(|()| function.add_block());
+    let copy = |(index, &block): (usize, &Block)| {
+        (block, if plan.is_flat || index == 0 { first } else { function.add_block() })
+    };
+    let copies = plan.blocks.iter().enumerate().map(copy).collect();
+    let (scalars, packs, masks, words, unfilled, conditions, late_views, bounded) = Default::default();
+    let (at, retries) = (Cursor::new(function, first), !plan.is_flat);
+    let mut body = Body {
+        at,
+        plan,
+        lanes,
+        setup,
+        tail,
+        copies,
+        scalars,
+        packs,
+        masks,
+        words,
+        unfilled,
+        retries,
+        conditions,
+        late_views,
+        bounded,
+    };
+    for &param in plan.roles.keys() {
+        let copy = body.at.function.add_param(head, body.at.function.ty(param));
+        body.scalars.insert((param, 0), copy);
+    }
+    body.check_overlaps(&checks);
+    plan.blocks.iter().try_for_each(|&block| body.copy_control(block))?;
+    body.store_all()?;
+    let [mut next, mut results, mut identities, mut accumulated] = <[Values; 4]>::default();
+    for (&param, (role, following)) in &plan.roles {
+        let mut current = body.scalars[&(param, 0)];
+        body.at.block = tail;
+        next.push(match role {
+            Role::Stepped(step) => step.scaled(lanes as i32).plus(&Linear::atom(current)).emit(&mut body.at),
+            Role::Serial => (0..lanes).try_fold(current, |_, lane| body.lane(*following, lane))?,
+            Role::Reduction(..) => current,
+        });
+        if let Role::Reduction(combine, terms) = role {
+            let accumulator = body.at.function.add_param(head, Ty::V128);
+            let lane = if body.at.function.ty(param) == Ty::I64 { Lane::I64 } else { Lane::I32 };
+            identities.push(body.identity(*combine, lane));
+            accumulated.push(body.accumulate(accumulator, *combine, terms, lane)?);
+            body.at.block = leave;
+            current = body.total(current, accumulator, *combine, lane);
+        }
+        results.push(current);
+    }
+    next.extend(accumulated);
+    body.fill_params()?;
+    let mut blocks: Vec<_> = plan.blocks.iter().map(|&block| (body.copies[&block], block)).collect();
+    blocks.dedup_by_key(|(copy, _)| *copy);
+    blocks.push((tail, plan.induction.latch));
+    let Body { conditions, retries, .. } = body;
+    if plan.is_flat {
+        function.blocks[first].terminator = Terminator::Jump(tail.into());
+    }
+    function.blocks[tail].terminator = Terminator::Jump(Edge { block: head, args: next });
+    function.blocks[leave].terminator = Terminator::Jump(Edge { block: plan.induction.header, args: results });
+    Ok(Built { lanes, setup, blocks, head, leave, identities, conditions, retries })
+}
+
+impl Body<'_, '_> {
+    pub fn inst(&self, value: Value) -> jz_ir::Inst {
+        self.at.function.values[value].clone()
+    }
+
+    pub fn vector(&mut self, vector: Vector, args: &[Value]) -> Value {
+        self.at.op(Op::Vector(vector), args, vector.result())
+    }
+
+    pub fn simd(&mut self, simd: Simd, args: &[Value]) -> Value {
+        self.vector(Vector::Simd(simd), args)
+    }
+
+    pub fn within<T>(&mut self, block: Block, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.at.block, block);
+        let result = build(self);
+        self.at.block = outer;
+        result
+    }
+
+    /// Where the copies of a value go.
+    pub fn home(&self, value: Value) -> Block {
+        self.plan.homes.get(&value).map_or(self.setup, |home| self.copies[home])
+    }
+
+    fn check_overlaps(&mut self, checks: &dependence::Checks) {
+        for (distance, &(least, most)) in &checks.distances {
+            let mut at = Cursor::new(self.at.function, self.setup);
+            let start = self.plan.induction.start(at.function, distance);
+            let (width, offset) =
+                (at.i32(most.wrapping_sub(least)), start.minus(&Linear::constant(least)).emit(&mut at));
+            self.conditions.push(at.prim(Prim::I32LtU, &[width, offset]));
+        }
+        for &(written, read) in &checks.views {
+            if self.plan.induction.varies(read) {
+                self.late_views.push((written, read));
+            } else {
+                let differ = self.within(self.setup, |body| body.buffers_differ(written, read));
+                self.conditions.push(differ);
+            }
+        }
+    }
+
+    fn buffers_differ(&mut self, a: Value, b: Value) -> Value {
+        let buffers = [a, b].map(|view| self.at.op(Op::Load(Field::Buffer), &[view], Ty::Ref));
+        let same = self.at.prim(Prim::RefEq, &buffers);
+        self.at.prim(Prim::I32Eqz, &[same])
+    }
+
+    /// Copies a block's checks, and in a loop that is not flat its terminator.
+    fn copy_control(&mut self, block: Block) -> Result<(), Declined> {
+        let plan = self.plan;
+        self.at.block = self.copies[&block];
+        for value in self.at.function.blocks[block].insts.clone() {
+            let inst = self.inst(value);
+            if inst.op == Op::Guard && !plan.sum_guards.contains_key(&value) {
+                self.retries |= plan.is_masked(block) && self.is_edge_test(block);
+                self.expect(inst.args[0], true)?;
+            } else if let Some(&arm) = plan.expected_arms.get(&value) {
+                self.retries = true;
+                self.expect(inst.args[0], arm == 1)?;
+            } else if plan.accesses.contains(&value) {
+                self.check_if_speculated(value)?;
+                for (written, read) in self.late_views.clone().into_iter().filter(|&(_, read)| read == inst.args[0]) {
+                    let read = self.lane(read, 0)?;
+                    let differ = self.buffers_differ(written, read);
+                    self.at.guard(differ);
+                }
+            }
+        }
+        let terminator = self.at.function.blocks[block].terminator.clone();
+        let target =
+            |edge: &Edge| if edge.block == plan.induction.header { self.tail } else { self.copies[&edge.block] };
+        let inside: Vec<_> = terminator.edges().iter().filter(|edge| plan.is_inside(edge.block)).map(target).collect();
+        let copy = match (&terminator, &inside[..]) {
+            (Terminator::Branch(test, edges), &[only]) if block != plan.induction.header => {
+                if plan.is_masked(block) {
+                    return Err("it can throw under a condition");
+                }
+                self.expect(*test, plan.is_inside(edges[0].block))?;
+                Terminator::Jump(only.into())
+            }
+            _ if plan.is_flat => return Ok(()),
+            (&Terminator::Branch(test, _), &[if_true, if_false]) => {
+                let innermost = plan.graph.loops.innermost(block).expect("it is in the loop");
+                let exits = terminator.edges().iter().any(|edge| !plan.graph.loops.contains(innermost, edge.block));
+                if plan.shape(test) != UNIFORM && (exits || !plan.index_like.contains(&test)) {
+                    return Err("its iterations take different ways through its inner loop");
+                }
+                self.agree(test)?;
+                Terminator::branch(self.lane(test, 0)?, if_true, if_false)
+            }
+            _ => Terminator::Jump(inside[0].into()),
+        };
+        self.at.function.blocks[self.copies[&block]].terminator = copy;
+        Ok(())
+    }
+
+    /// Whether a test of counters leads to the block, as one for the edge of an array does.
+    pub fn is_edge_test(&self, block: Block) -> bool {
+        let test = self
+            .plan
+            .graph
+            .dominators
+            .parent(block)
+            .and_then(|from| self.at.function.blocks[from].terminator.operand());
+        test.is_some_and(|test| self.plan.index_like.contains(&test))
+    }
+
+    fn fill_params(&mut self) -> Result<(), Declined> {
+        while let Some((param, lane)) = self.unfilled.pop_front() {
+            for (from, edge, arg) in self.plan.incoming(self.at.function, param) {
+                let args = match lane {
+                    Some(lane) => self.pack(arg, lane)?,
+                    None => Values::from_elem(self.lane(arg, 0)?, 1),
+                };
+                let edges = self.at.function.blocks[self.copies[&from]].terminator.edges_mut();
+                edges[edge.min(edges.len() - 1)].args.extend(args);
+            }
+        }
+        Ok(())
+    }
+
+    /// One lane of a value, as a scalar.
+    pub fn lane(&mut self, value: Value, lane: usize) -> Result<Value, Declined> {
+        let lane = if self.plan.shape(value) == UNIFORM { 0 } else { lane };
+        if !self.plan.homes.contains_key(&value) {
+            return Ok(value);
+        }
+        if let Some(&known) = self.scalars.get(&(value, lane)) {
+            return Ok(known);
+        }
+        let built = self.within(self.home(value), |body| body.build_lane(value, lane))?;
+        self.scalars.insert((value, lane), built);
+        Ok(built)
+    }
+
+    fn build_lane(&mut self, value: Value, lane: usize) -> Result<Value, Declined> {
+        let (plan, inst) = (self.plan, self.inst(value));
+        match (plan.shape(value), plan.roles.get(&value)) {
+            (Shape::Strided(stride), _) if lane > 0 => {
+                let first = self.lane(value, 0)?;
+                return Ok(self.at.with(Prim::I32Add, first, i64::from(stride) * lane as i64));
+            }
+            (_, Some((Role::Stepped(step), _))) => {
+                let first = self.lane(value, 0)?;
+                return Ok(step.scaled(lane as i32).plus(&Linear::atom(first)).emit(&mut self.at));
+            }
+            (_, Some(&(_, next))) => return self.lane(next, lane - 1),
+            (Shape::Strided(_), _) if inst.op == Op::Param => {
+                self.unfilled.push_back((value, None));
+                return Ok(self.at.function.add_param(self.at.block, inst.ty));
+            }
+            _ => {}
+        }
+        if let Some(arm) = plan.expected_arms.get(&value).copied().or(matches!(inst.op, Op::Assume(_)).then_some(0)) {
+            return self.lane(inst.args[arm], lane);
+        }
+        let is_scalar =
+            plan.shape(value) != Shape::Varying || plan.index_like.contains(&value) || plan.cyclic.contains(&value);
+        if inst.op == Op::Param || !is_scalar && self.has_vector_form(value) {
+            let kind = super::packs::lane_of(inst.ty)?;
+            let vector = self.pack(value, kind)?[lane / kind.count()];
+            return Ok(self.vector(Vector::Extract(kind, (lane % kind.count()) as u8), &[vector]));
+        }
+        let args: Values = inst.args.iter().map(|&arg| self.lane(arg, lane)).collect::<Result<_, _>>()?;
+        Ok(self.at.op(inst.op, &args, inst.ty))
+    }
+}

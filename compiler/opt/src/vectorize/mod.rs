@@ -1,0 +1,93 @@
+//! Runs several iterations of a loop at once, one in each lane. No sum of floats is reordered.
+//!
+//! An innermost loop is tried first. Where it carries a sum of floats, a loop around it is tried instead, so that
+//! several whole sums are made side by side. Each candidate is built, and what was built is what the cost model weighs.
+
+mod attach;
+mod body;
+mod conditions;
+mod cost;
+mod dependence;
+mod integers;
+mod memory;
+mod packs;
+mod plan;
+
+use crate::Context;
+use crate::loops::addresses::accessed_element;
+use crate::loops::graph::Graph;
+use crate::tracks::ranges::Ranges;
+use attach::Built;
+use cranelift_entity::SecondaryMap;
+use jz_ir::loops::LoopId;
+use jz_ir::{Diagnostic, Function, Pos, Severity};
+use plan::{Declined, Plan};
+
+/// Less than this is not worth the code, the set-up and the scalar tail.
+const LEAST_GAIN: f32 = 1.25;
+/// More lanes leave a longer tail, so they must be this much better.
+const WIDER_MARGIN: f32 = 1.2;
+
+pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
+    if !function.insts().any(|(_, inst)| accessed_element(inst.op).is_some()) && !cx.settings.why {
+        return false;
+    }
+    let graph = Graph::canonical(function);
+    let ranges = Ranges::proven(function, &graph);
+    // A loop with a serial part may do better as part of the one around it.
+    let mut is_settled = SecondaryMap::<LoopId, bool>::new();
+    let mut outcomes = Vec::new();
+    for (id, data) in &graph.loops.loops {
+        if !is_settled[id] {
+            let outcome = Plan::new(function, &graph, &ranges, id).and_then(|plan| Ok((best(function, &plan)?, plan)));
+            is_settled[id] = outcome.as_ref().is_ok_and(|(_, plan)| !plan.has_serial());
+            outcomes.push((id, outcome));
+        }
+        if let Some(parent) = data.parent.filter(|_| is_settled[id]) {
+            is_settled[parent] = true;
+        }
+    }
+    let mut is_covered = SecondaryMap::<LoopId, bool>::new();
+    let mut changed = false;
+    for (id, outcome) in outcomes.into_iter().rev() {
+        is_covered[id] = graph.loops.loops[id].parent.is_some_and(|parent| is_covered[parent]);
+        match outcome {
+            _ if is_covered[id] => {}
+            Ok((built, plan)) => {
+                built.attach(function, &plan);
+                (is_covered[id], changed) = (true, true);
+            }
+            Err(reason) if cx.settings.why => cx.diagnostics.extend(remark(function, &graph, id, reason)),
+            Err(_) => {}
+        }
+    }
+    changed
+}
+
+fn best(function: &mut Function, plan: &Plan) -> Result<Built, Declined> {
+    let elements = plan.accesses.iter().filter_map(|&access| accessed_element(function.values[access].op));
+    let most = if plan.is_flat { 16 >> elements.map(|element| element.shift()).min().unwrap_or(0).min(2) } else { 8 };
+    let trips = plan.counter.trips().map_or(usize::MAX, |trips| trips as usize);
+    let most = if trips == 8 { 8 } else { most.min(trips) };
+    let mut best = Err("it has too few iterations");
+    let mut to_beat = LEAST_GAIN;
+    for lanes in [4, 8, 16].into_iter().filter(|&lanes| lanes <= most) {
+        let built = match body::build(function, plan, lanes) {
+            Ok(built) => built,
+            Err(reason) => return best.or(Err(reason)),
+        };
+        let gain = cost::gain(function, plan, &built);
+        if gain >= to_beat {
+            (best, to_beat) = (Ok(built), gain * if trips % (2 * lanes) == 0 { 1.0 } else { WIDER_MARGIN });
+        }
+        best = best.or(Err("vectors would not make it faster"));
+    }
+    best
+}
+
+fn remark(function: &Function, graph: &Graph, id: LoopId, reason: Declined) -> Option<Diagnostic> {
+    let insts = graph.loops.loops[id].blocks.iter().flat_map(|&block| &function.blocks[block].insts);
+    let pos = insts.map(|&value| function.values[value].pos).find(|&pos| pos != Pos::NONE)?;
+    let message = format!("this loop stays scalar because {reason}");
+    Some(Diagnostic::new(Severity::Remark, "scalar-loop", pos, pos, message))
+}

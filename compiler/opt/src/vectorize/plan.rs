@@ -1,0 +1,351 @@
+//! What each value of a loop looks like across consecutive iterations, which become the lanes of one.
+//!
+//! A loop without inner loops is *flattened*: its branches become masks. One with inner loops keeps its control flow,
+//! and all lanes must then take the same way, so that each lane's arithmetic stays in source order.
+
+use crate::loops::graph::Graph;
+use crate::loops::induction::{Counter, Induction};
+use crate::loops::linear::Linear;
+use crate::loops::reduction::{Combine, SumGuard, Term, Total, extreme};
+use crate::tracks::ranges::Ranges;
+use jz_ir::loops::LoopId;
+use jz_ir::{Block, Const, Function, Op, OrderedMap, Prim, Terminator, Ty, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Why a loop stays scalar: the end of a sentence that starts "this loop stays scalar because".
+pub type Declined = &'static str;
+
+const MOST_VALUES: usize = 600;
+const MOST_BLOCKS: usize = 64;
+const LONGEST_STRIDE: u32 = 1 << 16;
+const RECURRENT: Declined = "each iteration needs a result of the one before";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Each lane is this much more than the one before. Only an `i32` has a stride other than 0.
+    Strided(i32),
+    Varying,
+}
+
+pub const UNIFORM: Shape = Shape::Strided(0);
+
+/// What the loop does with a parameter of its header.
+pub enum Role {
+    Stepped(Linear),
+    Reduction(Combine, Vec<Term>),
+    /// Each lane needs the one before, so the lanes are computed one by one.
+    Serial,
+}
+
+pub struct Plan<'a> {
+    pub graph: &'a Graph,
+    pub ranges: &'a Ranges,
+    pub induction: Induction,
+    pub counter: Counter,
+    pub blocks: &'a [Block],
+    pub is_flat: bool,
+    pub homes: FxHashMap<Value, Block>,
+    /// Each parameter of the header, with its role and its next value.
+    pub roles: OrderedMap<Value, (Role, Value)>,
+    pub shapes: FxHashMap<Value, Shape>,
+    /// Minima and maxima that are expected to take that operand in all lanes, as an index does away from an edge.
+    pub expected_arms: FxHashMap<Value, usize>,
+    /// Made from counters alone, so that computing one lane of it costs no vector.
+    pub index_like: FxHashSet<Value>,
+    /// Part of a serial recurrence.
+    pub cyclic: FxHashSet<Value>,
+    /// Guards on reductions, which are checked for the whole loop instead.
+    pub sum_guards: OrderedMap<Value, SumGuard>,
+    /// The loads and stores of elements, in order.
+    pub accesses: Vec<Value>,
+    pub has_side_exits: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(function: &Function, graph: &'a Graph, ranges: &'a Ranges, id: LoopId) -> Result<Self, Declined> {
+        let blocks = &graph.loops.loops[id].blocks[..];
+        let size: usize = blocks.iter().map(|&block| function.blocks[block].insts.len()).sum();
+        if size > MOST_VALUES || blocks.len() > MOST_BLOCKS {
+            return Err("it is too large");
+        }
+        let uncounted = "the number of its iterations is not known when it starts";
+        let induction = Induction::new(function, graph, id).ok_or(uncounted)?;
+        let counter = induction.counter(function, graph).ok_or(uncounted)?;
+        let side_exits: Vec<_> = graph.exits(function, id).into_iter().filter(|exit| exit.0 != blocks[0]).collect();
+        let target = |&(block, edge): &(Block, usize)| function.blocks[block].terminator.edges()[edge].block;
+        if side_exits.iter().any(|exit| function.blocks[target(exit)].terminator != Terminator::Unreachable) {
+            return Err("it can end early");
+        }
+        let values = |&block: &Block| {
+            let data = &function.blocks[block];
+            data.params.iter().chain(&data.insts).map(move |&value| (value, block))
+        };
+        let (roles, shapes, expected_arms, index_like, cyclic, sum_guards, accesses) = Default::default();
+        let mut plan = Self {
+            graph,
+            ranges,
+            induction,
+            counter,
+            blocks,
+            is_flat: blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id)),
+            homes: blocks.iter().flat_map(values).collect(),
+            roles,
+            shapes,
+            expected_arms,
+            index_like,
+            cyclic,
+            sum_guards,
+            accesses,
+            has_side_exits: !side_exits.is_empty(),
+        };
+        plan.check_operations(function)?;
+        plan.assign_roles(function)?;
+        plan.find_shapes(function);
+        Ok(plan)
+    }
+
+    pub fn shape(&self, value: Value) -> Shape {
+        self.shapes.get(&value).copied().unwrap_or(UNIFORM)
+    }
+
+    pub fn is_inside(&self, block: Block) -> bool {
+        self.graph.loops.contains(self.induction.id, block)
+    }
+
+    /// Whether only some lanes may run the block.
+    pub fn is_masked(&self, block: Block) -> bool {
+        self.is_flat && !self.graph.dominators.dominates(block, self.induction.latch)
+    }
+
+    /// Whether the value is also computed for lanes that would not have computed it.
+    pub fn is_speculated(&self, value: Value) -> bool {
+        self.homes.get(&value).is_some_and(|&home| self.has_side_exits || self.is_masked(home))
+    }
+
+    pub fn has_serial(&self) -> bool {
+        self.roles.values().any(|(role, _)| matches!(role, Role::Serial))
+    }
+
+    pub fn insts<'b>(&'b self, function: &'b Function) -> impl Iterator<Item = Value> + 'b {
+        self.blocks.iter().flat_map(|&block| function.blocks[block].insts.iter().copied())
+    }
+
+    /// What a parameter of an inner block receives, with each edge.
+    pub fn incoming(&self, function: &Function, param: Value) -> Vec<(Block, usize, Value)> {
+        self.graph.incoming(function, self.homes[&param], param)
+    }
+
+    /// The operands of an instruction, or the arguments of a parameter other than the header's.
+    fn sources(&self, function: &Function, value: Value) -> jz_ir::Values {
+        match function.values[value].op {
+            Op::Param if !self.roles.contains_key(&value) => {
+                self.incoming(function, value).into_iter().map(|(.., arg)| arg).collect()
+            }
+            _ => function.values[value].args.clone(),
+        }
+    }
+
+    /// The values of the loop that the roots are made from, themselves included, as far as `passes` allows.
+    pub fn ancestors(
+        &self,
+        function: &Function,
+        mut pending: Vec<Value>,
+        passes: impl Fn(Op) -> bool,
+    ) -> FxHashSet<Value> {
+        let mut found = FxHashSet::default();
+        while let Some(value) = pending.pop() {
+            if self.homes.contains_key(&value) && passes(function.values[value].op) && found.insert(value) {
+                pending.extend(self.sources(function, value));
+            }
+        }
+        found
+    }
+
+    /// All that is checked or branched on, but for the loop's own test.
+    fn tests(&self, function: &Function) -> Vec<Value> {
+        let is_guard = |value: &Value| function.values[*value].op == Op::Guard && !self.sum_guards.contains_key(value);
+        let branches = self.blocks[1..].iter().filter_map(|&block| function.blocks[block].terminator.operand());
+        self.insts(function).filter(is_guard).map(|guard| function.values[guard].args[0]).chain(branches).collect()
+    }
+
+    fn check_operations(&mut self, function: &Function) -> Result<(), Declined> {
+        let is_plain =
+            |&block: &Block| matches!(function.blocks[block].terminator, Terminator::Jump(_) | Terminator::Branch(..));
+        if !self.blocks.iter().all(is_plain) {
+            return Err("it holds a `switch` or a `try`");
+        }
+        let goes_back = |&block: &Block| {
+            let is_cycle = |target: Block| {
+                self.graph.cfg.position(target) <= self.graph.cfg.position(block)
+                    && !self.graph.dominators.dominates(target, block)
+            };
+            function.blocks[block].terminator.edges().iter().any(|edge| is_cycle(edge.block))
+        };
+        if self.blocks.iter().any(goes_back) {
+            return Err("it holds a loop with several entries");
+        }
+        let mut accesses = Vec::new();
+        for value in self.insts(function) {
+            let (inst, home) = (&function.values[value], self.homes[&value]);
+            let is_own = self.graph.loops.innermost(home) == Some(self.induction.id);
+            let is_sure = is_own && self.graph.dominators.dominates(home, self.induction.latch);
+            let has_safe_divisor = || matches!(function.constant(inst.args[1]), Some(Const::I32(1..)));
+            match inst.op {
+                Op::StoreElement(_) if !self.is_flat && !is_sure => {
+                    return Err("it stores in an inner loop or under a condition");
+                }
+                Op::LoadElement(_) | Op::StoreElement(_) => accesses.push(value),
+                Op::Vector(_) => return Err("its inner loop uses vectors already"),
+                Op::Call(_) | Op::CallIndirect | Op::CallHost(_) | Op::Throw | Op::Raw(_) => {
+                    return Err("it calls a function");
+                }
+                op if op.allocates() => return Err("it allocates"),
+                Op::Guard | Op::Checkpoint(_) | Op::Assume(_) | Op::LoadGlobal(_) => {}
+                op if !op.is_removable() => return Err("it writes to something other than a typed array"),
+                Op::Prim(Prim::I32DivS | Prim::I32DivU | Prim::I32RemS | Prim::I32RemU) if has_safe_divisor() => {}
+                op if self.is_speculated(value) && !crate::edit::is_speculatable(op) => {
+                    return Err("it reads an object or divides integers under a condition");
+                }
+                _ => {}
+            }
+        }
+        self.accesses = accesses;
+        if self.accesses.is_empty() { Err("it uses no typed array") } else { Ok(()) }
+    }
+
+    fn assign_roles(&mut self, function: &Function) -> Result<(), Declined> {
+        for (param, _, next) in self.induction.carried(function) {
+            let step = (function.ty(param) == Ty::I32).then(|| self.induction.step(&Linear::atom(param))).flatten();
+            self.roles.insert(param, (step.map_or(Role::Serial, Role::Stepped), next));
+        }
+        for index in 0..self.roles.len() {
+            if let Some(role) = self.as_reduction(function, index) {
+                self.roles[index].0 = role;
+            }
+        }
+        if !self.is_flat && self.has_serial() {
+            return Err(RECURRENT);
+        }
+        let serial = || self.roles.iter().filter(|(_, (role, _))| matches!(role, Role::Serial));
+        let needed = self.ancestors(function, serial().map(|(_, &(_, next))| next).collect(), |_| true);
+        let dependents = |(&param, _)| Total::new(function, self.graph, self.blocks, param).dependents;
+        let dependents: FxHashSet<_> = serial().flat_map(dependents).collect();
+        self.cyclic = dependents.intersection(&needed).copied().collect();
+        let is_merge = |value: &Value| function.values[*value].op == Op::Param && !self.roles.contains_key(value);
+        let indices = self.accesses.iter().flat_map(|&access| &function.values[access].args[..3]).copied();
+        if self.cyclic.iter().any(is_merge)
+            || indices.chain(self.tests(function)).any(|test| dependents.contains(&test))
+        {
+            return Err(RECURRENT);
+        }
+        Ok(())
+    }
+
+    /// A reduction's partial results may be seen by nothing but guards against its overflow.
+    fn as_reduction(&mut self, function: &Function, index: usize) -> Option<Role> {
+        let (&param, &(Role::Serial, next)) = self.roles.get_index(index).filter(|_| self.is_flat)? else {
+            return None;
+        };
+        let total = Total::new(function, self.graph, self.blocks, param);
+        let (combine, terms) = total.terms(next)?;
+        let mut guards = Vec::new();
+        for value in self.insts(function).filter(|value| total.dependents.contains(value)) {
+            let inst = &function.values[value];
+            match inst.op {
+                Op::Guard => guards
+                    .push((value, SumGuard::new(function, self.graph, &self.induction, self.ranges, inst.args[0])?)),
+                Op::StoreElement(_) | Op::LoadElement(_) => return None,
+                _ => {}
+            }
+        }
+        let others = self.roles.iter().filter(|(other, _)| **other != param).map(|(_, &(_, next))| next);
+        let branches = self.blocks.iter().filter_map(|&block| function.blocks[block].terminator.operand());
+        if others.chain(branches).any(|value| total.dependents.contains(&value)) {
+            return None;
+        }
+        self.sum_guards.extend(guards);
+        Some(Role::Reduction(combine, terms))
+    }
+
+    fn find_shapes(&mut self, function: &Function) {
+        let inner = self.blocks[1..].iter().filter(|&&block| self.graph.is_header(block));
+        let bounds = inner.filter_map(|&block| function.blocks[block].terminator.operand()).collect();
+        let bounds = self.ancestors(function, bounds, Op::is_pure);
+        let indices = self.accesses.iter().map(|&access| function.values[access].args[2]).collect();
+        let indices = self.ancestors(function, indices, Op::is_pure);
+        for (&param, (role, _)) in &self.roles {
+            let Role::Stepped(step) = role else {
+                self.shapes.insert(param, Shape::Varying);
+                continue;
+            };
+            self.shapes.insert(param, step.as_constant().map_or(Shape::Varying, strided));
+            self.index_like.insert(param);
+        }
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            self.expected_arms.clear();
+            for &block in self.blocks {
+                let (data, is_header) = (&function.blocks[block], block == self.induction.header);
+                for &value in data.params.iter().filter(|_| !is_header).chain(&data.insts) {
+                    let wants_stride =
+                        (bounds.contains(&value) || indices.contains(&value)).then(|| !bounds.contains(&value));
+                    let shape = self.shape_of(function, value, wants_stride);
+                    // A parameter only ever loses its stride, so this ends.
+                    let is_lost =
+                        data.params.contains(&value) && self.shapes.get(&value).is_some_and(|&old| old != shape);
+                    let shape = if is_lost { Shape::Varying } else { shape };
+                    changed |= self.shapes.insert(value, shape) != Some(shape) && !self.is_flat;
+                }
+            }
+        }
+        for value in self.insts(function).collect::<Vec<_>>() {
+            let inst = &function.values[value];
+            let is_index = |arg: &Value| self.shape(*arg) != Shape::Varying || self.index_like.contains(arg);
+            let is_computed = inst.op.is_pure() || matches!(inst.op, Op::Assume(_));
+            if is_computed && matches!(inst.ty, Ty::I32 | Ty::I64) && inst.args.iter().all(is_index) {
+                self.index_like.insert(value);
+            }
+        }
+    }
+
+    fn shape_of(&mut self, function: &Function, value: Value, wants_stride: Option<bool>) -> Shape {
+        use Shape::{Strided, Varying};
+        let inst = &function.values[value];
+        if inst.op == Op::Param {
+            let known = |(.., arg): (Block, usize, Value)| {
+                if self.homes.contains_key(&arg) { self.shapes.get(&arg).copied() } else { Some(UNIFORM) }
+            };
+            let shapes = self.incoming(function, value).into_iter().filter_map(known);
+            return shapes.reduce(|a, b| if a == b { a } else { Varying }).filter(|_| !self.is_flat).unwrap_or(Varying);
+        }
+        let shapes: Vec<_> = inst.args.iter().map(|&arg| self.shape(arg)).collect();
+        let factor = match inst.args.last().and_then(|&arg| function.constant(arg)) {
+            Some(Const::I32(number)) => Some(number),
+            _ => None,
+        };
+        match (inst.op, &shapes[..], factor) {
+            _ if shapes.iter().all(|&shape| shape == UNIFORM) => UNIFORM,
+            (Op::Assume(_), &[shape], _) => shape,
+            (Op::Prim(Prim::I32Add), &[Strided(a), Strided(b)], _) => strided(a + b),
+            (Op::Prim(Prim::I32Sub), &[Strided(a), Strided(b)], _) => strided(a - b),
+            (Op::Prim(Prim::I32Mul), &[Strided(a), _], Some(factor)) => strided(a.wrapping_mul(factor)),
+            (Op::Prim(Prim::I32Shl), &[Strided(a), _], Some(count)) => strided(a.wrapping_shl(count as u32)),
+            (Op::Select, &[UNIFORM, a, b], _) if a == b => a,
+            (Op::Select, &[_, Strided(a), Strided(b)], _)
+                if (a == 0) != (b == 0) && extreme(function, value).is_some() =>
+            {
+                let Some(wants_stride) = wants_stride.filter(|_| !self.is_masked(self.homes[&value])) else {
+                    return Varying;
+                };
+                let arm = if (a != 0) == wants_stride { 1 } else { 2 };
+                self.expected_arms.insert(value, arm);
+                shapes[arm]
+            }
+            _ => Varying,
+        }
+    }
+}
+
+fn strided(stride: i32) -> Shape {
+    if stride.unsigned_abs() <= LONGEST_STRIDE { Shape::Strided(stride) } else { Shape::Varying }
+}
