@@ -3,6 +3,22 @@
 import { allocate, compareMagnitudes, digitAt, withSign } from './digits.js';
 
 /**
+ * Writes one digit of a sum, and returns the carry.
+ * @param {bigint} result
+ * @param {number} index
+ * @param {number} a
+ * @param {number} b
+ * @param {number} carry
+ */
+function addDigits(result, index, a, b, carry) {
+  'use inline';
+  const partial = (a + b) >>> 0;
+  const sum = (partial + carry) >>> 0;
+  $setDigit(result, index, sum);
+  return (partial < a ? 1 : 0) | (sum < partial ? 1 : 0);
+}
+
+/**
  * The sum of two magnitudes, the second moved up by `offset` digits.
  * @param {bigint} x
  * @param {bigint} y
@@ -11,15 +27,18 @@ import { allocate, compareMagnitudes, digitAt, withSign } from './digits.js';
  */
 export function addMagnitudes(x, y, offset, negative) {
   'use shared';
+  offset |= 0;
   const count = $max($digitCount(x), $digitCount(y) + offset) | 0;
   const result = allocate(count + 1);
   let carry = 0;
-  for (let index = 0; index < count; index++) {
-    const a = digitAt(x, index) | 0;
-    const b = digitAt(y, (index - offset) | 0) | 0;
-    const sum = (a + b + carry) | 0;
-    $setDigit(result, index, sum >>> 0);
-    carry = ((a & b) | ((a | b) & ~sum)) >>> 31;
+  let index = 0;
+  for (; index < offset; index++) $setDigit(result, index, digitAt(x, index));
+  // Where both have digits, nothing needs checking.
+  for (const both = $min($digitCount(x), $digitCount(y) + offset) | 0; index < both; index++) {
+    carry = addDigits(result, index, $digit(x, index), $digit(y, (index - offset) | 0), carry);
+  }
+  for (; index < count; index++) {
+    carry = addDigits(result, index, digitAt(x, index), digitAt(y, (index - offset) | 0), carry);
   }
   $setDigit(result, count, carry);
   return $finishBigInt(result, negative);
@@ -36,11 +55,11 @@ export function subtractMagnitudes(larger, smaller, negative) {
   const result = $createBigInt(count);
   let borrow = 0;
   for (let index = 0; index < count; index++) {
-    const a = $digit(larger, index) | 0;
-    const b = digitAt(smaller, index) | 0;
-    const difference = (a - b - borrow) | 0;
-    $setDigit(result, index, difference >>> 0);
-    borrow = ((~a & b) | ((~a | b) & difference)) >>> 31;
+    const a = $digit(larger, index);
+    const b = digitAt(smaller, index);
+    const partial = (a - b) >>> 0;
+    $setDigit(result, index, (partial - borrow) >>> 0);
+    borrow = (a < b ? 1 : 0) | (partial < borrow ? 1 : 0);
   }
   return $finishBigInt(result, negative);
 }

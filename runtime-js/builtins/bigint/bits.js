@@ -121,6 +121,11 @@ function shiftRightBy(x, distance) {
   const negative = $isNegative(x);
   if (distance >= $digitCount(x) * 32) return negative ? -1n : 0n;
   const bits = distance | 0;
+  if ($digitCount(x) <= 2 && !negative) {
+    const high = digitAt(x, 1);
+    if (bits >= 32) return fromWords(high >>> bits, 0, false);
+    return fromWords(($digit(x, 0) >>> bits) | ((high << 1) << ~bits), high >>> bits, false);
+  }
   // Rounding down adds one to the magnitude of a negative number.
   let carry = negative && hasBitsBelow(x, bits) ? 1 : 0;
   const count = $digitCount(x) - (bits >> 5) + carry;

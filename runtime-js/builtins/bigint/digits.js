@@ -91,6 +91,7 @@ export function bitLength(x) {
  */
 export function sliceDigits(x, start, end, negative) {
   'use shared';
+  start |= 0;
   const count = $max($min(end, $digitCount(x)) - start, 0) | 0;
   const result = $createBigInt(count);
   for (let index = 0; index < count; index++) $setDigit(result, index, $digit(x, start + index));

@@ -3,10 +3,10 @@
 import { throwRangeError } from '../objects/errors.js';
 import { addMagnitudes, subtractMagnitudes } from './add.js';
 import { shiftLeftBy } from './bits.js';
-import { allocate, BASE, bitLength, digitAt, MAX_BITS, sliceDigits, throwTooLarge } from './digits.js';
+import { allocate, bitLength, digitAt, MAX_BITS, sliceDigits, throwTooLarge } from './digits.js';
 
 /** The digits in the shorter factor from which Karatsuba's method is faster. */
-const KARATSUBA_DIGITS = 48;
+const KARATSUBA_DIGITS = 64;
 
 /**
  * The magnitude of `x` times one digit.
@@ -42,18 +42,22 @@ function multiplyByColumns(x, y, negative) {
   const count = (xCount + yCount) | 0;
   const result = allocate(count);
   let low = 0;
+  let middle = 0;
   for (let column = 0; column < count; column++) {
     let high = 0;
     const end = column < yCount ? column + 1 : yCount;
     for (let index = column < xCount ? 0 : column - xCount + 1; index < end; index++) {
       const a = $digit(x, column - index);
       const b = $digit(y, index);
-      low += $imul(a, b) >>> 0;
-      high += $mulHigh(a, b);
+      const lower = $imul(a, b) >>> 0;
+      low = (low + lower) >>> 0;
+      const upper = ($mulHigh(a, b) + (low < lower ? 1 : 0)) >>> 0;
+      middle = (middle + upper) >>> 0;
+      high = (high + (middle < upper ? 1 : 0)) >>> 0;
     }
-    const carry = $floor(low / BASE);
-    $setDigit(result, column, (low - carry * BASE) >>> 0);
-    low = high + carry;
+    $setDigit(result, column, low);
+    low = middle;
+    middle = high;
   }
   return $finishBigInt(result, negative);
 }

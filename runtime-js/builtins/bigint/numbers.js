@@ -46,6 +46,7 @@ export function numberToBigInt(x) {
   'use shared';
   if (x - $trunc(x) !== 0) throwRangeError('The number cannot be converted to a BigInt because it is not an integer');
   const size = $abs(x);
+  if (size < BASE) return fromWords(size, 0, x < 0);
   if (size < TWO_TO_64) return fromInteger(size, x < 0);
   return shiftLeftBy(fromInteger(significand(size), x < 0), binaryExponent(size));
 }

@@ -7,7 +7,7 @@ import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { requireCallable, requireObject } from '../objects/properties.js';
 import { requireKind } from './filling.js';
 import { SetPrototype } from './keyed.js';
-import { createTable, deleteEntry, findEntry, putEntry, sizeOf, someEntry } from './table.js';
+import { copySet, createTable, deleteEntry, findEntry, putEntry, sizeOf, someEntry } from './table.js';
 
 /** @typedef {{ object: any, size: number, has: any, keys: any }} SetRecord */
 
@@ -56,17 +56,10 @@ function someKey(other, set, isMember) {
   return false;
 }
 
-/** @param {any} set */
-function copyOf(set) {
-  const copy = createTable(SET, SetPrototype);
-  someEntry(set, (index) => putEntry(copy, $item(set.$keys, index)));
-  return copy;
-}
-
 defineMethod(SetPrototype, 'union', 1, function (operand) {
   const set = requireKind(this, SET);
   const record = keysOf(getSetRecord(operand));
-  const result = copyOf(set);
+  const result = copySet(set, SetPrototype);
   for (let step; (step = iteratorStep(record)) !== undefined;) putEntry(result, step.value);
   return result;
 });
@@ -93,7 +86,7 @@ defineMethod(SetPrototype, 'intersection', 1, function (operand) {
 defineMethod(SetPrototype, 'difference', 1, function (operand) {
   const set = requireKind(this, SET);
   const other = getSetRecord(operand);
-  const result = copyOf(set);
+  const result = copySet(set, SetPrototype);
   if (sizeOf(set) <= other.size) {
     someEntry(result, (index) => {
       if (otherHas(other, result, index)) deleteEntry(result, $item(result.$keys, index));
@@ -108,7 +101,7 @@ defineMethod(SetPrototype, 'difference', 1, function (operand) {
 defineMethod(SetPrototype, 'symmetricDifference', 1, function (operand) {
   const set = requireKind(this, SET);
   const record = keysOf(getSetRecord(operand));
-  const result = copyOf(set);
+  const result = copySet(set, SetPrototype);
   for (let step; (step = iteratorStep(record)) !== undefined;) {
     const key = step.value;
     if (findEntry(set, key) >= 0) deleteEntry(result, key);

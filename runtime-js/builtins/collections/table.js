@@ -8,7 +8,8 @@
 //   an iteration that is under way works out where to go on.
 
 import { createScratch } from '../binary/scratch.js';
-import { INT32_ARRAY, MAP } from '../kinds.js';
+import { copyElements } from '../binary/views.js';
+import { INT32_ARRAY, MAP, SET } from '../kinds.js';
 import { sameValueZero } from '../objects/conversions.js';
 import { throwRangeError } from '../objects/errors.js';
 import { ensureHashable, hashOf } from './hash.js';
@@ -17,6 +18,7 @@ const EMPTY = 0;
 /** Its top bit matches no hash. */
 const REMOVED = -0x80000000;
 const MIN_SLOTS = 16;
+/** This keeps the arrays of entries dense. */
 const MAX_SLOTS = 1 << 28;
 
 /** What a table has until its first entry. */
@@ -184,13 +186,31 @@ export function deleteEntry(table, key) {
   return true;
 }
 
+/**
+ * A Set with the same members, and no need to hash them again.
+ * @param {any} set
+ * @param {any} proto
+ */
+export function copySet(set, proto) {
+  const copy = createTable(SET, proto);
+  const count = $arrayLength(set.$keys);
+  copy.$keys = $createArray(count);
+  $copyItems(copy.$keys, 0, set.$keys, 0, count);
+  copy.$slots = createScratch(INT32_ARRAY, $viewLength(set.$slots));
+  copyElements(copy.$slots, 0, set.$slots, 0, $viewLength(set.$slots));
+  copy.$deleted = set.$deleted;
+  copy.$first = set.$first;
+  return copy;
+}
+
 /** @param {any} table */
 export function clearTable(table) {
   const old = table.$keys;
   old.$successor = table.$keys = [];
   $shorten(old, 0);
   if ($kind(table) === MAP) $shorten(table.$values, 0);
-  table.$slots = noSlots;
+  if ($viewLength(table.$slots) > 4 * MIN_SLOTS) table.$slots = noSlots;
+  else $fillBytes($viewBuffer(table.$slots), 0, 4 * $viewLength(table.$slots), 0);
   table.$deleted = 0;
   table.$first = 0;
 }
