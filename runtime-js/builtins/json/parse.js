@@ -130,14 +130,35 @@ function readPrimitive(text, unit) {
   return unit === 0x74 ? true : unit === 0x66 ? false : null;
 }
 
+const RECENT_KEYS = 64;
+/** A shorter text has too few keys to pay for remembering them. */
+const MIN_TEXT_FOR_RECENT_KEYS = 256;
+
 /**
- * Reads a key and its colon.
+ * Reads a key and its colon. Documents repeat their keys, and one that is used again is neither made nor hashed again.
  * @param {string} text
+ * @param {string[]} recent Keys without escapes, by their first units; or empty.
  */
-function readKey(text) {
+function readKey(text, recent) {
   'use shared';
   if (peekToken(text) !== QUOTE) fail(text, position);
-  const key = $toKey(readString(text));
+  const start = (position + 1) | 0;
+  let key;
+  if ($arrayLength(recent) === 0 || start + 3 > $stringLength(text)) key = $toKey(readString(text));
+  else {
+    const mixed = $charCode(text, start) * 25 + $charCode(text, (start + 1) | 0) * 5 + $charCode(text, (start + 2) | 0);
+    const known = $item(recent, mixed & (RECENT_KEYS - 1));
+    const end = (start + $stringLength(known)) | 0;
+    if (unitAt(text, end) === QUOTE && occursAt(text, known, start)) {
+      key = known;
+      position = (end + 1) | 0;
+    } else {
+      key = $toKey(readString(text));
+      if (typeof key === 'string' && start + $stringLength(key) + 1 === position) {
+        $setItem(recent, mixed & (RECENT_KEYS - 1), key);
+      }
+    }
+  }
   if (peekToken(text) !== 0x3a) fail(text, position);
   position = (position + 1) | 0;
   return key;
@@ -154,6 +175,8 @@ export function parseJson(text, asSource) {
   const arrays = /** @type {any[][]} */ ([]);
   const objects = /** @type {any[]} */ ([]);
   const keys = /** @type {Key[]} */ ([]);
+  const recent = /** @type {string[]} */ ([]);
+  if ($stringLength(text) >= MIN_TEXT_FOR_RECENT_KEYS) while ($arrayLength(recent) < RECENT_KEYS) $append(recent, '');
   let objectDepth = 0;
   let arrayDepth = 0;
   position = 0;
@@ -168,7 +191,7 @@ export function parseJson(text, asSource) {
       if (unit === OPEN_OBJECT) {
         value = $create(OBJECT, $ObjectPrototype);
         if (!isEmpty) {
-          store(keys, objectDepth, readKey(text));
+          store(keys, objectDepth, readKey(text, recent));
           store(objects, objectDepth++, value);
           continue;
         }
@@ -194,7 +217,7 @@ export function parseJson(text, asSource) {
       if (bracket === OPEN_OBJECT) {
         $put($item(objects, objectDepth - 1), $item(keys, objectDepth - 1), value);
         if (next !== COMMA) value = $item(objects, --objectDepth);
-        else $setItem(keys, objectDepth - 1, readKey(text));
+        else $setItem(keys, objectDepth - 1, readKey(text, recent));
       } else {
         $append($item(arrays, arrayDepth - 1), value);
         if (next !== COMMA) value = $item(arrays, --arrayDepth);

@@ -74,14 +74,28 @@ function appendQuoted(builder, string) {
  * @param {any} object
  */
 export function enumerableKeys(object) {
-  const keys = ownKeys(object);
-  /** @type {(string | number)[]} */
-  const enumerable = [];
+  if ($kind(object) !== OBJECT || object?.$exotic !== undefined) return filterKeys(object, ownKeys(object));
+  // Without indices, the stored order is the right one.
+  const stored = $ownKeys(object);
+  for (let index = 0; index < $arrayLength(stored); index++) {
+    if (typeof $item(stored, index) === 'number') return filterKeys(object, ownKeys(object));
+  }
+  return filterKeys(object, stored);
+}
+
+/**
+ * Keeps the enumerable keys that are not symbols, in place.
+ * @param {any} object
+ * @param {Key[]} keys
+ */
+function filterKeys(object, keys) {
+  let count = 0;
   for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);
-    if (typeof key !== 'symbol' && isOwnEnumerable(object, key)) $append(enumerable, key);
+    if (typeof key !== 'symbol' && isOwnEnumerable(object, key)) $setItem(keys, count++, key);
   }
-  return enumerable;
+  $shorten(keys, count);
+  return keys;
 }
 
 /**
@@ -136,6 +150,7 @@ function writeMembers(writer, object) {
   let hasMembers = false;
   for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);
+    if (typeof key === 'symbol') continue;
     const value = prepare(writer, object, key, object[key]);
     if (value === undefined) continue;
     if (hasMembers) appendUnit(builder, COMMA);

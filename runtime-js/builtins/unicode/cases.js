@@ -1,5 +1,6 @@
 // The default case conversion of the Unicode Standard, section 3.13.
 
+import { INT32_ARRAY } from '../kinds.js';
 import { appendPoint, appendUnit, createBuilder, finish } from '../strings/builder.js';
 import { codePointAt, codePointBefore, unitCount } from '../strings/characters.js';
 import { createBytes } from '../strings/units.js';
@@ -43,26 +44,30 @@ const ASCII_CHUNK = 128;
 const asciiChunk = createBytes(ASCII_CHUNK);
 
 /**
- * Flips the case of the 26 letters from `first`. Undefined if the string is not all ASCII.
+ * Flips the case of the 26 letters from `first`, four units at a time. Undefined unless the string is narrow and ASCII.
  * @param {string} string
  * @param {number} first
  */
 function flipAscii(string, first) {
+  if ($isWide(string)) return undefined;
   const length = $stringLength(string);
-  let index = 0;
-  for (; index < length; index++) {
-    const unit = $charCode(string, index);
-    if (unit >= 0x80) return undefined;
-    if ((unit - first) >>> 0 < 26) break;
+  const bytes = length + 4 <= ASCII_CHUNK ? asciiChunk : createBytes(length + 4);
+  $copyUnits(bytes, 0, string, 0, length);
+  $write(bytes, length, INT32_ARRAY, 0);
+  // Adding these carries into the top bit of each byte that is at least `first`, and that is past the letters.
+  const toFirst = $imul(0x80 - first, 0x01010101);
+  const toEnd = $imul(0x80 - first - 26, 0x01010101);
+  let seen = 0;
+  let flipped = 0;
+  for (let index = 0; index < length; index += 4) {
+    const four = $read(bytes, index, INT32_ARRAY);
+    const letters = (four + toFirst) & ~(four + toEnd) & 0x80808080;
+    $write(bytes, index, INT32_ARRAY, four ^ (letters >>> 2));
+    seen |= four;
+    flipped |= letters;
   }
-  if (index === length) return string;
-  const bytes = length <= ASCII_CHUNK ? asciiChunk : createBytes(length);
-  for (index = 0; index < length; index++) {
-    const unit = $charCode(string, index);
-    if (unit >= 0x80) return undefined;
-    $setElement(bytes, index, (unit - first) >>> 0 < 26 ? unit ^ 0x20 : unit);
-  }
-  return $stringFromUnits(bytes, 0, length);
+  if ((seen & 0x80808080) !== 0) return undefined;
+  return flipped === 0 ? string : $stringFromUnits(bytes, 0, length);
 }
 
 /**
