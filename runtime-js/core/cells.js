@@ -3,6 +3,8 @@
 // A cell's address lies `HEADER` bytes before its header. Only functions, arrays, buffers and views use those bytes,
 // their *prefix*; for the rest they belong to the previous cell. Slots thus have the same offsets in every object.
 
+/** Code units that several strings share, with room to add more. No cell in the heap is a boolean. */
+export const TEXT = 2;
 export const NUMBER = 3;
 export const STRING = 4;
 export const SYMBOL = 5;
@@ -14,8 +16,6 @@ export const FUNCTION = 9;
 export const ARRAY = 10;
 export const BUFFER = 11;
 export const EPHEMERON = 12;
-/** Code units that several strings share, with room to add more. */
-export const TEXT = 13;
 export const INT8_ARRAY = 16;
 export const UINT8_ARRAY = 17;
 export const UINT8_CLAMPED_ARRAY = 18;
@@ -64,14 +64,10 @@ export const BUFFER_ROOM = 12;
 /** Whether a view follows its buffer's length. */
 export const TRACKS = 12;
 
-// Storages and texts. The capacity is in items or in bytes.
 export const CAPACITY = 16;
 export const ITEMS = 24;
-export const TEXT_START = 24;
-export const TEXT_END = 28;
-export const TEXT_UNITS = 32;
 
-// Strings. The units of one without an owner follow it.
+// To the collector the kinds below `STORAGE` are all alike: they have an owner, or else so many units follow them.
 export const STRING_LENGTH = 24;
 export const UNITS = 28;
 export const HASH = 32;
@@ -81,11 +77,16 @@ export const NARROW = 0xff;
 export const WIDE = 0xffff;
 export const CHAR_STRING_SIZE = 32;
 
-export const DESCRIPTION = 24;
+export const TEXT_BYTES = STRING_LENGTH;
+export const TEXT_START = 28;
+export const TEXT_END = 32;
+export const TEXT_UNITS = OWN_UNITS;
 
-export const DIGIT_COUNT = 24;
-export const DIGIT_ROOM = 28;
-export const DIGITS = 32;
+export const DESCRIPTION = OWNER;
+
+export const DIGIT_BYTES = STRING_LENGTH;
+export const DIGIT_COUNT = 28;
+export const DIGITS = OWN_UNITS;
 
 /** The value of a static cell that stands for a number among a layout's keys. */
 export const NUMBER_VALUE = 24;

@@ -1,13 +1,13 @@
 // Marks the live cells, and the lines that they touch. Nothing moves, and dead cells are never visited.
 //
-// - A cell is marked when its mark byte is the current colour, which alternates between 1 and 2. New cells have 0.
+// - A cell is marked when its mark byte is the current colour, which runs from 1 to 255. New cells have 0.
+//   Two colours would not do, because the engine's stack may overflow halfway through a collection.
 // - Static cells count as marked, and all that can point into the heap are scanned as roots.
 // - A cell is pushed once and takes at least 16 bytes, which bounds the mark stack by a quarter of the heap.
 
 import {
-  BIGINT, BUFFER, BUFFER_ROOM, CAPACITY, DESCRIPTION, DETAIL, DIGITS, DIGIT_ROOM, EPHEMERON, FIRST_BRAND, HEADER, ITEMS,
-  KIND, LINE_SHIFT, MARK, OBJECT, OWNER, OWN_UNITS, PARTNER, PROTO, REF_TAG, SLOTS, STORAGE, STRING, STRING_LENGTH,
-  SYMBOL, TABLE, TEXT, TEXT_UNITS,
+  BUFFER, BUFFER_ROOM, CAPACITY, DETAIL, EPHEMERON, FIRST_BRAND, FUNCTION, HEADER, ITEMS, KIND, LINE_SHIFT, MARK, OWNER,
+  OWN_UNITS, PARTNER, PROTO, REF_TAG, SLOTS, STORAGE, STRING_LENGTH, TABLE,
 } from './cells.js';
 
 /** @type {u32} */
@@ -21,7 +21,8 @@ let pendingEphemerons = 0;
 
 /** Fills the line table, which starts at the heap's end. @param {u32} heapEnd @returns {u32} The live bytes. */
 export function markLive(heapEnd) {
-  colour ^= 3;
+  colour = (colour % 255) + 1;
+  if ($hasEphemerons()) pendingEphemerons = 0;
   lineTable = heapEnd + HEADER;
   $memoryFill(lineTable, 0, heapEnd >>> LINE_SHIFT);
   const bottom = (lineTable + (heapEnd >>> LINE_SHIFT) + 3) & -4;
@@ -31,16 +32,17 @@ export function markLive(heapEnd) {
   for (let root = $stackStart(); root !== stackEnd; root += 8) {
     if ($loadU32(root, 4) === 0) top = visit($loadU32(root), top);
   }
-  for (let cell = $tracedStart(); cell !== $tracedEnd(); ) {
-    top = scan(cell, top);
-    cell += $loadU8(cell, KIND) === STORAGE
-      ? ITEMS + ($loadU32(cell, CAPACITY) << 3)
-      : SLOTS + ($loadU16(cell, DETAIL) << 3);
-  }
+  for (let cell = $tracedStart(); cell !== $tracedEnd(); cell = valuesEnd(cell)) top = scan(cell, top);
   liveBytes = 0;
   drain(bottom, top);
   if ($hasEphemerons()) resolveEphemerons(bottom);
   return liveBytes;
+}
+
+/** @param {u32} cell A storage or an object. @returns {u32} */
+function valuesEnd(cell) {
+  if ($loadU8(cell, KIND) === STORAGE) return cell + ITEMS + ($loadU32(cell, CAPACITY) << 3);
+  return cell + SLOTS + ($loadU16(cell, DETAIL) << 3);
 }
 
 /** @param {u32} bottom @param {u32} top */
@@ -60,40 +62,30 @@ function visit(cell, top) {
 function scan(cell, top) {
   const kind = $loadU8(cell, KIND);
   let start = cell;
-  let value = 0;
-  let valuesEnd = 0;
-  let end = 0;
-  if (kind === STORAGE) {
-    value = cell + ITEMS;
-    end = valuesEnd = value + ($loadU32(cell, CAPACITY) << 3);
-  } else if (kind === STRING) {
-    end = cell + OWN_UNITS;
+  let end = cell + OWN_UNITS;
+  if (kind < STORAGE) {
     const owner = $loadU32(cell, OWNER);
     if (owner === 0) end += $loadU32(cell, STRING_LENGTH) << ($loadU16(cell, DETAIL) >>> 15);
     else top = visit(owner, top);
-  } else if (kind === TEXT) {
-    end = cell + TEXT_UNITS + $loadU32(cell, CAPACITY);
-  } else if (kind === BIGINT) {
-    end = cell + DIGITS + ($loadU32(cell, DIGIT_ROOM) << 2);
-  } else if (kind === SYMBOL) {
-    end = cell + DESCRIPTION + 8;
-    top = visit($loadU32(cell, DESCRIPTION), top);
   } else {
-    value = cell + SLOTS;
-    end = valuesEnd = value + ($loadU16(cell, DETAIL) << 3);
-    top = visit($loadU32(cell, TABLE), visit($loadU32(cell, PROTO), top));
+    let value = cell + ITEMS;
+    end = valuesEnd(cell);
+    if (kind !== STORAGE) {
+      value = cell + SLOTS;
+      top = visit($loadU32(cell, TABLE), visit($loadU32(cell, PROTO), top));
+    }
     if ($hasEphemerons() && kind === EPHEMERON) {
       value += 16;
       $storeU32(cell, TABLE, pendingEphemerons);
       pendingEphemerons = cell;
-    } else if (kind !== OBJECT && kind < FIRST_BRAND) {
+    } else if (kind - FUNCTION < FIRST_BRAND - FUNCTION) {
       start -= HEADER;
       top = visit($loadU32(cell, PARTNER), top);
-      if (kind === BUFFER) end += $loadU32(cell, BUFFER_ROOM);
     }
-  }
-  for (; value !== valuesEnd; value += 8) {
-    if ($loadU32(value, 4) === REF_TAG) top = visit($loadU32(value), top);
+    for (; value !== end; value += 8) {
+      if ($loadU32(value, 4) === REF_TAG) top = visit($loadU32(value), top);
+    }
+    if (kind === BUFFER) end += $loadU32(cell, BUFFER_ROOM);
   }
   end -= HEADER;
   liveBytes += end - start;

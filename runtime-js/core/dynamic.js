@@ -3,7 +3,7 @@
 import { element, setElement, viewLength } from './buffers.js';
 import { ARRAY, FLOAT64_ARRAY, INT8_ARRAY, OBJECT, STRING } from './cells.js';
 import { keyHash, toIndex } from './keys.js';
-import { ownOrHole, put } from './properties.js';
+import { denseItem, ownOrHole, put } from './properties.js';
 import { charString } from './strings.js';
 
 /** @param {any} key @returns {boolean} */
@@ -29,6 +29,8 @@ function isElementKey(object, key) {
 /** @param {ref} object @param {any} key @returns {any} The hole if no object of the chain has the key. */
 function lookUp(object, key) {
   'use quiet';
+  const item = denseItem(object, key);
+  if (!$is_hole(item)) return item;
   const hash = keyHash(key);
   for (; object.$Kind >= OBJECT; object = object.$Proto) {
     if (isElementKey(object, key)) {

@@ -1,6 +1,6 @@
 // Property keys, and the slots that layouts have for them. Nothing here allocates.
 
-import { DETAIL, KEYS, KEYS_MASK, NUMBER, NUMBER_VALUE, SLOTS, STRING } from './cells.js';
+import { DETAIL, HASH, KEYS, KEYS_MASK, NUMBER, NUMBER_VALUE, SLOTS, STRING } from './cells.js';
 import { stringEqual, stringHash } from './strings.js';
 
 /** @param {any} key @returns {u32} */
@@ -12,14 +12,14 @@ export function keyHash(key) {
     if ($f64_truthy(number)) hash = $i32_wrap_i64($any_bits(key)) ^ $i32_wrap_i64($any_bits(key) >> 32n);
   } else {
     const cell = $unbox_ref(key);
-    if (cell.$Kind === STRING) return stringHash(cell);
+    if (cell.$Kind === STRING) return $loadU32(cell, HASH) || stringHash(cell);
     hash = cell >>> 3;
   }
   hash = (hash ^ (hash >>> 16)) * 0x9e3779b1;
   return hash ^ (hash >>> 15);
 }
 
-/** @param {any} a @param {any} b @returns {boolean} */
+/** Both have been hashed. @param {any} a @param {any} b @returns {boolean} */
 export function sameKey(a, b) {
   'use quiet';
   if ($any_bits(a) === $any_bits(b)) return true;
@@ -30,7 +30,8 @@ export function sameKey(a, b) {
   if ($is_number(b)) return false;
   const left = $unbox_ref(a);
   const right = $unbox_ref(b);
-  return left.$Kind === STRING && right.$Kind === STRING && stringEqual(left, right);
+  if (left.$Kind !== STRING || right.$Kind !== STRING) return false;
+  return $loadU32(left, HASH) === $loadU32(right, HASH) && stringEqual(left, right);
 }
 
 /** @param {any} key @returns {u32} The array index that it is, or -1, which is above all of them. */
@@ -78,7 +79,10 @@ export function findSlot(object, key, hash) {
   if ($loadU32(keys, KEYS_MASK) === 0) hashKeys(keys, count, buckets);
   for (; ; hash++) {
     const slot = $loadU16(buckets + ((hash & $loadU32(keys, KEYS_MASK)) << 1)) - 1;
-    if (slot === -1 || sameKey(slotKey(keys, slot), key)) return slot;
+    if (slot === -1) return slot;
+    // A key from the source is the very cell that the layout has.
+    const cell = $loadU32(keys + (slot << 2), KEYS) & -8;
+    if ((!$is_number(key) && cell === $unbox_ref(key)) || sameKey(slotKey(keys, slot), key)) return slot;
   }
 }
 

@@ -2,16 +2,18 @@
 
 import { allocate } from './allocator.js';
 import {
-  BIGINT, DESCRIPTION, DETAIL, DIGITS, DIGIT_COUNT, DIGIT_ROOM, HEADER, KIND_SHIFT, LAYOUT, STRING, SYMBOL,
+  BIGINT, DESCRIPTION, DETAIL, DIGITS, DIGIT_BYTES, DIGIT_COUNT, HEADER, KIND_SHIFT, LAYOUT, OWNER, OWN_UNITS, STRING,
+  STRING_LENGTH, SYMBOL,
 } from './cells.js';
 import { stringEqual } from './strings.js';
 
 /** @param {ref} description @param {u32} tag @returns {ref} */
 export function createSymbol(description, tag) {
   'use quiet';
-  const symbol = allocate(DESCRIPTION + 8 - HEADER);
+  const symbol = allocate(OWN_UNITS - HEADER);
   $storeU32(symbol, LAYOUT, 0);
   $storeU32(symbol, DETAIL, (SYMBOL << KIND_SHIFT) | tag);
+  $storeU32(symbol, STRING_LENGTH, 0);
   $storeU32(symbol, DESCRIPTION, description);
   return $ref_at(symbol);
 }
@@ -38,7 +40,8 @@ export function createBigInt(digits) {
   $storeU32(value, LAYOUT, 0);
   $storeU32(value, DETAIL, BIGINT << KIND_SHIFT);
   $storeU32(value, DIGIT_COUNT, digits);
-  $storeU32(value, DIGIT_ROOM, digits);
+  $storeU32(value, DIGIT_BYTES, bytes);
+  $storeU32(value, OWNER, 0);
   for (let at = 0; at !== bytes; at += 8) $storeU64(value + at, DIGITS, 0n);
   return $ref_at(value);
 }

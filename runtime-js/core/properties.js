@@ -17,7 +17,7 @@ export const PLAIN = 7;
 const ACCESSOR = 8;
 
 /** @param {ref} object @param {any} key @returns {any} The hole unless the key is that of a dense element. */
-function denseItem(object, key) {
+export function denseItem(object, key) {
   'use inline';
   if (object.$Kind !== ARRAY) return $hole();
   const index = toIndex(key);

@@ -49,7 +49,7 @@ declare function $keep(cell: ref): void;
 declare function $layoutHeaders(): u32;
 /** By layout index, the address of its keys, or 0 if it has none but internal ones. */
 declare function $layoutKeys(): u32;
-/** Room for the 256 strings of one Latin-1 unit. */
+/** Room for the 65,536 strings of one unit, of which few pages are ever touched. */
 declare function $charStrings(): u32;
 /** Room for 32 addresses. */
 declare function $freeLists(): u32;

@@ -5,13 +5,13 @@
 
 import { allocate } from './allocator.js';
 import {
-  CAPACITY, CHAR_STRING_SIZE, DETAIL, HASH, HEADER, KIND, KIND_SHIFT, LAYOUT, NARROW, OWNER, OWN_UNITS, STRING,
-  STRING_LENGTH, TEXT, TEXT_END, TEXT_START, TEXT_UNITS, UINT16_ARRAY, UNITS, WIDE,
+  CHAR_STRING_SIZE, DETAIL, HASH, HEADER, KIND, KIND_SHIFT, LAYOUT, NARROW, OWNER, OWN_UNITS, STRING, STRING_LENGTH, TEXT,
+  TEXT_BYTES, TEXT_END, TEXT_START, TEXT_UNITS, UINT16_ARRAY, UNITS, WIDE,
 } from './cells.js';
 import { stringTooLongError } from './errors.js';
 
 const MAX_LENGTH = (1 << 29) - 24;
-/** A slice or sum of up to this many units is a copy. */
+/** A narrow slice or sum of up to this many units is a copy. */
 const SHORT_SLICE = 8;
 const SHORT_SUM = 40;
 /** Up to this many bytes, a loop is faster than the engine's `memory.copy`. */
@@ -72,20 +72,20 @@ function copyString(to, shift, string) {
   copy(to, shift, $loadU32(string, UNITS), shiftOf(string), string.$StringLength);
 }
 
-/** @param {u32} unit @returns {ref} */
+/** It allocates nothing, so a loop over a string's characters needs no roots. @param {u32} unit @returns {ref} */
 export function charString(unit) {
   'use quiet';
-  if (unit > NARROW) {
-    const string = newString(1, 1);
-    $storeU16(string, OWN_UNITS, unit);
-    return string;
-  }
   const cell = $charStrings() + unit * CHAR_STRING_SIZE;
-  if ($loadU8(cell, KIND) === 0) {
-    initialize(cell, 1, 0, cell + OWN_UNITS, undefined);
-    $storeU8(cell, OWN_UNITS, unit);
-  }
+  if ($loadU8(cell, KIND) === 0) initializeChar(cell, unit);
   return $ref_at(cell);
+}
+
+/** @param {u32} cell @param {u32} unit */
+function initializeChar(cell, unit) {
+  'use quiet';
+  'use cold';
+  initialize(cell, 1, unit > NARROW ? 1 : 0, cell + OWN_UNITS, undefined);
+  $storeU16(cell, OWN_UNITS, unit);
 }
 
 /** @param {ref} string @returns {ref} The text that its units are in, or undefined. */
@@ -98,13 +98,31 @@ function textOf(string) {
 /** @param {ref} text @returns {u32} */
 function roomAfter(text) {
   'use inline';
-  return text + TEXT_UNITS + $loadU32(text, CAPACITY) - $loadU32(text, TEXT_END);
+  return text + TEXT_UNITS + $loadU32(text, TEXT_BYTES) - $loadU32(text, TEXT_END);
 }
 
 /** @param {ref} text @returns {u32} */
 function roomBefore(text) {
   'use inline';
   return $loadU32(text, TEXT_START) - text - TEXT_UNITS;
+}
+
+/**
+ * A narrow string whose units may be written a word at a time: the bytes after its end belong to no cell.
+ * @param {u32} length @returns {ref}
+ */
+function newShortString(length) {
+  'use inline';
+  const cell = allocate((OWN_UNITS - HEADER + length + 15) & -8);
+  return initialize(cell, length, 0, cell + OWN_UNITS, undefined);
+}
+
+/** Copies whole words, and at least one. @param {u32} to @param {u32} from @param {u32} bytes */
+function copyWords(to, from, bytes) {
+  'use inline';
+  let at = 0;
+  do $storeU64(to + at, 0, $loadU64(from + at));
+  while ((at += 8) < bytes);
 }
 
 /** @param {ref} left @param {ref} right @returns {ref} */
@@ -115,15 +133,18 @@ export function concat(left, right) {
   if (rightLength === 0) return left;
   if (leftLength === 0) return right;
   const length = leftLength + rightLength;
-  if (length > MAX_LENGTH) throw stringTooLongError;
   const shift = shiftOf(left) | shiftOf(right);
-  if (length <= SHORT_SUM) {
-    const string = newString(length, shift);
-    copyString(string + OWN_UNITS, shift, left);
-    copyString(string + OWN_UNITS + (leftLength << shift), shift, right);
-    return string;
-  }
-  const appends = leftLength >= rightLength;
+  if (length > SHORT_SUM || shift !== 0) return longSum(left, right, length, shift);
+  const string = newShortString(length);
+  copyWords(string + OWN_UNITS, $loadU32(left, UNITS), leftLength);
+  copyWords(string + OWN_UNITS + leftLength, $loadU32(right, UNITS), rightLength);
+  return string;
+}
+
+/** @param {ref} left @param {ref} right @param {u32} length @param {u32} shift @returns {ref} */
+function longSum(left, right, length, shift) {
+  if (length > MAX_LENGTH) throw stringTooLongError;
+  const appends = left.$StringLength >= right.$StringLength;
   const longer = appends ? left : right;
   const text = textOf(longer);
   const bytes = length << shift;
@@ -163,7 +184,8 @@ function sumInNewText(left, right, shift, before, after) {
   const capacity = (before + (length << shift) + after + 7) & -8;
   const text = allocate(TEXT_UNITS - HEADER + capacity);
   const units = text + TEXT_UNITS + before;
-  $storeU32(text, CAPACITY, capacity);
+  $storeU32(text, TEXT_BYTES, capacity);
+  $storeU32(text, OWNER, 0);
   $storeU32(text, DETAIL, TEXT << KIND_SHIFT);
   $storeU32(text, TEXT_START, units);
   $storeU32(text, TEXT_END, units + (length << shift));
@@ -179,12 +201,12 @@ export function slice(string, start, end) {
   if (length === string.$StringLength) return string;
   if (length === 1) return charString($charCode(string, start));
   const shift = shiftOf(string);
-  if (length > SHORT_SLICE) {
+  if (length > SHORT_SLICE || shift !== 0) {
     const owner = $ref_at($loadU32(string, OWNER));
     return newSlice(owner === undefined ? string : owner, $loadU32(string, UNITS) + (start << shift), length, shift);
   }
-  const part = newString(length, shift);
-  copy(part + OWN_UNITS, shift, $loadU32(string, UNITS) + (start << shift), shift, length);
+  const part = newShortString(length);
+  $storeU64(part, OWN_UNITS, $loadU64($loadU32(string, UNITS) + start));
   return part;
 }
 

@@ -22,7 +22,7 @@ macro_rules! constants {
 constants! {
     storage ref_tag hole_tag null_address false_address header layout detail kind kind_shift proto table slots partner
     count length entry data size tracks capacity items string_length units own_units narrow wide char_string_size
-    description digit_count digit_room digits number_value table_used table_live table_room table_entries entry_key
+    description digit_count digits number_value table_used table_live table_room table_entries entry_key
     entry_value entry_flags entry_size keys line
 }
 
@@ -60,6 +60,10 @@ impl Cells {
 
     pub fn storage_header(&self, capacity: usize) -> u64 {
         self.header_bits(capacity as u32, Kind(self.storage as u8), 0)
+    }
+
+    pub fn is_wide(&self, units: &[u16]) -> bool {
+        units.iter().any(|&unit| u32::from(unit) > self.narrow)
     }
 
     pub fn boxed(&self, address: u32) -> u64 {

@@ -116,14 +116,16 @@ fn globals(plan: &Plan, indices: &Indices) -> (GlobalSection, NameMap) {
     for &id in &indices.globals {
         let global = &plan.module.program.globals[id];
         let value = match initial_value(global) {
-            // Nothing reads it, so the cell that it starts with may not have shipped.
-            Const::Datum(_) if !plan.reach.loaded.contains(&id) => Const::I32(0),
             Const::Datum(datum) if global.ty == Ty::Any => Const::I64(plan.statics.bits(&plan.cells, datum) as i64),
             Const::Datum(datum) => Const::I32(plan.statics.address(&plan.cells, datum) as i32),
             value => value,
         };
         names.append(section.len(), &global.name);
-        let ty = GlobalType { val_type: value_type(global.ty), mutable: true, shared: false };
+        let ty = GlobalType {
+            val_type: value_type(global.ty),
+            mutable: id != plan.undefined && id != plan.hole,
+            shared: false,
+        };
         section.global(ty, &ConstExpr::extended([code::constant(value, global.ty)]));
     }
     (section, names)

@@ -4,13 +4,16 @@ use super::locals::Locals;
 use super::schedule::{Step, Steps};
 use super::structure::{Hint, Item, Label};
 use super::value_type;
-use crate::link::{Callee, Plan};
+use crate::link::{Callee, Plan, is_compact};
 use jz_ir::{
     Const, Edge, Function, GlobalId, INDIRECT_PARAMS, Inst, Level, Op, OrderedSet, Prim, Raw, Ty, Value, Width,
     with_wasm_prims,
 };
 use rustc_hash::FxHashMap;
 use wasm_encoder::{BlockType, BranchHint, Instruction, InstructionSink, MemArg, ValType};
+
+/// What a frame holds beside its locals: the engine's bookkeeping, and operands that wait across a call.
+const FRAME_OVERHEAD: u32 = 72;
 
 /// The index spaces that fill as code names their members.
 #[derive(Default)]
@@ -44,6 +47,7 @@ struct Emitter<'a> {
     function: &'a Function,
     locals: &'a Locals,
     body: Body,
+    is_for_size: bool,
     /// A `local.set` that is held back, in case the next instruction reads the local.
     pending_set: Option<u32>,
 }
@@ -59,7 +63,7 @@ pub fn emit(
 ) -> Body {
     let code = wasm_encoder::Function::new(locals.declarations());
     let body = Body { code, hints: Vec::new(), locals: locals.total() };
-    let mut out = Emitter { plan, indices, function, locals, body, pending_set: None };
+    let mut out = Emitter { plan, indices, function, locals, body, is_for_size: false, pending_set: None };
     // The depth at which each label that some branch takes is open.
     let mut depths = FxHashMap::<Label, u32>::default();
     for item in items {
@@ -73,6 +77,9 @@ pub fn emit(
     let mut items = items.iter().filter(|item| !is_idle(item)).collect::<Vec<_>>().into_iter().peekable();
     let mut depth = 0;
     while let Some(item) = items.next() {
+        if let Item::Code { block, .. } = *item {
+            out.is_for_size = is_compact(plan.settings, function, function.blocks[block].heat);
+        }
         match *item {
             Item::Code { block, negate } => match steps[block].split_last() {
                 Some((&Step::Run(last), rest))
@@ -249,11 +256,29 @@ impl Emitter<'_> {
     fn get(&mut self, value: Value) {
         match (self.function.constant(value), self.locals.of(value)) {
             (Some(Const::F64(number)), _) => self.double(number.get()),
+            (Some(Const::I64(bits)), _) if self.is_for_size => self.short_bits(bits as u64),
             (Some(known), _) => self.put(&constant(known, self.function.ty(value))),
             (None, local) if self.pending_set.take_if(|pending| *pending == local).is_some() => {
                 self.sink().local_tee(local);
             }
             (None, local) => _ = self.sink().local_get(local),
+        }
+    }
+
+    /// A tag takes nine bytes as a constant, and two in a global.
+    fn short_bits(&mut self, bits: u64) {
+        let (cells, address) = (&self.plan.cells, bits as u32);
+        let global = match bits {
+            _ if bits as i64 >= 0 => None,
+            _ if bits == cells.hole() => Some(self.plan.hole),
+            _ => (bits == cells.boxed(address)).then_some(self.plan.undefined),
+        };
+        let Some(global) = global.map(|global| self.indices.global(global)) else {
+            return self.put(&Instruction::I64Const(bits as i64));
+        };
+        self.sink().global_get(global);
+        if address != 0 {
+            self.sink().i64_const(address.into()).i64_or();
         }
     }
 
@@ -315,8 +340,9 @@ impl Emitter<'_> {
                 Instruction::I32WrapI64
             }
             Op::Raw(Raw::Link(link)) => Instruction::I32Const(self.plan.link(link) as i32),
-            // A baseline compiler gives each local a place in the frame, beside its bookkeeping and operands.
-            Op::Raw(Raw::FrameSize) => Instruction::I32Const(64 + 8 * self.locals.total() as i32),
+            Op::Raw(Raw::FrameSize) => {
+                Instruction::I32Const((FRAME_OVERHEAD + self.locals.bytes(self.function)) as i32)
+            }
             Op::Raw(raw) => return self.memory(raw),
             op => unreachable!("{op:?} is lowered"),
         };

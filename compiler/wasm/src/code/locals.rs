@@ -28,7 +28,7 @@ impl Locals {
         let spans_of = |leader: Value| -> Vec<Span> {
             groups.get(&leader).map_or_else(|| spans[leader].to_vec(), |group| group.iter().collect())
         };
-        let type_of = |value: Value| TYPES.iter().position(|&ty| ty == value_type(function.ty(value))).expect("a type");
+        let type_of = |value: Value| type_index(function, value);
         let values: Vec<_> = spans.iter().filter(|(_, spans)| !spans.is_empty()).map(|(value, _)| value).collect();
         let mut packers: [Packer; 5] = Default::default();
         let mut places = SecondaryMap::<Value, Option<u32>>::new();
@@ -60,6 +60,15 @@ impl Locals {
 
     pub fn total(&self) -> u32 {
         self.params + self.counts.iter().sum::<u32>()
+    }
+
+    /// The room that a baseline compiler gives them. A parameter may also be passed on the stack.
+    pub fn bytes(&self, function: &Function) -> u32 {
+        const SIZES: [u32; 5] = [16, 4, 8, 8, 4];
+        const REGISTER_PARAMS: u32 = 5;
+        let declared = self.counts.iter().zip(SIZES).map(|(count, size)| count * size);
+        let params = function.params().iter().map(|&param| SIZES[type_index(function, param)]);
+        declared.chain(params).sum::<u32>() + self.params.saturating_sub(REGISTER_PARAMS) * 8
     }
 
     /// Gives an `i32` a local of its own.
@@ -109,6 +118,10 @@ impl Locals {
             function.blocks[block].terminator = terminator;
         }
     }
+}
+
+fn type_index(function: &Function, value: Value) -> usize {
+    TYPES.iter().position(|&ty| ty == value_type(function.ty(value))).expect("every type is listed")
 }
 
 fn spans(function: &Function, cfg: &Cfg, steps: &Steps) -> SecondaryMap<Value, Spans> {

@@ -17,11 +17,11 @@ use wasm_encoder::ValType;
 pub fn body(plan: &Plan, indices: &mut Indices, lowered: Lowered) -> Body {
     let mut function = lowered.function;
     let cfg = Cfg::new(&function);
-    let steps = schedule::schedule(&function, &cfg);
+    let mut steps = schedule::schedule(&function, &cfg);
     let mut locals = locals::Locals::assign(&function, &cfg, &steps);
     // From here on values are in locals, so the graph may change in ways that break dominance.
     locals.drop_idle_moves(&mut function, &steps);
-    reducible::make_reducible(&mut function, &mut locals);
+    reducible::make_reducible(&mut function, &mut locals, &mut steps);
     let items = structure::structure(&mut function, &steps);
     emit::emit(plan, indices, &function, &steps, &locals, &items, lowered.tail_calls)
 }

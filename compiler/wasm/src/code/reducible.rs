@@ -4,11 +4,12 @@
 //! The work is the size of the graph times the depth of its cycles, and is done only if some cycle needs it.
 
 use super::locals::Locals;
+use super::schedule::{Step, Steps};
 use crate::components::cycles;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::{Block, Const, Edge, Function, Op, OrderedSet, Pos, Terminator, Ty};
 
-pub fn make_reducible(function: &mut Function, locals: &mut Locals) {
+pub fn make_reducible(function: &mut Function, locals: &mut Locals, steps: &mut Steps) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let is_natural =
@@ -28,7 +29,8 @@ pub fn make_reducible(function: &mut Function, locals: &mut Locals) {
             let is_entry = |block: &Block| cfg.predecessors(*block).iter().any(|from| !members.contains(from));
             let entries: OrderedSet<_> = members.iter().copied().filter(is_entry).collect();
             if entries.len() > 1 {
-                let param = dispatch(function, &cfg, &entries);
+                let (dispatcher, param) = dispatch(function, &cfg, &entries, &members);
+                steps[dispatcher] = vec![Step::Get(param)];
                 match label {
                     None => locals.add(*label.insert(param)),
                     Some(label) => locals.share(param, label),
@@ -40,14 +42,20 @@ pub fn make_reducible(function: &mut Function, locals: &mut Locals) {
     }
 }
 
-/// Returns the label. `cfg` is that of the function before any dispatch, which leaves edges to other blocks alone.
-fn dispatch(function: &mut Function, cfg: &Cfg, entries: &OrderedSet<Block>) -> jz_ir::Value {
+/// Returns the dispatcher and its label. `cfg` is that of the function before any dispatch, which leaves edges to other blocks alone.
+fn dispatch(
+    function: &mut Function,
+    cfg: &Cfg,
+    entries: &OrderedSet<Block>,
+    cycle: &OrderedSet<Block>,
+) -> (Block, jz_ir::Value) {
     let dispatcher = function.add_block();
     let label = function.add_param(dispatcher, Ty::I32);
     let sources: OrderedSet<_> = entries.iter().flat_map(|&entry| cfg.predecessors(entry)).copied().collect();
-    // A block for each entry takes that entry's arguments and sets the label.
+    // A block for each entry takes that entry's arguments and sets the label. The cycle has its own, or they would be
+    // entries in turn.
     let mut gates = Vec::new();
-    for (&entry, number) in entries.iter().zip(0..) {
+    for (&entry, number) in entries.iter().zip(0..).flat_map(|numbered| [numbered; 2]) {
         let gate = function.add_block();
         let number = function.make(Op::Const(Const::I32(number)), &[], Ty::I32, Pos::NONE);
         function.blocks[gate].params = function.blocks[entry].params.clone();
@@ -57,10 +65,12 @@ fn dispatch(function: &mut Function, cfg: &Cfg, entries: &OrderedSet<Block>) -> 
     }
     for source in sources {
         for edge in function.blocks[source].terminator.edges_mut() {
-            edge.block = entries.get_index_of(&edge.block).map_or(edge.block, |entry| gates[entry]);
+            edge.block = entries
+                .get_index_of(&edge.block)
+                .map_or(edge.block, |entry| gates[2 * entry + usize::from(cycle.contains(&source))]);
         }
     }
     function.blocks[dispatcher].terminator =
         Terminator::Switch(label, entries.iter().map(|&entry| entry.into()).collect());
-    label
+    (dispatcher, label)
 }

@@ -38,6 +38,9 @@ pub struct Plan<'a> {
     pub thrown: GlobalId,
     /// How much of the shadow stack is in use while the host runs, which may call back.
     pub host_top: GlobalId,
+    /// Constants, for code that would rather name them than spell them out.
+    pub undefined: GlobalId,
+    pub hole: GlobalId,
     /// Known once every function is lowered.
     heap_start: u32,
 }
@@ -66,11 +69,24 @@ impl<'a> Plan<'a> {
         let calls = Calls::new(&module, settings, &reach);
         let cells = Cells::new(&module.program);
         let statics = Statics::new(&module, &cells, &reach)?;
-        let mut add_global = |name: &str, value: u32| {
-            module.program.globals.push(Global { name: name.into(), ty: Ty::I32, value: Datum::number(value.into()) })
-        };
-        let (thrown, host_top) = (add_global("thrown", 0), add_global("hostTop", statics.end));
-        Ok(Self { module, settings, cells, reach, calls, statics, exports, thrown, host_top, heap_start: 0 })
+        let mut add = |name: &str, ty, value| module.program.globals.push(Global { name: name.into(), ty, value });
+        let thrown = add("thrown", Ty::I32, Datum::number(0.0));
+        let host_top = add("hostTop", Ty::I32, Datum::number(statics.end.into()));
+        let (undefined, hole) = (add("undefined", Ty::Any, Datum::Undefined), add("hole", Ty::Any, Datum::Hole));
+        Ok(Self {
+            module,
+            settings,
+            cells,
+            reach,
+            calls,
+            statics,
+            exports,
+            thrown,
+            host_top,
+            undefined,
+            hole,
+            heap_start: 0,
+        })
     }
 
     /// Recursion stops once the shadow stack has passed this address.

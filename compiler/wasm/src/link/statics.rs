@@ -45,8 +45,8 @@ impl Statics {
         placer.place_layout_tables();
         placer.place_keyed();
         placer.place_link(Link::FreeLists, 32 * WORD);
-        placer.place_link(Link::CharStrings, 256 * cells.char_string_size + cells.header);
         placer.place_bytes();
+        placer.place_link(Link::CharStrings, (cells.wide + 1) * cells.char_string_size + cells.header);
         if placer.next > MAX_END {
             return Err(too_large(Pos::NONE, "the module's initial heap takes more than 1 GiB"));
         }
@@ -142,7 +142,7 @@ impl Placer<'_> {
             _ if self.statics.addresses.contains_key(&datum) => return,
             Datum::String(string) => {
                 let units = heap.strings.get(string);
-                let is_wide = units.iter().any(|&unit| u32::from(unit) > cells.narrow);
+                let is_wide = cells.is_wide(units);
                 let bytes = units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(1 + usize::from(is_wide)));
                 let bytes: Vec<_> = bytes.collect();
                 let header = cells.header_bits(0, Kind::STRING, if is_wide { cells.wide } else { cells.narrow });
@@ -165,7 +165,6 @@ impl Placer<'_> {
                 let header = cells.header_bits(0, Kind::BIGINT, bigint.negative.into());
                 let cell = self.leaf(cells.digits + count * WORD, header);
                 self.statics.image.word(cell + cells.digit_count, count);
-                self.statics.image.word(cell + cells.digit_room, count);
                 let bytes: Vec<_> = bigint.digits.iter().flat_map(|digit| digit.to_le_bytes()).collect();
                 self.statics.image.write(cell + cells.digits, &bytes);
                 cell

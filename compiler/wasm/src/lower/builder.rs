@@ -75,6 +75,29 @@ impl Builder {
         }
     }
 
+    /// The operands of an `and` of two comparisons.
+    pub fn conjunction(&self, value: Value) -> Option<[Value; 2]> {
+        let inst = &self.function.values[value];
+        let operands = <[Value; 2]>::try_from(&inst.args[..]).ok().filter(|_| inst.op == Op::Prim(Prim::I32And))?;
+        operands.iter().all(|&operand| self.comparison(operand).is_some()).then_some(operands)
+    }
+
+    fn comparison(&self, value: Value) -> Option<Prim> {
+        use Prim::*;
+        match self.function.values[value].op {
+            Op::Prim(prim @ (I32Eqz | I32Eq | I32Ne | I32LtS | I32LtU | I32LeS | I32LeU | F64Eq | F64Lt | F64Le)) => {
+                Some(prim)
+            }
+            _ => None,
+        }
+    }
+
+    /// A comparison made again in the current block.
+    pub fn repeat(&mut self, value: Value) -> Value {
+        let args = self.function.values[value].args.clone();
+        self.comparison(value).map_or(value, |prim| self.prim(prim, &args))
+    }
+
     pub fn constant(&mut self, constant: Const, ty: Ty) -> Value {
         let function = &mut self.function;
         *self.constants.entry((constant, ty)).or_insert_with(|| function.make(Op::Const(constant), &[], ty, Pos::NONE))

@@ -113,7 +113,13 @@ impl Lowerer<'_> {
 
     /// A narrow string is read two bytes at a time too, and masked.
     pub(super) fn char_code(&mut self, string: Value, index: Value) -> Value {
-        let cells = &self.plan.cells;
+        let (cells, constant) = (&self.plan.cells, self.source.constant(string));
+        let (string, index) = (self.value(string), self.value(index));
+        if let Some(Const::Datum(Datum::String(id))) = constant {
+            let is_wide = cells.is_wide(self.plan.module.program.heap.strings.get(id));
+            let (address, offset) = self.address(string, index, is_wide.into(), cells.own_units);
+            return self.out.load(if is_wide { Width::U16 } else { Width::U8 }, address, offset, Ty::I32);
+        }
         let mask = self.out.load(Width::U16, string, cells.detail, Ty::I32);
         let shift = self.out.with(I32ShrU, mask, cells.wide.ilog2());
         let units = self.out.load(Width::U32, string, cells.units, Ty::I32);

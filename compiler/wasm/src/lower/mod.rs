@@ -144,19 +144,28 @@ impl Lowerer<'_> {
         self.out.end(terminator);
     }
 
+    /// Engines fuse a comparison with the branch that follows it, so a conjunction that seldom fails takes two.
     fn branch(&mut self, condition: Value, if_true: Edge, if_false: Edge) {
-        let mut lowered = self.value(condition);
-        // Engines fuse one comparison with a branch, but not two.
-        if self.source.values[condition].op == Op::Prim(Prim::IndexInBounds)
-            && !self.compact
-            && let [first, second] = self.out.function.values[lowered].args[..]
-        {
-            let next = self.out.add_block(self.out.heat());
-            self.out.branch(first, next.into(), if_false.clone());
-            self.out.enter(next);
-            lowered = second;
+        let seldom_fails = self.source.blocks[if_false.block].heat != Heat::Normal
+            || self.source.values[condition].op == Op::Prim(Prim::IndexInBounds);
+        let mut pending = vec![self.value(condition)];
+        let mut is_split = false;
+        while let Some(mut test) = pending.pop() {
+            if seldom_fails
+                && !self.compact
+                && let Some([first, second]) = self.out.conjunction(test)
+            {
+                pending.extend([second, first]);
+                is_split = true;
+                continue;
+            }
+            if is_split {
+                test = self.out.repeat(test);
+            }
+            let next = if pending.is_empty() { if_true.clone() } else { self.out.add_block(self.out.heat()).into() };
+            self.out.branch(test, next.clone(), if_false.clone());
+            self.out.enter(next.block);
         }
-        self.out.branch(lowered, if_true, if_false);
     }
 
     fn inst(&mut self, inst: &Inst) -> Option<Value> {
@@ -167,6 +176,7 @@ impl Lowerer<'_> {
             Op::Load(field) => return Some(self.load_field(field, inst.args[0])),
             Op::LoadItem | Op::StoreItem | Op::LoadElement(_) | Op::StoreElement(_) => return Some(self.indexed(inst)),
             Op::Vector(vector) if crate::vector::index_shift(vector).is_some() => return Some(self.indexed(inst)),
+            Op::CharCode => return Some(self.char_code(inst.args[0], inst.args[1])),
             Op::Raw(Raw::Keep) => return self.keep(inst.args[0]),
             _ => {}
         }
@@ -187,7 +197,6 @@ impl Lowerer<'_> {
             Op::Store(field) => self.store_field(field, args[0], args[1]),
             Op::LoadKeyed(key) => self.load_keyed(key, args[0]),
             Op::StoreKeyed(key) => self.store_keyed(key, args[0], args[1]),
-            Op::CharCode => self.char_code(args[0], args[1]),
             Op::Raw(Raw::GatherRoots) => self.gather_roots(),
             Op::Raw(Raw::Link(link)) if link != jz_ir::Link::HeapStart => self.out.i32(plan.link(link)),
             Op::LoadGlobal(_) | Op::StoreGlobal(_) | Op::Raw(_) | Op::Vector(_) => {
