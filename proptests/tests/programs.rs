@@ -33,7 +33,7 @@ fn dynamic_programs_survive_constant_collection() {
 
 #[test]
 fn a_planted_wrong_rule_is_found_and_shrunk() {
-    let extra_rules = "(rule wrong (f64.sub ?x ?y) => (f64.sub ?y ?x))".into();
+    let extra_rules = "(rule wrong (f64.sub ?x ?y) => ?x)".into();
     let options = Options { settings: Settings { extra_rules, ..Settings::default() }, ..Options::default() };
     let planted = variants(&options, &[Level::O1]);
     let differs = |source: String| match compare(&source, &planted) {
