@@ -3,9 +3,10 @@
 //! A set of locations is a fixed number of bits, so that joining two takes constant time. Locations that share a bit
 //! are taken to alias, which costs speed only.
 
+use crate::makers::{Maker, Makers};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
-use jz_ir::{Field, FuncId, Function, GlobalId, Inst, Key, Op, Origin, Terminator};
+use jz_ir::{Field, FuncId, Function, GlobalId, Inst, Key, Module, Op, Origin, Terminator};
 
 /// A part of memory that only accesses of the same location touch, apart from core's raw ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -161,12 +162,27 @@ impl Effect {
 }
 
 /// A summary of each function. One that has none yet may do anything.
-#[derive(Default)]
-pub struct Effects(SecondaryMap<FuncId, Option<Box<Effect>>>);
+pub struct Effects {
+    summaries: SecondaryMap<FuncId, Option<Box<Effect>>>,
+    makers: Makers,
+}
 
 impl Effects {
+    pub(crate) fn new(module: &Module) -> Self {
+        Self { summaries: SecondaryMap::new(), makers: Makers::new(module) }
+    }
+
+    pub(crate) fn maker(&self, op: Op) -> Option<Maker> {
+        self.makers.of(op)
+    }
+
+    /// Whether a call's result depends on its operands alone, so that it can be merged or dropped.
+    pub(crate) fn is_pure_call(&self, op: Op) -> bool {
+        matches!(op, Op::Call(callee) if self.of_function(callee).is_pure())
+            || self.maker(op) == Some(Maker::CharString)
+    }
     pub fn of_function(&self, id: FuncId) -> &Effect {
-        self.0[id].as_deref().unwrap_or(&Effect::ALL)
+        self.summaries[id].as_deref().unwrap_or(&Effect::ALL)
     }
 
     pub fn of(&self, inst: &Inst) -> Effect {
@@ -210,27 +226,27 @@ impl Effects {
 
     pub fn is_removable(&self, op: Op) -> bool {
         match op {
-            Op::Call(callee) => self.of_function(callee).is_removable(),
+            Op::Call(callee) => self.of_function(callee).is_removable() || self.is_pure_call(op),
             _ => op.is_removable(),
         }
     }
 
     /// Summarizes a function from the summaries of its callees.
     pub(crate) fn update(&mut self, id: FuncId, function: &Function) {
-        self.0[id] = Some(Box::new(self.of_body(function)));
+        self.summaries[id] = Some(Box::new(self.of_body(function)));
     }
 
     /// Gives `to` the summary of `from`.
     pub(crate) fn share(&mut self, from: FuncId, to: FuncId) {
-        self.0[to] = self.0[from].clone();
+        self.summaries[to] = self.summaries[from].clone();
     }
 
     /// Gives functions that call each other one summary. Recursion may exhaust the stack, or never end.
     pub(crate) fn update_cycle(&mut self, members: &[(FuncId, &Function)]) {
         let mut shared = Effect { throws: true, acts: true, ..Effect::NONE };
-        members.iter().for_each(|&(id, _)| self.0[id] = Some(Box::new(shared)));
+        members.iter().for_each(|&(id, _)| self.summaries[id] = Some(Box::new(shared)));
         members.iter().for_each(|(_, function)| shared.join(&self.of_body(function)));
-        members.iter().for_each(|&(id, _)| self.0[id] = Some(Box::new(shared)));
+        members.iter().for_each(|&(id, _)| self.summaries[id] = Some(Box::new(shared)));
     }
 
     fn of_body(&self, function: &Function) -> Effect {

@@ -9,6 +9,7 @@ mod edit;
 mod effects;
 mod egraph;
 mod loops;
+mod makers;
 mod memory;
 mod pipeline;
 mod rules;
@@ -34,6 +35,9 @@ pub struct Pass {
 
 /// Rewrite rules, value numbering, control-flow simplification and removal of dead code.
 pub const CLEANUP: Pass = Pass { name: "cleanup", run: cleanup::run };
+/// The same, with the rules that must wait for the loop passes.
+pub const LATE_CLEANUP: Pass = Pass { name: "late-cleanup", run: cleanup::run_late };
+pub const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: cleanup::idle_loops::run };
 pub const INLINE: Pass = Pass { name: "inline", run: |function, cx| inline::run(function, cx, Stage::Early) };
 /// Load elimination, store forwarding and removal of dead stores.
 pub const MEMORY: Pass = Pass { name: "memory", run: memory::run };
@@ -52,6 +56,8 @@ pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
     [CLEANUP, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK].into_iter().chain(tracks::PASSES)
+    [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK]
+        .into_iter()
 }
 
 /// What a pass may use beside its function, of which the module holds only the signature meanwhile.
@@ -68,7 +74,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(module: &'a mut Module, settings: &'a Settings, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        let (effects, inliner, current) = Default::default();
+        let (effects, inliner, current) = (Effects::new(module), Inliner::default(), None);
         Self { module, settings, effects, diagnostics, rules: Rules::with(&settings.extra_rules), inliner, current }
     }
 

@@ -7,7 +7,10 @@ use crate::calls::graph::{self, Component};
 use crate::calls::inline::{self, Stage};
 use crate::calls::{merge, signatures};
 use crate::edit::{compact, heats};
-use crate::{CLEANUP, Context, EGRAPH, ESCAPE, HOIST, INLINE, MEMORY, PROMOTE, Pass, SELECTS, SINK, SWITCHES};
+use crate::{
+    CLEANUP, Context, EGRAPH, ESCAPE, HOIST, IDLE_LOOPS, INLINE, LATE_CLEANUP, MEMORY, PROMOTE, Pass, SELECTS, SINK,
+    SWITCHES,
+};
 use jz_ir::cfg::Cfg;
 use jz_ir::ssa::Replacements;
 use jz_ir::{Diagnostic, FuncId, Function, Level, Module, Op, Origin, Settings};
@@ -90,6 +93,7 @@ fn simplify(function: &mut Function, cx: &mut Context) {
             break;
         }
     }
+    run_and_tidy(IDLE_LOOPS, function, cx);
     compact(function);
 }
 
@@ -110,8 +114,8 @@ fn finish(function: &mut Function, cx: &mut Context) {
     }
     // TRACKS
     compact(function);
-    let changed = cx.run(INLINE_CORE, function);
-    tidy_after(changed, function, cx);
+    cx.run(INLINE_CORE, function);
+    cx.run(LATE_CLEANUP, function);
     cx.run(SWITCHES, function);
     cx.run(SELECTS, function);
     cx.run(EGRAPH, function);

@@ -6,7 +6,7 @@ use crate::Context;
 use crate::edit::{edge, heats, is_thrown, prepend, split_edge, value_table};
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
-use jz_ir::{Block, Function, Level, Op, Value};
+use jz_ir::{Block, Function, Level, Op, Terminator, Value};
 use smallvec::SmallVec;
 
 const MAX_COPIES: usize = 32;
@@ -27,7 +27,12 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
         for index in (0..function.blocks[block].insts.len()).rev() {
             let value = function.blocks[block].insts[index];
             let mut targets = std::mem::take(&mut users[value]);
-            if !can_sink(function.values[value].op) || targets.is_empty() || targets.contains(&block) {
+            let (op, data) = (function.values[value].op, &function.blocks[block]);
+            let is_watched = matches!(data.terminator, Terminator::Check(_)) && index + 1 == data.insts.len();
+            if !(can_sink(op) || cx.effects.is_pure_call(op) && !is_watched)
+                || targets.is_empty()
+                || targets.contains(&block)
+            {
                 targets = [block][..].into();
             } else {
                 targets.sort_unstable();

@@ -7,9 +7,10 @@
 
 use super::constants::{self, Known};
 use crate::edit::{Sources, drop_check, edge, incoming_edges, value_table};
+use crate::makers::Maker;
 use crate::memory::alias::are_distinct_cells;
 use crate::rules::facts::{Facts, may};
-use crate::rules::{Bindings, Graph, Rules, Term, result_ty};
+use crate::rules::{Bindings, Graph, Phase, Rules, Term, result_ty};
 use crate::{Context, Effects};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
@@ -48,6 +49,7 @@ pub(super) struct Rewriter<'a> {
     module: &'a Module,
     effects: &'a Effects,
     rules: &'a Rules,
+    phase: Phase,
     /// For each value that has been visited, its index in `facts`, plus one.
     facts_index: SecondaryMap<Value, u32>,
     facts: Vec<Facts>,
@@ -74,10 +76,11 @@ enum Exits {
     None,
 }
 
-pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg) -> bool {
+pub fn run(function: &mut Function, cx: &Context, phase: Phase) -> bool {
+    let cfg = &Cfg::new(function);
     let (dominators, sources) = (Dominators::new(cfg), Sources::new(function, cfg));
     let incoming = incoming_edges(function, cfg);
-    let mut rewriter = Rewriter::new(function, cx);
+    let mut rewriter = Rewriter::new(function, cx, phase);
     let mut exits = SecondaryMap::<Block, Exits>::with_capacity(cfg.order.len());
     let mut stack = vec![(Function::ENTRY, 0)];
     while let Some((block, undo_length)) = stack.pop() {
@@ -122,7 +125,7 @@ impl Graph for Rewriter<'_> {
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(function: &'a mut Function, cx: &'a Context) -> Self {
+    fn new(function: &'a mut Function, cx: &'a Context, phase: Phase) -> Self {
         let size = function.blocks.values().map(|data| data.insts.len()).sum();
         Self {
             facts_index: value_table(function),
@@ -140,6 +143,7 @@ impl<'a> Rewriter<'a> {
             module: cx.module,
             effects: &cx.effects,
             rules: &cx.rules,
+            phase,
         }
     }
 
@@ -343,7 +347,7 @@ impl<'a> Rewriter<'a> {
             && match op {
                 Op::Prim(prim) => !prim.exposes_address(),
                 Op::Load(field) => field.is_immutable(),
-                Op::Call(callee) => self.effects.of_function(callee).is_pure(),
+                Op::Call(_) => self.effects.is_pure_call(op),
                 _ => op == Op::CharCode || op.is_pure(),
             }
     }
@@ -351,7 +355,19 @@ impl<'a> Rewriter<'a> {
     /// Uses what is known of the cell that an operation works on. It gives the result, or else the operation to perform.
     fn resolve(&mut self, op: Op, args: &[Value], ty: Ty) -> Result<Value, Op> {
         let module = self.module;
+        let made = args.first().map(|&cell| &self.function.values[cell]);
+        let made = made.and_then(|inst| Some((self.effects.maker(inst.op)?, *inst.args.last()?)));
         let known = match op {
+            Op::Load(Field::StringLength) if let Some((Maker::CharString, _)) = made => {
+                Some(Known::Constant(Const::I32(1)))
+            }
+            Op::CharCode if let Some((Maker::CharString, unit)) = made => Some(Known::Value(unit)),
+            Op::Load(Field::Size)
+                if let Some((Maker::View, length)) = made
+                    && self.facts(length).range.lo() >= 0.0 =>
+            {
+                Some(Known::Value(length))
+            }
             Op::Load(field) if field.is_immutable() => {
                 constants::field(module, self.function, args[0], self.layout_of(args[0]), field)
             }
@@ -430,7 +446,8 @@ impl<'a> Rewriter<'a> {
 
     fn apply_rules(&mut self, op: Op, args: &[Value]) -> Option<Value> {
         self.fuel = self.fuel.checked_sub(1)?;
-        self.rules.for_op(op).iter().filter(|rule| rule.is_improvement).find_map(|rule| {
+        let phase = self.phase;
+        self.rules.for_op(op).iter().filter(|rule| rule.phase <= phase).find_map(|rule| {
             let mut found = None;
             rule.search(self, args, &mut |bindings| found.replace(*bindings).is_none());
             found.map(|bindings| self.build(&rule.result, &bindings))
@@ -450,6 +467,7 @@ impl<'a> Rewriter<'a> {
 
     fn emit(&mut self, op: Op, args: &[Value], ty: Ty, original: Option<Value>, facts: Facts) -> Value {
         let value = original.unwrap_or_else(|| self.function.make(op, &[], ty, self.pos));
+        let facts = if self.effects.maker(op).is_some() { facts.among(may::CELL) } else { facts };
         let inst = &mut self.function.values[value];
         (inst.op, inst.args) = (op, Values::from_slice(args));
         self.output.push(value);

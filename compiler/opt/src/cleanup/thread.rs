@@ -4,9 +4,9 @@
 
 use super::constants::{self, Known};
 use super::repair::{Copied, repair};
-use crate::Context;
 use crate::edit::{edge, edge_mut, incoming_edges, is_thrown};
-use crate::rules::facts::Facts;
+use crate::rules::facts::{Facts, may};
+use crate::{Context, Effects};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Edge, Function, Heat, Inst, Level, Module, Op, Prim, Terminator, Ty, Value};
@@ -47,7 +47,7 @@ pub fn run(function: &mut Function, cx: &Context) -> bool {
         for at in std::mem::take(&mut incoming[block]) {
             let repeated = || repeated_test(function, &incoming, block, at).filter(|_| !is_temporary);
             if !is_thrown(function, at)
-                && let Some(taken) = decide(function, cx.module, block, at).or_else(repeated)
+                && let Some(taken) = decide(function, cx, block, at).or_else(repeated)
                 && !is_wasted(function, &cfg, block, at.0, taken)
             {
                 let copy = copy_for_edge(function, block, at, taken, &mut copies);
@@ -88,15 +88,22 @@ fn is_wasted(function: &Function, cfg: &Cfg, block: Block, from: Block, taken: u
 }
 
 /// The index of the edge that `block` takes when it is entered by the edge `at`.
-fn decide(function: &Function, module: &Module, block: Block, at: (Block, usize)) -> Option<usize> {
+fn decide(function: &Function, cx: &Context, block: Block, at: (Block, usize)) -> Option<usize> {
     let data = &function.blocks[block];
-    let evaluator = Evaluator { function, module, params: &data.params, args: &edge(function, at).args };
+    let evaluator = Evaluator {
+        function,
+        module: cx.module,
+        effects: &cx.effects,
+        params: &data.params,
+        args: &edge(function, at).args,
+    };
     evaluator.facts(data.terminator.operand()?, &mut { FUEL }).taken_edge(&data.terminator)
 }
 
 struct Evaluator<'a> {
     function: &'a Function,
     module: &'a Module,
+    effects: &'a Effects,
     params: &'a [Value],
     args: &'a [Value],
 }
@@ -126,6 +133,7 @@ impl Evaluator<'_> {
                     _ => Facts::of_op(op, ty, &[]),
                 }
             }
+            Op::Call(_) if self.effects.maker(op).is_some() => Facts::unknown(ty).among(may::CELL),
             Op::Prim(_) | Op::Select | Op::Assume(_) if *fuel == 0 => Facts::unknown(ty),
             Op::Prim(_) | Op::Select | Op::Assume(_) => {
                 *fuel -= 1;

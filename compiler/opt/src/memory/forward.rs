@@ -7,6 +7,7 @@ use super::alias::{Part, Place, Writes, root};
 use crate::Context;
 use crate::edit::{edge, edge_mut, incoming_edges, value_table};
 use crate::effects::Location;
+use crate::makers::Maker;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
@@ -150,6 +151,10 @@ impl Forwarder<'_, '_> {
                 let effect = self.cx.effects.of(inst);
                 if !effect.writes.is_empty() {
                     known.retain(|entry| !entry.0.is_written_by(&effect));
+                }
+                if self.cx.effects.maker(inst.op) == Some(Maker::Array) {
+                    known.push((Place::field(value, Field::Table), Content::Undefined));
+                    known.push((Place::field(value, Field::Length), Content::Value(inst.args[2])));
                 }
             }
             return true;

@@ -52,9 +52,19 @@ enum Step {
     Same(usize, usize),
 }
 
+/// From when on a rule applies.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Phase {
+    Always,
+    /// After the loop passes, from which its result would hide something.
+    Late,
+    /// In the e-graph only.
+    Alternative,
+}
+
 pub struct Rule {
     name: String,
-    pub is_improvement: bool,
+    pub phase: Phase,
     pattern: Term,
     /// The first is for the root.
     steps: Vec<Step>,

@@ -6,9 +6,9 @@
 //! ```
 //!
 //! `?x` matches any value and `#c` any constant; literals are those of the IR's text form. Commutative operations match
-//! in either order. An `alternative` is written like a `rule`, but need not be an improvement.
+//! in either order. In place of `rule`, `late` and `alternative` name the other [`Phase`]s.
 
-use super::{REGISTERS, Rule, Step, Term, conditions};
+use super::{Phase, REGISTERS, Rule, Step, Term, conditions};
 use jz_ir::text::parse_number;
 use jz_ir::{Const, Datum, Op, Prim, Ty};
 
@@ -71,10 +71,12 @@ impl<'a> Parser<'a> {
         self.variables.clear();
         self.registers = 0;
         self.expect("(")?;
-        let is_improvement = self.tokens.next_if_eq(&"alternative").is_none();
-        if is_improvement {
-            self.expect("rule")?;
-        }
+        let phase = match self.next()? {
+            "rule" => Phase::Always,
+            "late" => Phase::Late,
+            "alternative" => Phase::Alternative,
+            other => return Err(format!("expected a kind of rule, found `{other}`")),
+        };
         let name = self.next()?.into();
         let mut steps = Vec::new();
         self.expect("(")?;
@@ -91,7 +93,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect(")")?;
-        Ok(Rule { name, is_improvement, pattern, steps, result, conditions })
+        Ok(Rule { name, phase, pattern, steps, result, conditions })
     }
 
     /// The rest of a pattern in parentheses, which is to match the value in `register`.
