@@ -55,9 +55,9 @@ pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
-    [CLEANUP, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK].into_iter().chain(tracks::PASSES)
     [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK]
         .into_iter()
+        .chain(tracks::PASSES)
 }
 
 /// What a pass may use beside its function, of which the module holds only the signature meanwhile.

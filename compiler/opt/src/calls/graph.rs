@@ -81,7 +81,10 @@ pub fn usage(module: &Module, reachable: &Reachable, components: &[Component]) -
         for &id in &component.members {
             let function = &module.program.functions[id];
             usage[id].is_hot |= component.is_recursive;
-            usage[id].is_root |= function.traits.origin == Origin::Core;
+            // The back end adds calls of core.
+            if function.traits.origin == Origin::Core {
+                (usage[id].is_root, usage[id].is_result_used) = (true, true);
+            }
             if callees(function).next().is_none() {
                 continue;
             }
