@@ -93,6 +93,7 @@ export function advanceIndex(string, index, fullUnicode) {
  * @param {string} string
  */
 export function resumeIndex(program, string) {
+  'use shared';
   const end = captureEnd(program, 0);
   return end === captureStart(program, 0) ? advanceIndex(string, end, program.fullUnicode) : end;
 }
@@ -144,6 +145,7 @@ export function namedGroups({ names }, list) {
  * @param {Program} program
  */
 function captureIndices(program) {
+  'use shared';
   /** @type {(number[] | undefined)[]} */
   const indices = [];
   for (let group = 0; group <= program.groupCount; group++) {

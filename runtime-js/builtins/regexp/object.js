@@ -156,6 +156,7 @@ export function hasOriginalFlags(value) {
  * @param {string} source
  */
 export function escapePattern(source) {
+  'use shared';
   if (source === '') return '(?:)';
   let result = '';
   let copied = 0;

@@ -60,23 +60,20 @@ function callReplacer(replacer, program, string) {
 }
 
 /**
+ * Replaces the match that the program holds, and those after it if the program is global.
+ *
  * The specification finds every match before it replaces any. Taking turns differs only in `RegExp.$1`, where it gives
  * a replacer the current match, as browsers do.
- * @param {any} regexp
+ * @param {Program} program
  * @param {string} string
  * @param {Function | string} replacer
  */
-function replaceUntouched(regexp, string, replacer) {
-  const { global } = regexp.$program;
-  if (global) regexp.lastIndex = 0;
-  if (!execute(regexp, string)) return string;
-  if (global) regexp.lastIndex = 0;
-  /** @type {Program} */
-  const program = regexp.$program;
+function replaceMatches(program, string, replacer) {
+  'use inline';
   const hasReferences = typeof replacer === 'string' && $indexOfUnit(replacer, 0x24, 0) >= 0;
   let result = '';
   let copied = 0;
-  let from = 0;
+  let from;
   do {
     const position = captureStart(program, 0);
     result += $slice(string, copied, position);
@@ -87,8 +84,32 @@ function replaceUntouched(regexp, string, replacer) {
       const captures = captureList(program, string);
       result += getSubstitution(string, position, captures, namedGroups(program, captures), replacer);
     } else result += replacer;
-  } while (global && find(program, string, from, program.sticky));
+  } while (program.global && find(program, string, from, program.sticky));
   return result + $slice(string, copied, $stringLength(string));
+}
+
+/**
+ * One copy serves every call that has no function to specialize on.
+ * @param {Program} program
+ * @param {string} string
+ * @param {string} template
+ */
+function replaceMatchesByTemplate(program, string, template) {
+  'use shared';
+  return replaceMatches(program, string, template);
+}
+
+/**
+ * @param {any} regexp
+ * @param {string} string
+ * @param {Function | string} replacer
+ */
+function replaceUntouched(regexp, string, replacer) {
+  const { global, sticky } = regexp.$program;
+  if (global) regexp.lastIndex = 0;
+  if (!(global ? find(regexp.$program, string, 0, sticky) : execute(regexp, string))) return string;
+  if (typeof replacer === 'string') return replaceMatchesByTemplate(regexp.$program, string, replacer);
+  return replaceMatches(regexp.$program, string, replacer);
 }
 
 /**

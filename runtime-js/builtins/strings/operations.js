@@ -119,6 +119,7 @@ export function padWithZeros(digits, length) {
  * @param {string} template
  */
 export function getSubstitution(string, position, captures, groups, template) {
+  'use shared';
   const matched = /** @type {string} */ ($item(captures, 0));
   const length = $stringLength(string);
   let result = '';

@@ -51,11 +51,12 @@ defineMethod($StringPrototype, 'search', 1, function (pattern) {
 /**
  * @param {string} string
  * @param {string} search
- * @param {any} replaceValue
+ * @param {Function | string} replaceValue
  * @param {boolean} all
  */
-export function replaceString(string, search, replaceValue, all) {
-  const template = typeof replaceValue === 'function' ? '' : $toString(replaceValue);
+function replaceOccurrences(string, search, replaceValue, all) {
+  'use inline';
+  const template = typeof replaceValue === 'string' ? replaceValue : '';
   const hasReferences = $indexOfUnit(template, 0x24, 0) >= 0;
   const length = $stringLength(string);
   let result = '';
@@ -70,6 +71,29 @@ export function replaceString(string, search, replaceValue, all) {
     position = all && next <= length ? indexOf(string, search, next) : -1;
   }
   return result + $slice(string, copied, length);
+}
+
+/**
+ * One copy serves every call that has no function to specialize on.
+ * @param {string} string
+ * @param {string} search
+ * @param {string} template
+ * @param {boolean} all
+ */
+function replaceByTemplate(string, search, template, all) {
+  'use shared';
+  return replaceOccurrences(string, search, template, all);
+}
+
+/**
+ * @param {string} string
+ * @param {string} search
+ * @param {any} replaceValue
+ * @param {boolean} all
+ */
+export function replaceString(string, search, replaceValue, all) {
+  if (typeof replaceValue === 'function') return replaceOccurrences(string, search, replaceValue, all);
+  return replaceByTemplate(string, search, $toString(replaceValue), all);
 }
 
 // https://tc39.es/ecma262/#sec-string.prototype.replace
