@@ -45,11 +45,12 @@ function generalPow(x, y) {
   const exponent = nearestExponent(x);
   const m = withoutExponent(x, exponent);
   const k = exponent - bias;
-  const above = m > 1.118;
-  const below = m < 0.893;
-  const centre = above ? 5 / 4 : below ? 51 / 64 : 1;
-  const whole = k * LN2_HIGH + (above ? LN_5_4_HIGH : below ? LN_51_64_HIGH : 0);
-  const wholeTail = k * LN2_LOW + (above ? LN_5_4_LOW : below ? LN_51_64_LOW : 0);
+  // Whether m is above 1.118 and below 0.893, as numbers: a branch here would be unpredictable.
+  const above = (0x3ff1e353 - $highWord(m)) >>> 31;
+  const below = ($highWord(m) - 0x3fec9374) >>> 31;
+  const centre = 1 + above * (1 / 4) - below * (13 / 64);
+  const whole = k * LN2_HIGH + (above * LN_5_4_HIGH + below * LN_51_64_HIGH);
+  const wholeTail = k * LN2_LOW + (above * LN_5_4_LOW + below * LN_51_64_LOW);
   const inverse = 1 / (m + centre);
   const rough = (m - centre) * inverse;
   const s = leadingThird(rough);
