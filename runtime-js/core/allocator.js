@@ -12,6 +12,10 @@ import { outOfMemoryError } from './errors.js';
 const RUN_NEXT = HEADER;
 const RUN_END = HEADER + 4;
 const MAX_HEAP_END = 0xc0000000;
+/** A cell of this size that does not fit at the pointer gets lines of its own, away from small ones that outlive it. */
+const LARGE = 1024;
+/** How much of a run the pointer takes at a time. */
+const CHUNK = 16 << 10;
 /** The least that a collection leaves free. */
 const MIN_FREE = 4 << 20;
 /** Up to this many live bytes, a collection leaves twice as many free; beyond it, as many. */
@@ -25,6 +29,8 @@ export let limit = 0;
 let heapEnd = 0;
 /** The bytes in the lines that the last sweep found in use. @type {u32} */
 let occupied = 0;
+/** The bytes in the listed runs. @type {u32} */
+let spare = 0;
 
 /** @param {u32} size A multiple of 8, at least 16. @returns {u32} */
 export function allocate(size) {
@@ -39,20 +45,22 @@ export function allocate(size) {
 export function refill(size) {
   'use quiet';
   'use cold';
-  release((bump + LINE - 1) & -LINE, limit);
-  bump = limit = 0;
   let run = $gcStress() ? 0 : takeRun(size);
   if (run === 0) run = collectAndGrow(size);
   if (run === 0) throw outOfMemoryError;
-  bump = run + size;
-  limit = $gcStress() ? bump : $loadU32(run, RUN_END);
+  const runEnd = $loadU32(run, RUN_END);
+  let end = (run + size + LINE - 1) & -LINE;
+  if (size < LARGE && !$gcStress()) {
+    bump = run + size;
+    limit = end = runEnd - run > CHUNK ? run + CHUNK : runEnd;
+  }
+  release(end, runEnd);
   return run;
 }
 
 /** Collects now. @returns {f64} The bytes in live cells that were allocated since start-up. */
 export function collectGarbage() {
   if (heapEnd === 0) return 0;
-  bump = limit = 0;
   const live = markLive(heapEnd);
   release(sweep(), heapEnd);
   return $f64_convert_i32_u(live);
@@ -60,6 +68,8 @@ export function collectGarbage() {
 
 /** @param {u32} size @returns {u32} A run that holds `size` bytes, or 0. */
 function collectAndGrow(size) {
+  // What is still listed was of no use, and may not be next time.
+  const unusable = spare;
   let tail = $heapStart();
   if (heapEnd === 0) {
     heapEnd = tail;
@@ -70,8 +80,9 @@ function collectAndGrow(size) {
   const run = takeRun(size);
   const needed = run === 0 && size > heapEnd - tail ? size - (heapEnd - tail) : 0;
   const work = occupied + $tracedEnd();
-  const wanted = $gcStress() ? size : work + (work < ROOMY_LIMIT ? work : ROOMY_LIMIT) + MIN_FREE + size;
-  const free = heapEnd - $heapStart() - occupied;
+  const wanted = $gcStress() ? 0 : work + (work < ROOMY_LIMIT ? work : ROOMY_LIMIT) + MIN_FREE + size;
+  const unmarked = heapEnd - $heapStart() - occupied;
+  const free = unmarked > unusable ? unmarked - unusable : 0;
   // Growing only well below the aim keeps the steps large.
   let extra = free < wanted - (wanted >>> 2) ? wanted - free : 0;
   while (extra > needed && !grow(extra)) extra >>>= 1;
@@ -97,7 +108,7 @@ function sweep() {
   const first = lines + ($heapStart() >>> LINE_SHIFT);
   let line = lines + (heapEnd >>> LINE_SHIFT);
   let tail = 0;
-  occupied = 0;
+  bump = limit = occupied = spare = 0;
   // Downwards, so that each list ends up in order of address. A marked line below the first stops the scan.
   $storeU8(first - 1, 0, 1);
   do {
@@ -117,6 +128,7 @@ function sweep() {
 /** @param {u32} start @param {u32} end */
 function release(start, end) {
   if (start >= end) return;
+  spare += end - start;
   const list = $freeLists() + ($i32_clz(end - start) << 2);
   $storeU32(start, RUN_NEXT, $loadU32(list));
   $storeU32(start, RUN_END, end);
@@ -129,6 +141,7 @@ function takeRun(size) {
     const run = $loadU32(list);
     if (run !== 0 && $loadU32(run, RUN_END) - run >= size) {
       $storeU32(list, 0, $loadU32(run, RUN_NEXT));
+      spare -= $loadU32(run, RUN_END) - run;
       return run;
     }
   }

@@ -76,7 +76,8 @@ export function put(object, key, value) {
     $storeU64(object + (slot << 3), SLOTS, value);
     return;
   }
-  const entry = findEntry(object, key, hash);
+  // A data property whose key has a slot is in that slot.
+  const entry = slot === -1 ? findEntry(object, key, hash) : 0;
   if (entry !== 0) $storeU64(entry, ENTRY_VALUE, value);
   else add(object, key, value, PLAIN, slot);
 }
@@ -84,7 +85,7 @@ export function put(object, key, value) {
 /** @param {ref} object @param {any} key @param {any} value @param {u32} flags */
 export function define(object, key, value, flags) {
   const old = ownFlags(object, key);
-  if (old === flags) {
+  if (old === flags && (flags & ACCESSOR) === 0) {
     put(object, key, value);
     return;
   }
@@ -170,8 +171,10 @@ function makeRoom(object) {
     return;
   }
   const count = $loadU16(object, DETAIL);
-  const table = newTable(count);
   const keys = keysOf(object);
+  let listed = 0;
+  for (let slot = 0; slot < count; slot++) if (isListed(object, keys, slot)) listed++;
+  const table = newTable(listed);
   for (let slot = 0; slot < count; slot++) {
     if (isListed(object, keys, slot)) appendEntry(table, slotKey(keys, slot), $hole(), slotFlags(keys, slot));
   }

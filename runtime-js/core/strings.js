@@ -54,9 +54,23 @@ function newSlice(owner, units, length, shift) {
 function copy(to, toShift, from, fromShift, count) {
   const bytes = count << toShift;
   if (toShift > fromShift) {
-    for (let at = 0; at !== count; at++) $storeU16(to + (at << 1), 0, $loadU8(from + at));
-  } else if (toShift < fromShift || bytes < 8) {
-    for (let at = 0; at !== bytes; at++) $storeU8(to + at, 0, $loadU8(from + (at << (fromShift - toShift))));
+    let at = 0;
+    for (; at + 4 <= count; at += 4) {
+      let units = $i64_extend_i32_u($loadU32(from + at));
+      units = (units | (units << 16n)) & 0x0000ffff0000ffffn;
+      $storeU64(to + (at << 1), 0, (units | (units << 8n)) & 0x00ff00ff00ff00ffn);
+    }
+    for (; at !== count; at++) $storeU16(to + (at << 1), 0, $loadU8(from + at));
+  } else if (toShift < fromShift) {
+    let at = 0;
+    for (; at + 4 <= count; at += 4) {
+      let units = $loadU64(from + (at << 1)) & 0x00ff00ff00ff00ffn;
+      units = (units | (units >> 8n)) & 0x0000ffff0000ffffn;
+      $storeU32(to + at, 0, $i32_wrap_i64(units | (units >> 16n)));
+    }
+    for (; at !== count; at++) $storeU8(to + at, 0, $loadU8(from + (at << 1)));
+  } else if (bytes < 8) {
+    for (let at = 0; at !== bytes; at++) $storeU8(to + at, 0, $loadU8(from + at));
   } else if (bytes > SHORT_COPY) {
     $memoryCopy(to, from, bytes);
   } else {
@@ -216,11 +230,14 @@ export function stringFromUnits(units, start, end) {
   const fromShift = units.$Kind === UINT16_ARRAY ? 1 : 0;
   const from = units.$Data + (start << fromShift);
   const length = end - start;
-  let bits = 0;
+  if (length === 1) return charString(fromShift === 0 ? $loadU8(from) : $loadU16(from));
+  let bits = 0n;
   if (fromShift !== 0) {
-    for (let at = 0; at !== length; at++) bits |= $loadU16(from + (at << 1));
+    let at = 0;
+    for (; at + 4 <= length; at += 4) bits |= $loadU64(from + (at << 1));
+    for (; at !== length; at++) bits |= $i64_extend_i32_u($loadU16(from + (at << 1)));
   }
-  const shift = bits > NARROW ? 1 : 0;
+  const shift = (bits & 0xff00ff00ff00ff00n) !== 0n ? 1 : 0;
   const string = newString(length, shift);
   copy(string + OWN_UNITS, shift, from, fromShift, length);
   $keep(units);
