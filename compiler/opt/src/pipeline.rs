@@ -112,7 +112,7 @@ fn finish(function: &mut Function, cx: &mut Context) {
     if cx.run(HOIST, function) | cx.run(PROMOTE, function) {
         cx.run(CLEANUP, function);
     }
-    // TRACKS
+    cx.run(crate::tracks::TRACKS, function);
     compact(function);
     cx.run(INLINE_CORE, function);
     cx.run(LATE_CLEANUP, function);
@@ -122,6 +122,7 @@ fn finish(function: &mut Function, cx: &mut Context) {
     cx.run(FORGET_RANGES, function);
     cx.run(CLEANUP, function);
     cx.run(HOIST, function);
+    run_and_tidy(crate::tracks::LOWER_LOOPS, function, cx);
     cx.run(SINK, function);
     compact(function);
     let heats = heats(function, &Cfg::new(function));
