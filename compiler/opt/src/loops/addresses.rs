@@ -8,7 +8,7 @@ use super::graph::Graph;
 use super::induction::Induction;
 use super::linear::Linear;
 use jz_ir::{Block, Element, Function, Op, OrderedMap, Prim, Ty, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// More would not fit in registers.
 const MOST_CARRIED: usize = 8;
@@ -31,24 +31,29 @@ pub fn address(function: &Function, induction: &Induction, access: Value) -> Opt
 }
 
 pub fn lower(function: &mut Function, graph: &Graph) {
+    let tests = function.insts().filter(|(_, inst)| inst.op == Op::Prim(Prim::I32LtU));
+    let checked = tests.map(|(_, inst)| inst.args[0]).collect();
     for (id, data) in &graph.loops.loops {
         let Some(induction) = Induction::new(function, graph, id) else { continue };
         let is_innermost = data.blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id));
-        let mut lowering = Lowering { induction, pointers: FxHashMap::default(), may_carry: is_innermost };
+        let mut lowering =
+            Lowering { induction, checked: &checked, pointers: FxHashMap::default(), may_carry: is_innermost };
         for &block in data.blocks.iter().filter(|&&block| graph.loops.innermost(block) == Some(id)) {
             lowering.lower_block(function, block);
         }
     }
 }
 
-struct Lowering {
+struct Lowering<'a> {
     induction: Induction,
+    /// Indices that are computed anyway, for their bounds checks. Another form would only take more registers.
+    checked: &'a FxHashSet<Value>,
     /// The header's parameter that holds each address that is carried.
     pointers: FxHashMap<Linear, Value>,
     may_carry: bool,
 }
 
-impl Lowering {
+impl Lowering<'_> {
     /// Groups stay between the calls of one block, where all accesses are valid together, so no pointer is below zero.
     fn lower_block(&mut self, function: &mut Function, block: Block) {
         let mut groups = OrderedMap::<(Linear, usize), i32>::default();
@@ -69,7 +74,14 @@ impl Lowering {
                 let shift = accessed_element(function.values[value].op).expect("members are accesses").shift();
                 let offset = offset.wrapping_sub(least);
                 if (0..WIDEST_GROUP).contains(&offset) && offset.trailing_zeros() >= shift && !form.terms.is_empty() {
-                    let lowest = || self.pointer(function, block, form.clone().plus(&Linear::constant(least)));
+                    let [data, index] = [1, 2].map(|operand| function.values[value].args[operand]);
+                    let lowest = || match self.checked.contains(&index) {
+                        true => Linear::atom(index)
+                            .scaled(1 << shift)
+                            .plus(&Linear::constant(-offset))
+                            .emit_after(&mut Cursor::new(function, block), data),
+                        false => self.pointer(function, block, form.clone().plus(&Linear::constant(least))),
+                    };
                     let pointer = *pointers[group].get_or_insert_with(lowest);
                     let index = Cursor::new(function, block).i32(offset >> shift);
                     function.values[value].args[1..3].copy_from_slice(&[pointer, index]);
@@ -90,9 +102,7 @@ impl Lowering {
         let step = self.induction.step(&address).filter(|_| self.may_carry && self.pointers.len() < MOST_CARRIED);
         let Some(step) = step.filter(|_| !is_scaled) else {
             let fixed = fixed.emit(&mut Cursor::new(function, preheader));
-            let mut at = Cursor::new(function, block);
-            let moving = moving.emit(&mut at);
-            return at.prim(Prim::I32Add, &[fixed, moving]);
+            return moving.emit_after(&mut Cursor::new(function, block), fixed);
         };
         let start = self.induction.start(function, &address);
         let mut at = Cursor::new(function, preheader);

@@ -77,6 +77,13 @@ impl Graph {
         all.filter(|&(.., target)| !self.loops.contains(id, target)).map(|(block, index, _)| (block, index)).collect()
     }
 
+    /// Those of them that do not just throw.
+    pub fn normal_exits(&self, function: &Function, id: LoopId) -> Vec<(Block, usize)> {
+        let throws =
+            |exit| function.blocks[crate::edit::edge(function, exit).block].terminator == Terminator::Unreachable;
+        self.exits(function, id).into_iter().filter(|&exit| !throws(exit)).collect()
+    }
+
     /// The edges that lead to a block, each as its block and its index there.
     pub fn edges_to(&self, function: &Function, block: Block) -> Vec<(Block, usize)> {
         let mut sources = self.cfg.predecessors(block).to_vec();

@@ -169,6 +169,11 @@ impl Counter {
         matches!(self.order, Prim::I32LtS | Prim::I32LeS)
     }
 
+    /// Whether it is sure to run at most 2^31 times.
+    pub fn is_short(&self) -> bool {
+        self.is_signed() && self.step > 0 && self.start.as_constant().is_some_and(|start| start >= 0)
+    }
+
     /// The number of iterations, if it is a constant.
     pub fn trips(&self) -> Option<u32> {
         let number = |word: i32| if self.is_signed() { i64::from(word) } else { i64::from(word as u32) };

@@ -91,6 +91,12 @@ impl Linear {
         (Self { constant: 0, terms: with }, Self { constant: self.constant, terms: without })
     }
 
+    /// Added to `base`.
+    pub fn emit_after(&self, at: &mut Cursor, base: Value) -> Value {
+        let offset = self.emit(at);
+        at.prim(Prim::I32Add, &[base, offset])
+    }
+
     /// A power of two that divides all terms is applied once, where an engine makes it part of an address.
     pub fn emit(&self, at: &mut Cursor) -> Value {
         let shift = self.terms.iter().map(|(_, coefficient)| coefficient.trailing_zeros()).min().unwrap_or(0);

@@ -54,10 +54,7 @@ impl Predication<'_> {
         let mut effect = Effect::NONE;
         let insts = blocks.iter().flat_map(|&block| &function.blocks[block].insts);
         insts.for_each(|&value| effects.add(function.values[value].op, &mut effect));
-        let is_throw = |&(block, edge): &(Block, usize)| {
-            function.blocks[function.blocks[block].terminator.edges()[edge].block].terminator == Terminator::Unreachable
-        };
-        let exits = graph.exits(function, self.induction.id).into_iter().filter(|exit| !is_throw(exit));
+        let exits = graph.normal_exits(function, self.induction.id).into_iter();
         let exits = exits.map(|(block, _)| block).filter(|&block| !is_entered || block != self.induction.header);
         let first_exit = exits.map(|block| graph.cfg.position(block)).min().unwrap_or(u32::MAX);
         let is_sure = |&block: &Block| {
@@ -195,6 +192,13 @@ impl Predication<'_> {
         let step = self.induction.step(index).expect("the caller has checked");
         let (last, start) = (self.last_iteration(), self.induction.start(self.at.function, index));
         let at = &mut self.at;
+        if let (Some(offset @ 0..=1024), Some(1), true) =
+            (start.as_constant(), step.as_constant(), self.counter.as_ref().is_some_and(|counter| counter.is_short()))
+        {
+            let ends = [at.with(I32Add, last, offset.into()), length.emit(at)];
+            let holds = at.prim(I32LtU, &ends);
+            return at.guard(holds);
+        }
         let (start, length) = (start.emit(at), length.emit(at));
         let (span, lowest) = match step.as_constant() {
             Some(1) => (last, start),

@@ -180,11 +180,18 @@ impl Predictor<'_> {
                     self.guesses.insert(value, Guess::Product);
                 }
                 Op::Prim(Prim::F64Add | Prim::F64Sub) => demand.is_term = true,
-                Op::Param => demand.is_carried |= self.homes[value].is_some_and(|home| self.graph.is_header(home)),
+                Op::Param => demand.is_carried |= self.is_carried(value),
                 _ => {}
             }
             pending.extend(self.sources.of(self.function, value).iter().map(|&source| (source, demand)));
         }
+    }
+
+    fn is_carried(&self, mut value: Value) -> bool {
+        while let Op::Assume(_) = self.function.values[value].op {
+            value = self.function.values[value].args[0];
+        }
+        self.function.values[value].op == Op::Param && self.homes[value].is_some_and(|home| self.graph.is_header(home))
     }
 
     /// Whether its being an integer suggests that its operands are.
@@ -196,7 +203,10 @@ impl Predictor<'_> {
         let is_odd_constant = |source: &Value| is_fractional(source) && function.constant(*source).is_some();
         match function.values[value].op {
             _ if sources.is_empty() || sources.iter().any(is_odd_constant) => false,
-            Op::Prim(F64Add | F64Sub) => !sources.iter().all(is_fractional),
+            // What a loop carries is fractional only by way of its step, which is the input.
+            Op::Prim(F64Add | F64Sub) => {
+                !sources.iter().all(|source| is_fractional(source) && !self.is_carried(*source))
+            }
             Op::Prim(F64Mul | F64Rem) => !sources.iter().any(is_fractional),
             // The operand that loses may be anything, and is often Infinity.
             Op::Prim(F64Min | F64Max) => {
@@ -269,7 +279,7 @@ impl Predictor<'_> {
 
     /// The comparison at a loop's only exit, and which of its operands is the bound.
     fn bound_test(&self, id: LoopId, unknown: &SecondaryMap<Value, bool>) -> Option<(Value, usize)> {
-        let [(exiting, _)] = self.graph.exits(self.function, id)[..] else { return None };
+        let [(exiting, _)] = self.graph.normal_exits(self.function, id)[..] else { return None };
         let Terminator::Branch(test, _) = self.function.blocks[exiting].terminator else { return None };
         let inst = &self.function.values[test];
         let is_inside = |value: Value| self.homes[value].is_some_and(|home| self.graph.loops.contains(id, home));

@@ -71,9 +71,7 @@ impl<'a> Plan<'a> {
         let uncounted = "the number of its iterations is not known when it starts";
         let induction = Induction::new(function, graph, id).ok_or(uncounted)?;
         let counter = induction.counter(function, graph).ok_or(uncounted)?;
-        let side_exits: Vec<_> = graph.exits(function, id).into_iter().filter(|exit| exit.0 != blocks[0]).collect();
-        let target = |&(block, edge): &(Block, usize)| function.blocks[block].terminator.edges()[edge].block;
-        if side_exits.iter().any(|exit| function.blocks[target(exit)].terminator != Terminator::Unreachable) {
+        if graph.normal_exits(function, id).iter().any(|exit| exit.0 != blocks[0]) {
             return Err("it can end early");
         }
         let values = |&block: &Block| {
@@ -96,7 +94,7 @@ impl<'a> Plan<'a> {
             cyclic,
             sum_guards,
             accesses,
-            has_side_exits: !side_exits.is_empty(),
+            has_side_exits: graph.exits(function, id).len() > 1,
         };
         plan.check_operations(function)?;
         plan.assign_roles(function)?;
@@ -270,9 +268,9 @@ impl<'a> Plan<'a> {
     fn find_shapes(&mut self, function: &Function) {
         let inner = self.blocks[1..].iter().filter(|&&block| self.graph.is_header(block));
         let bounds = inner.filter_map(|&block| function.blocks[block].terminator.operand()).collect();
-        let bounds = self.ancestors(function, bounds, Op::is_pure);
+        let bounds = self.ancestors(function, bounds, is_computed);
         let indices = self.accesses.iter().map(|&access| function.values[access].args[2]).collect();
-        let indices = self.ancestors(function, indices, Op::is_pure);
+        let indices = self.ancestors(function, indices, is_computed);
         for (&param, (role, _)) in &self.roles {
             let Role::Stepped(step) = role else {
                 self.shapes.insert(param, Shape::Varying);
@@ -301,8 +299,7 @@ impl<'a> Plan<'a> {
         for value in self.insts(function).collect::<Vec<_>>() {
             let inst = &function.values[value];
             let is_index = |arg: &Value| self.shape(*arg) != Shape::Varying || self.index_like.contains(arg);
-            let is_computed = inst.op.is_pure() || matches!(inst.op, Op::Assume(_));
-            if is_computed && matches!(inst.ty, Ty::I32 | Ty::I64) && inst.args.iter().all(is_index) {
+            if is_computed(inst.op) && matches!(inst.ty, Ty::I32 | Ty::I64) && inst.args.iter().all(is_index) {
                 self.index_like.insert(value);
             }
         }
@@ -344,6 +341,10 @@ impl<'a> Plan<'a> {
             _ => Varying,
         }
     }
+}
+
+fn is_computed(op: Op) -> bool {
+    op.is_pure() || matches!(op, Op::Assume(_))
 }
 
 fn strided(stride: i32) -> Shape {
