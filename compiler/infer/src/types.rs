@@ -16,6 +16,8 @@ pub const BIGINT: u16 = 1 << 7;
 /// The other strings. It is never set without [`ANY_NAME`].
 pub const NUMERAL: u16 = 1 << 8;
 
+pub const FIRST_SMALL: f64 = -1.0;
+
 pub const ANY_STRING: u16 = ANY_NAME | NUMERAL;
 pub const NULLISH: u16 = UNDEFINED | NULL;
 pub const BOOLEAN: u16 = FALSE | TRUE;
@@ -25,9 +27,9 @@ pub const ODDBALL: u16 = NULLISH | BOOLEAN;
 pub struct Type {
     pub bits: u16,
     pub numbers: Range,
-    /// Low bits that none of its numbers has, negative ones aside. It is how property flags stay exact enough to test.
-    pub clear_bits: u8,
-
+    /// A bit for each integer from [`FIRST_SMALL`] on that is inside the range and yet impossible. It keeps property
+    /// flags exact. Only a range of small integers has any.
+    pub gaps: u32,
     /// Interned strings, each of which is its one cell in the data segment. Empty beside [`ANY_NAME`].
     pub strings: SetId,
     pub symbols: SetId,
@@ -44,7 +46,7 @@ impl Default for Type {
 impl Type {
     pub fn of(bits: u16) -> Self {
         let (strings, symbols, objects) = Default::default();
-        Self { bits, numbers: Range::empty(), clear_bits: 0, strings, symbols, objects }
+        Self { bits, numbers: Range::empty(), gaps: 0, strings, symbols, objects }
     }
 
     pub fn numbers(numbers: Range) -> Self {
@@ -106,7 +108,7 @@ impl Type {
     }
 
     pub fn without_numbers(self) -> Self {
-        Self { numbers: Range::empty(), clear_bits: 0, ..self }
+        Self { numbers: Range::empty(), gaps: 0, ..self }
     }
 
     pub fn without_objects(self) -> Self {
@@ -143,14 +145,30 @@ impl Type {
         !self.has_cell()
     }
 
-    /// [`Self::clear_bits`], with what the range tells.
-    pub fn known_clear_bits(self) -> u8 {
-        match self.numbers.constant() {
-            _ if !self.numbers.is_integer_in(f64::NEG_INFINITY, 255.0) => 0,
-            _ if self.numbers.hi() < 0.0 => u8::MAX,
-            Some(number) => !(number as u8),
-            None => self.clear_bits,
+    /// Its numbers as a bit set from [`FIRST_SMALL`] on, if they are all that small.
+    pub fn small_integers(self) -> Option<u32> {
+        let range = self.numbers;
+        if range.is_empty() {
+            return Some(0);
         }
+        let bit = |bound: f64| 1u64 << (bound - FIRST_SMALL) as u32;
+        let is_small = !range.negative_zero && range.is_integer_in(FIRST_SMALL, FIRST_SMALL + 31.0);
+        is_small.then(|| (2 * bit(range.hi()) - bit(range.lo())) as u32 & !self.gaps)
+    }
+
+    pub fn with_small_integers(self, set: u32) -> Self {
+        if set == 0 {
+            return self.without_numbers();
+        }
+        let bound = |bit: u32| f64::from(bit) + FIRST_SMALL;
+        let whole = Self { numbers: Range::integers(bound(set.trailing_zeros()), bound(set.ilog2())), gaps: 0, ..self };
+        Self { gaps: whole.small_integers().unwrap_or(set) & !set, ..whole }
+    }
+
+    /// The same type with only those of its numbers that are in the range.
+    pub fn within(self, numbers: Range) -> Self {
+        let narrowed = Self { numbers, ..self };
+        narrowed.small_integers().map_or(Self { gaps: 0, ..narrowed }, |set| self.with_small_integers(set))
     }
 
     /// `ToNumber` of its number-like part.

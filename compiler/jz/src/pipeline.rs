@@ -88,9 +88,10 @@ impl<'a> Compilation<'a> {
         }
         (self.finished)("lower");
 
+        let source_bytes = program.sources.iter().map(|source| source.text.len()).sum();
         if settings.level != Level::O0
             && let Err(fault @ Stop::Fault(_)) =
-                jz_eval::evaluate(&mut program, self.options.budget.unwrap_or_else(|| budget(settings)))
+                jz_eval::evaluate(&mut program, self.options.budget.unwrap_or_else(|| budget(settings, source_bytes)))
         {
             panic!("{fault}");
         }
@@ -158,10 +159,14 @@ impl<'a> Compilation<'a> {
 }
 
 /// What initialization leaves at compile time is shipped as data, and must fit in the memory that is allowed.
-fn budget(settings: &Settings) -> Budget {
+fn budget(settings: &Settings, source_bytes: usize) -> Budget {
     const PAGE_BYTES: u64 = 1 << 16;
     const SMALL_DATA_BYTES: u64 = 1 << 16;
+    /// A package that builds its tables at load is worth waiting for; a small file that computes for long is not.
+    const STEPS_PER_SOURCE_BYTE: u64 = 400;
+    const MAX_STEPS: u64 = 200_000_000;
     let mut budget = Budget::default();
+    budget.steps = (budget.steps + source_bytes as u64 * STEPS_PER_SOURCE_BYTE).min(MAX_STEPS);
     if settings.level == Level::Os {
         budget.data_bytes = SMALL_DATA_BYTES;
     }

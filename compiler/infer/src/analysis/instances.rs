@@ -125,7 +125,8 @@ impl Analysis {
         let function = self.objects[callee].code.expect("only functions are called");
         let body = self.body(function);
         let traits = body.function.traits;
-        if traits.shared {
+        let mut given = arguments.fixed.iter().chain([&arguments.this]);
+        if traits.shared || given.any(|&ty| self.is_saturated(ty)) {
             return self.shared_instance(callee);
         }
         let is_builtin = traits.origin != Origin::User;
@@ -177,7 +178,7 @@ impl Analysis {
             }
 
             if ty.has_number() && !(exact && ty.numbers.constant().is_some() && ty.is_number()) {
-                (ty.numbers, ty.clear_bits) = (Range::any(), 0);
+                (ty.numbers, ty.gaps) = (Range::any(), 0);
             }
             if !exact {
                 *ty = ty.without_strings().with(if ty.has_string() { ANY_NAME } else { 0 });

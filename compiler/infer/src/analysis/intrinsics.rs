@@ -137,8 +137,8 @@ impl Analysis {
                 self.object_type(list)
             }
             Put => self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2])),
-            Define => self.define(args[0], args[1], args[2], args[3].numbers),
-            DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4].numbers),
+            Define => self.define(args[0], args[1], args[2], args[3]),
+            DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
             _ => self.remove(args[0], args[1]),
         }
     }
@@ -234,7 +234,10 @@ impl Analysis {
                 });
                 views
             }
-            ViewBuffer => self.read_all(args[0], Place::Inner),
+            ViewBuffer => {
+                let views = Type::objects(self.objects_where(args[0], jz_ir::Kind::is_view));
+                self.read_all(views, Place::Inner)
+            }
             Element => {
                 Type::numbers(self.kinds(args[0]).into_iter().map(element_range).fold(Range::empty(), Range::join))
             }

@@ -78,14 +78,16 @@ impl Analysis {
         let mut joined = Type {
             bits: a.bits | b.bits,
             numbers: a.numbers.join(b.numbers),
-            clear_bits: a.known_clear_bits() & b.known_clear_bits(),
+            gaps: 0,
             strings: SetId::EMPTY,
 
             symbols: self.sets.union(a.symbols, b.symbols),
             objects: self.join_objects(a.objects, b.objects),
         };
-        if joined.numbers.lo() >= joined.numbers.hi() || joined.numbers.hi() < 0.0 {
-            joined.clear_bits = 0;
+        if joined.numbers.lo() < joined.numbers.hi()
+            && let (Some(first), Some(second)) = (a.small_integers(), b.small_integers())
+        {
+            joined = joined.with_small_integers(first | second);
         }
         if !joined.has(NUMERAL) {
             let strings = self.sets.union(a.strings, b.strings);
@@ -107,7 +109,12 @@ impl Analysis {
     /// A join for places that a cycle can pass through. Numbers grow a bounded number of times.
     pub fn widen(&mut self, old: Type, new: Type) -> Type {
         let joined = self.join(old, new);
-        if joined.numbers == old.numbers || !old.has_number() || old.numbers.lo() >= old.numbers.hi() {
+        if joined != old && self.is_saturated(joined) {
+            return self.saturate(joined);
+        }
+        // Flags are a few of the first sixteen integers, and a counter is soon all of them.
+        let is_flags = joined.gaps != 0 && joined.numbers.hi() < 16.0;
+        if is_flags || joined.numbers == old.numbers || !old.has_number() || old.numbers.lo() >= old.numbers.hi() {
             return joined;
         }
         let Range { fraction, nan, negative_zero, .. } = joined.numbers;
@@ -118,7 +125,7 @@ impl Analysis {
         if hi > old.numbers.hi() {
             hi = [i32::MAX.into(), u32::MAX.into()].into_iter().find(|&bound| bound >= hi).unwrap_or(f64::INFINITY);
         }
-        Type { numbers: Range::new(lo, hi, fraction, nan, negative_zero), ..joined }
+        Type { numbers: Range::new(lo, hi, fraction, nan, negative_zero), gaps: 0, ..joined }
     }
 
     /// The kinds of the type's values, in order.

@@ -25,6 +25,7 @@ pub use instances::{Instance, InstanceId, Role};
 
 use crate::prepare::{Body, Position};
 use crate::sets::{SetId, Sets};
+use crate::types::{ANY_STRING, ODDBALL, Type};
 use cells::{Cell, CellId};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use jz_ir::{FuncId, GlobalId, Key, Program, StrId};
@@ -75,6 +76,8 @@ pub struct Analysis {
     /// Object sets as [`Self::join_objects`] last left them.
     settled_sets: FxHashMap<SetId, SetId>,
     newly_pooled: VecDeque<Obj>,
+    /// See [`Self::saturate`].
+    saturated: Type,
     /// How many instructions have been evaluated.
     steps: usize,
     pub length: Key,
@@ -112,6 +115,7 @@ impl Analysis {
             empty_string,
             newly_pooled: VecDeque::new(),
             steps: 0,
+            saturated: Type::numbers(jz_ir::Range::any()).with(ODDBALL | ANY_STRING),
         };
         for name in PREALLOCATED_ERRORS {
             let error = analysis.helper(name);

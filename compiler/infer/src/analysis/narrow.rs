@@ -15,7 +15,7 @@ impl Analysis {
             Predicate::Test(test) => self.tested(ty, test, holds),
             Predicate::Compare(Binary::StrictEqual, _) => self.equal_to(ty, other, holds),
             Predicate::Compare(op, _) if other.is_number_like() => {
-                Type { numbers: compared(ty.numbers, op, other.to_numbers(), holds), ..ty }
+                ty.within(compared(ty.numbers, op, other.to_numbers(), holds))
             }
             Predicate::Kind(op, _) if other.is_number() => self.of_kinds(ty, |kind| {
                 super::operators::compare(op, Range::of(kind.0.into()), other.numbers) != Some(!holds)
@@ -27,7 +27,7 @@ impl Analysis {
     pub fn truthy(&mut self, ty: Type) -> Type {
         let strings = self.sets.filter(ty.strings, |string| string != self.empty_string.as_u32());
         let numbers = without_bound(ty.numbers.meet(Range::new(f64::NAN, f64::NAN, true, false, false)), 0.0);
-        Type { strings, numbers, ..ty.without(NULLISH | FALSE | HOLE) }
+        Type { strings, ..ty.within(numbers).without(NULLISH | FALSE | HOLE) }
     }
 
     pub fn falsy(&mut self, ty: Type) -> Type {
@@ -35,7 +35,7 @@ impl Analysis {
         let has_empty = ty.has(ANY_STRING) || self.sets.get(ty.strings).contains(&empty);
         Type {
             strings: if has_empty { self.sets.intern(&[empty]) } else { SetId::EMPTY },
-            numbers: ty.numbers.meet(Range::new(0.0, 0.0, false, true, true)),
+            numbers: ty.within(ty.numbers.meet(Range::new(0.0, 0.0, false, true, true))).numbers,
             ..Type::of(ty.bits & (NULLISH | FALSE | HOLE | BIGINT))
         }
         .widened_unless_constant(ty)
@@ -53,9 +53,13 @@ impl Analysis {
         match (self.constant(other), holds) {
             (Some(Datum::Number(value)), true) => {
                 let zeros = Range::new(value.get(), value.get(), true, false, true);
-                if value.get().is_nan() { Type::default() } else { Type::numbers(ty.numbers.meet(zeros)) }
+                if value.get().is_nan() {
+                    Type::default()
+                } else {
+                    Type::numbers(ty.within(ty.numbers.meet(zeros)).numbers)
+                }
             }
-            (Some(Datum::Number(value)), false) => Type { numbers: without_bound(ty.numbers, value.get()), ..ty },
+            (Some(Datum::Number(value)), false) => ty.within(without_bound(ty.numbers, value.get())),
             (Some(_), true) if self.strictly_equal(ty, other).has(TRUE) => other,
             (Some(_), true) => Type::default(),
             (Some(_), false) => {

@@ -69,12 +69,13 @@ pub fn numeric_binary(op: Binary, left: Range, right: Range) -> Type {
     })
 }
 
-/// Whether `value & mask` is zero because the value never has those bits.
-fn is_masked_out(value: Type, mask: Type) -> bool {
-    let is_small = |ty: Type| ty.is_number() && ty.numbers.is_integer_in(0.0, 255.0);
-    is_small(value)
-        && is_small(mask)
-        && mask.numbers.constant().is_some_and(|mask| mask as u8 & !value.known_clear_bits() == 0)
+/// `value & mask`, member by member, if the value is one of a few small integers and the mask is constant.
+fn masked(value: Type, mask: Type) -> Option<Type> {
+    let (set, mask) = (value.small_integers().filter(|_| value.is_number())?, mask.to_numbers().constant()?);
+    let members = (0..32).filter(|bit| set >> bit & 1 != 0).map(|bit| bit + FIRST_SMALL as i32);
+    let bits = members.map(|member| (member & jz_ir::to_int32(mask)) - FIRST_SMALL as i32);
+    let results = bits.map(|bit| 1u32.checked_shl(bit as u32)).try_fold(0, |results, bit| Some(results | bit?))?;
+    Some(Type::default().with_small_integers(results))
 }
 
 pub fn numeric_unary(op: Unary, operand: Range) -> Range {
@@ -98,7 +99,7 @@ impl Analysis {
                 Type::booleans(passes, fails)
             }
             Generic::Get | Generic::Has | Generic::Set { .. } => self.access(op, inst, args),
-            Generic::Define(flags) => self.define(args[0], args[1], args[2], Range::of(flags.0.into())),
+            Generic::Define(flags) => self.define(args[0], args[1], args[2], Type::number(flags.0)),
             Generic::GetSlot { name, optional } => self.get_slot(args[0], name, optional),
             Generic::SetSlot { name } => self.set_slot(args[0], name, args[1]),
             Generic::Call => {
@@ -185,7 +186,7 @@ impl Analysis {
         let direct = match op {
             Unary::Not => Type::booleans(!self.falsy(direct).is_empty(), !self.truthy(direct).is_empty()),
             Unary::ToString | Unary::TypeOf => direct,
-            Unary::ToKey => Type { numbers: direct.numbers.plus(Range::of(0.0)), ..direct },
+            Unary::ToKey => direct.within(direct.numbers.plus(Range::of(0.0))),
             _ => Type::numbers(numeric_unary(op, direct.to_numbers())),
         };
         let helped = match op {
@@ -201,7 +202,12 @@ impl Analysis {
             BinaryPlan::Numeric if op == Binary::Multiply && self.has_equal_operands(inst) => {
                 Type::numbers(left.to_numbers().squared())
             }
-            BinaryPlan::Numeric if op == Binary::BitAnd && is_masked_out(left, right) => Type::number(0),
+            BinaryPlan::Numeric
+                if op == Binary::BitAnd
+                    && let Some(masked) = masked(left, right) =>
+            {
+                masked
+            }
             BinaryPlan::Numeric => numeric_binary(op, left.to_numbers(), right.to_numbers()),
             BinaryPlan::Concat => Type::of(ANY_STRING),
             BinaryPlan::StrictEqual => self.strictly_equal(left, right),

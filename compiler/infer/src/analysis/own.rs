@@ -163,14 +163,14 @@ impl Analysis {
         Type::of(UNDEFINED)
     }
 
-    pub fn define(&mut self, objects: Type, key: Type, value: Type, flags: Range) -> Type {
+    pub fn define(&mut self, objects: Type, key: Type, value: Type, flags: Type) -> Type {
         self.for_each_own(objects, key, |this, object, case| {
             let value = this.stored_value(case, value);
             this.store_own(object, case, Content { value, flags: flag_set(flags, 0), ..Content::default() });
         })
     }
 
-    pub fn define_accessor(&mut self, objects: Type, key: Type, [getter, setter]: [Type; 2], flags: Range) -> Type {
+    pub fn define_accessor(&mut self, objects: Type, key: Type, [getter, setter]: [Type; 2], flags: Type) -> Type {
         let content = Content::accessor(getter, setter, flag_set(flags, Flags::ACCESSOR));
         self.for_each_own(objects, key, |this, object, case| this.store_own(object, case, content))
     }
@@ -204,8 +204,9 @@ impl Analysis {
 }
 
 /// The bits of [`Content::flags`] for the given attributes of a data property, or with `accessor` of an accessor.
-fn flag_set(attributes: Range, accessor: u8) -> u16 {
-    let is_open = !attributes.is_integer_in(0.0, 7.0);
-    let possible = (0..8).filter(|&bits: &u8| is_open || attributes.contains(bits.into()));
+fn flag_set(attributes: Type, accessor: u8) -> u16 {
+    let known = attributes.small_integers().filter(|_| attributes.numbers.is_integer_in(0.0, 7.0));
+    let possible =
+        (0..8).filter(|&bits: &u8| known.is_none_or(|set| set >> (f64::from(bits) - FIRST_SMALL) as u32 & 1 != 0));
     possible.fold(0, |set, bits| set | 1 << (bits | accessor))
 }

@@ -19,8 +19,9 @@ const MAX_POOLS: usize = 4;
 impl Analysis {
     pub fn join_objects(&mut self, a: SetId, b: SetId) -> SetId {
         let union = self.sets.union(a, b);
-        if union == a {
-            return a;
+        // Emission joins too, and must find the pools as inference left them.
+        if union == a || self.is_solved {
+            return union;
         }
         self.settled_sets.get(&union).copied().unwrap_or_else(|| {
             let settled = self.settle_set(union);
@@ -36,6 +37,20 @@ impl Analysis {
     /// Whether the type has so many objects that a clone for exactly these would be no better than any other.
     pub fn is_vast(&self, ty: Type) -> bool {
         self.objects_of(ty).any(|object| self.is_pool(object))
+    }
+
+    /// Whether the type is close to anything at all.
+    pub fn is_saturated(&self, ty: Type) -> bool {
+        self.sets.get(ty.objects).len() >= MAX_POOLS
+            && self.objects_of(ty).filter(|&object| self.is_pool(object)).nth(MAX_POOLS - 1).is_some()
+    }
+
+    /// Takes a saturated type straight to all that such types have held, where it would get in many small steps.
+    pub fn saturate(&mut self, ty: Type) -> Type {
+        let objects = self.join_objects(self.saturated.objects, ty.objects);
+        self.saturated =
+            Type { objects, symbols: self.sets.union(self.saturated.symbols, ty.symbols), ..self.saturated };
+        self.saturated.with(ty.bits)
     }
 
     fn settle_set(&mut self, set: SetId) -> SetId {

@@ -5,7 +5,7 @@ use super::objects::{Allocation, Object, Source};
 use super::{Analysis, Instance, InstanceId, Roots, Site};
 use crate::prepare::{Body, Position, Step};
 use crate::types::*;
-use jz_ir::{Block, Const, FuncId, Generic, IMPLICIT_PARAMS, Kind, Op, Range, Terminator, Value};
+use jz_ir::{Block, Const, FuncId, Generic, IMPLICIT_PARAMS, Kind, Op, Origin, Range, Terminator, Test, Value};
 use smallvec::SmallVec;
 
 pub type Types = SmallVec<[Type; 6]>;
@@ -124,6 +124,7 @@ impl Analysis {
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, value, &args),
             op => unreachable!("{op:?} in a generic function"),
         };
+        let result = if result.has(HOLE) && is_initialized(body, value) { result.without(HOLE) } else { result };
         if !result.is_empty() && is_checked(body, self.current().position) {
             // The terminator was reached for the exception's sake, and has its other edge to take now.
             let position = self.current().position + 1;
@@ -186,4 +187,16 @@ impl Analysis {
 fn is_checked(body: &Body, position: Position) -> bool {
     matches!(body.steps[position as usize + 1], Step::Terminator(block)
         if matches!(body.function.blocks[block].terminator, Terminator::Check(_)))
+}
+
+/// Whether it loads a variable that lowering knew to be initialized by then, and so left untested.
+fn is_initialized(body: &Body, value: Value) -> bool {
+    let values = &body.function.values;
+    let tests_for_hole = |&user: &Position| matches!(body.steps[user as usize], Step::Inst(user) if values[user].op == Op::Generic(Generic::Test(Test::Hole)));
+    match values[value].op {
+        Op::LoadGlobal(_) => !body.users[value].iter().any(tests_for_hole),
+        // A user's generator can save and restore the hole.
+        Op::Generic(Generic::LoadVar(_)) => body.function.traits.origin != Origin::User,
+        _ => false,
+    }
 }

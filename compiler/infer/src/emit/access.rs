@@ -252,7 +252,17 @@ impl Builder<'_> {
     /// Finishes the access if the receiver has the property itself, and goes on otherwise.
     fn try_own(&mut self, access: &Access, join: &mut Join) {
         let (object, key) = (access.object, self.without_negative_zero(access.key));
-        let (result, missing) = if let Some(&value) = access.written.first() {
+        let (result, missing) = if let Some(KeyCase::Name(name)) = self.only_case(key.ty) {
+            let object = self.get(object, Repr::Ref);
+            let found = self.emit(Op::LoadKeyed(name), &[object], Ty::Any);
+            let is_hole = self.prim(Prim::IsHole, &[found]);
+            let missing = self.exclude(is_hole, Heat::Normal);
+            if let Some(&value) = access.written.first() {
+                let value = self.get(value, Repr::Any);
+                self.emit(Op::StoreKeyed(name), &[object, value], Ty::Void);
+            }
+            (Operand::new(found, Repr::Any, join.found_type()), missing)
+        } else if let Some(&value) = access.written.first() {
             let flags = self.call_core("ownFlags", &[object, key], Type::numbers(jz_ir::Range::int32()));
             let flags = self.get(flags, Repr::Int);
             let is_plain = self.prim_with(Prim::I32Eq, flags, Flags::PLAIN.0.into());

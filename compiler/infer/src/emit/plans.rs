@@ -150,6 +150,10 @@ impl Builder<'_> {
     /// An unknown key can always be `__proto__`, which must not slow every use of an object as a dictionary.
     pub fn plan_helper(&mut self, object: Obj, key: Type) -> Plan {
         let analysis = &mut self.emitter.analysis;
+        let is_named = matches!(analysis.key_cases(key)[..], [KeyCase::Name(_)]);
+        if is_named && analysis.objects[object].members().is_some() {
+            return Plan::OwnOrHelper;
+        }
         if !key.has(ANY_NAME) || matches!(self.emitter.level, Level::O0 | Level::Os) {
             return Plan::Helper;
         }
