@@ -56,7 +56,7 @@ import {
   UNIT,
 } from './program.js';
 import { isOneOf } from './reader.js';
-import { INTERSECTION, POINT_LIMIT, combine, complement, soleMember } from './sets.js';
+import { LARGE_SET, complement, rank, soleMember } from './sets.js';
 import { ASSERTION, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './tree.js';
 
 /** @typedef {import('./analysis.js').Guard} Guard */
@@ -68,12 +68,16 @@ import { ASSERTION, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './t
  * @property {number[]} data All that goes before the instructions.
  * @property {number[]} instructions
  * @property {number[]} recent By hash, where a set or guard was last put in `data`.
+ * @property {{ set: number[], at: number }[]} largeSets Those that are in `data` already.
  * @property {number} pushes How many stack entries the instructions push if each runs once.
  * @property {number} direction -1 in a lookbehind, and otherwise 1.
  * @property {boolean} foldsCase
  */
 
 const RECENT_COUNT = 32;
+const HASHED_WORDS = 12;
+/** The instructions that push one entry. */
+const PUSHING = (1 << FORK) | (1 << SAVE) | (1 << GIVE_BACK) | (1 << TAKE_MORE) | (1 << ADVANCE);
 
 /**
  * Appends an instruction, and returns where it is.
@@ -82,13 +86,11 @@ const RECENT_COUNT = 32;
  */
 function emit(out, words) {
   'use shared';
-  const at = $arrayLength(out.instructions);
-  for (let index = 0; index < $arrayLength(words); index++) $append(out.instructions, $item(words, index));
+  const { instructions } = out;
+  const at = $arrayLength(instructions);
+  for (let index = 0, count = $arrayLength(words); index < count; index++) $append(instructions, $item(words, index));
   const opcode = $item(words, 0);
-  if (opcode === RESET) out.pushes += $item(words, 2);
-  else if (opcode === FORK || opcode === SAVE || opcode === GIVE_BACK || opcode === TAKE_MORE || opcode === ADVANCE) {
-    out.pushes++;
-  }
+  out.pushes += opcode === RESET ? $item(words, 2) : (PUSHING >> opcode) & 1;
   return at;
 }
 
@@ -124,7 +126,7 @@ function addConstant(out, words) {
   const { data, recent } = out;
   const count = $arrayLength(words);
   let hash = count;
-  for (let index = 0; index < count; index++) hash = $imul(hash ^ (hash >>> 15) ^ $item(words, index), 0x9e3779b1);
+  for (let index = 0, end = $min(count, HASHED_WORDS); index < end; index++) hash = $imul(hash ^ (hash >>> 15) ^ $item(words, index), 0x9e3779b1);
   const bucket = (hash >>> 27) * 2;
   let at = $item(recent, bucket);
   let same = $item(recent, bucket + 1) === count;
@@ -143,11 +145,19 @@ function addConstant(out, words) {
  */
 function addSet(out, set) {
   'use shared';
+  const { largeSets } = out;
+  const length = $arrayLength(set);
+  for (let index = 0; length >= LARGE_SET && index < $arrayLength(largeSets); index++) {
+    if ($item(largeSets, index).set === set) return $item(largeSets, index).at;
+  }
   const words = guardOfSet(set);
-  const wide = combine(set, [256, POINT_LIMIT], INTERSECTION);
-  $setItem(words, BITMAP_WORDS, $arrayLength(wide));
-  for (let index = 0; index < $arrayLength(wide); index++) $append(words, $item(wide, index));
-  return addConstant(out, words);
+  // An even count of bounds is left out, so that membership stays the same from 256 up.
+  const first = rank(set, 255) & ~1;
+  $setItem(words, BITMAP_WORDS, length - first);
+  for (let index = first; index < length; index++) $append(words, $item(set, index));
+  const at = addConstant(out, words);
+  if (length >= LARGE_SET) $append(largeSets, { set, at });
+  return at;
 }
 
 /**
@@ -234,7 +244,7 @@ function compileRun(out, { min, max, flag: greedy }, body, follow) {
     emit(out, [TAKE_MORE, addSet(out, set), addConstant(out, follow)]);
     return;
   }
-  const stop = byUnit && max === UNBOUNDED ? soleMember(complement(set)) : -1;
+  const stop = byUnit && max === UNBOUNDED && $arrayLength(set) <= 4 ? soleMember(complement(set)) : -1;
   if (stop >= 0 && stop <= 0xffff) emit(out, [RUN_UNTIL, stop, min, max]);
   else emit(out, [byUnit ? RUN : RUN_POINTS, addSet(out, set), min, max]);
   if (!isForced) emit(out, [GIVE_BACK, addConstant(out, follow)]);
@@ -418,13 +428,14 @@ export function compile(source, flags) {
   'use shared';
   const reader = createReader(source, sortFlags(flags));
   /** @type {Output} */
-  const out = { reader, data: [], instructions: [], recent: [], pushes: 0, direction: 1, foldsCase: false };
+  const out = { reader, data: [], instructions: [], recent: [], largeSets: [], pushes: 0, direction: 1, foldsCase: false };
   const code = assemble(out, parsePattern(reader));
   const canonicalize = reader.fullUnicode ? foldPoint : canonicalUnit;
   return {
     code,
     source,
     flags: reader.flags,
+    givenFlags: flags,
     global: isOneOf(flags, 0x67 /* g */),
     sticky: isOneOf(flags, 0x79 /* y */),
     fullUnicode: reader.fullUnicode,

@@ -6,7 +6,7 @@ import { createObject, defineGetter } from '../objects/define.js';
 import { throwTypeError } from '../objects/errors.js';
 import { requireObject } from '../objects/properties.js';
 import { isLineTerminator } from '../strings/characters.js';
-import { compile } from './compiler.js';
+import { compileCached } from './cache.js';
 
 export const RegExpPrototype = createObject();
 
@@ -28,7 +28,7 @@ export function createRegExp(program, proto) {
  * @param {any} flags
  */
 export function compileValues(pattern, flags) {
-  return compile(pattern === undefined ? '' : $toString(pattern), flags === undefined ? '' : $toString(flags));
+  return compileCached(pattern === undefined ? '' : $toString(pattern), flags === undefined ? '' : $toString(flags));
 }
 
 /**

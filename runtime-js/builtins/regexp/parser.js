@@ -10,6 +10,7 @@ import {
   IGNORE_CASE,
   MODIFIER_LETTERS,
   MULTILINE,
+  SYNTAX_CHARACTERS,
   descend,
   eat,
   fail,
@@ -21,7 +22,7 @@ import {
   readUnicodeEscape,
   withCases,
 } from './reader.js';
-import { LINE_TERMINATORS, UNION, combine, complement, contains } from './sets.js';
+import { LARGE_SET, LINE_TERMINATORS, UNION, combine, complement, contains } from './sets.js';
 import {
   ASSERTION,
   BACKREFERENCE,
@@ -38,6 +39,8 @@ import {
 
 /** @typedef {import('./reader.js').Reader} Reader */
 /** @typedef {import('./tree.js').Node} Node */
+
+const QUANTIFIERS = '*+?{';
 
 /**
  * What `\2` and `\k` mean depends on groups that may come later.
@@ -183,7 +186,7 @@ function parseQuantifier(reader) {
   'use shared';
   const start = reader.index;
   const unit = peek(reader);
-  if (!isOneOf('*+?{', unit)) return undefined;
+  if (!isOneOf(QUANTIFIERS, unit)) return undefined;
   reader.index++;
   let min = unit === 0x2b /* + */ ? 1 : 0;
   let max = unit === 0x3f /* ? */ ? 1 : Infinity;
@@ -254,14 +257,39 @@ function parseAssertion(reader) {
   return node;
 }
 
+/**
+ * Patterns that use Unicode properties tend to repeat the same class, so a large one is made once.
+ * @param {Reader} reader
+ */
+function parseAtomOnce(reader) {
+  'use shared';
+  const { largeClasses, modifiers, index: start } = reader;
+  const unit = peek(reader);
+  if (unit !== 0x5b /* [ */ && unit !== 0x5c) return parseAtom(reader);
+  for (let index = 0; index < $arrayLength(largeClasses); index++) {
+    const known = $item(largeClasses, index);
+    if (known.modifiers === modifiers && eat(reader, known.text)) return characterNode(known.set);
+  }
+  const atom = parseAtom(reader);
+  if ($arrayLength(atom.set) >= LARGE_SET) {
+    $append(largeClasses, { text: $slice(reader.source, start, reader.index), modifiers, set: atom.set });
+  }
+  return atom;
+}
+
 /** @param {Reader} reader */
 function parseTerm(reader) {
   'use shared';
+  const unit = peek(reader);
+  if (unit < 0x80 && !isOneOf(SYNTAX_CHARACTERS, unit) && !isOneOf(QUANTIFIERS, peek(reader, 1))) {
+    reader.index++;
+    return characterNode(withCases(reader, [unit, unit + 1]));
+  }
   const groupsBefore = reader.groupCount;
   const assertion = parseAssertion(reader);
   // Annex B lets a lookahead be repeated.
   if (assertion !== undefined && (reader.fullUnicode || assertion.type !== LOOK || assertion.index < 0)) return assertion;
-  const atom = assertion ?? parseAtom(reader);
+  const atom = assertion ?? parseAtomOnce(reader);
   const repeat = parseQuantifier(reader);
   if (repeat === undefined) return atom;
   repeat.children = [atom];
@@ -326,6 +354,7 @@ export function createReader(source, flags) {
     names: [],
     visibleNames: [],
     references: [],
+    largeClasses: [],
     nameStarts: undefined,
     nameParts: undefined,
   };

@@ -1,6 +1,6 @@
 // A compiled pattern. Its `code` is one Int32Array: the header, the registers, sets and guards, and then instructions.
 //
-// - A *set* is a bitmap of the units below 256, a count, and the points from 256 up at which membership changes.
+// - A *set* is a bitmap of the units below 256, a count, and the points at which membership changes, for the rest.
 // - A *guard* is a bitmap of what may come next if a path is to succeed: a bit for each unit below 256, one for all
 //   other units, and one for the end of the input.
 // - Operands name registers, sets and guards by their index, and instructions by their distance.
@@ -12,6 +12,7 @@
  * @property {View} code
  * @property {string} source
  * @property {string} flags In alphabetical order.
+ * @property {string} givenFlags
  * @property {boolean} global
  * @property {boolean} sticky
  * @property {boolean} fullUnicode

@@ -31,6 +31,7 @@ import { closeOverCase } from './ignore-case.js';
  * @property {{ name: string, group: number }[]} names
  * @property {string[]} visibleNames Those that could take part in the same match as what is being read.
  * @property {import('./tree.js').Node[]} references
+ * @property {{ text: string, modifiers: number, set: number[] }[]} largeClasses Those read so far.
  * @property {number[] | undefined} nameStarts The set ID_Start, once a name has needed it.
  * @property {number[] | undefined} nameParts The same for ID_Continue.
  */
@@ -68,7 +69,9 @@ export function descend(reader) {
  */
 export function peek(reader, offset = 0) {
   'use shared';
-  return unitAt(reader.source, reader.index + offset);
+  const { source } = reader;
+  const index = reader.index + offset;
+  return index < $stringLength(source) ? $charCode(source, index) : -1;
 }
 
 /**

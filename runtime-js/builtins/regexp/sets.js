@@ -3,13 +3,18 @@
 
 /** @typedef {number[]} CharacterSet */
 
-export const POINT_LIMIT = 0x110000;
+const POINT_LIMIT = 0x110000;
+/** From this many bounds on, a set is worth looking up rather than making again. */
+export const LARGE_SET = 64;
 
-// Truth tables for `combine`. Bit 1 is "only in the first", bit 2 "only in the second" and bit 3 "in both".
-export const UNION = 0b1110;
-export const INTERSECTION = 0b1000;
-export const DIFFERENCE = 0b0010;
-export const SYMMETRIC_DIFFERENCE = 0b0110;
+// The rows of a truth table for `combine`.
+const ONLY_FIRST = 0b0010;
+const ONLY_SECOND = 0b0100;
+const BOTH = 0b1000;
+export const UNION = ONLY_FIRST | ONLY_SECOND | BOTH;
+export const INTERSECTION = BOTH;
+export const DIFFERENCE = ONLY_FIRST;
+export const SYMMETRIC_DIFFERENCE = ONLY_FIRST | ONLY_SECOND;
 
 /**
  * @param {CharacterSet} a
@@ -18,16 +23,26 @@ export const SYMMETRIC_DIFFERENCE = 0b0110;
  */
 export function combine(a, b, table) {
   'use shared';
+  if (table === UNION && $arrayLength(a) === 0) return b;
+  if (table === UNION && $arrayLength(b) === 0) return a;
   /** @type {CharacterSet} */
   const result = [];
-  for (let i = 0, j = 0; i < $arrayLength(a) || j < $arrayLength(b); ) {
-    const nextA = i < $arrayLength(a) ? $item(a, i) : POINT_LIMIT + 1;
-    const nextB = j < $arrayLength(b) ? $item(b, j) : POINT_LIMIT + 1;
+  const countA = $arrayLength(a);
+  const countB = $arrayLength(b);
+  let i = 0;
+  let j = 0;
+  let isInside = 0;
+  while (i < countA && j < countB) {
+    const nextA = $item(a, i);
+    const nextB = $item(b, j);
     if (nextA <= nextB) i++;
     if (nextB <= nextA) j++;
-    const isInside = (table >> ((i & 1) | ((j & 1) << 1))) & 1;
-    if (isInside !== ($arrayLength(result) & 1)) $append(result, $min(nextA, nextB));
+    if (((table >> ((i & 1) | ((j & 1) << 1))) & 1) === isInside) continue;
+    isInside ^= 1;
+    $append(result, $min(nextA, nextB));
   }
+  if (table & ONLY_FIRST) for (; i < countA; i++) $append(result, $item(a, i));
+  if (table & ONLY_SECOND) for (; j < countB; j++) $append(result, $item(b, j));
   return result;
 }
 
@@ -65,7 +80,7 @@ export function appendRange(ranges, first, last) {
  * @param {CharacterSet} set
  * @param {number} point
  */
-function rank(set, point) {
+export function rank(set, point) {
   'use shared';
   let low = 0;
   let high = $arrayLength(set);

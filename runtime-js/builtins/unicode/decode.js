@@ -70,10 +70,23 @@ export function readNumber(cursor) {
  */
 export function readSet(cursor) {
   'use shared';
+  const { table } = cursor;
   /** @type {number[]} */
   const bounds = [];
   let bound = 0;
-  for (let count = readNumber(cursor); count > 0; count--) $append(bounds, (bound += readNumber(cursor)));
+  let count = readNumber(cursor);
+  let { offset } = cursor;
+  for (let shift = 0; count > 0; ) {
+    const digit = $charCode(table, offset++) - ZERO;
+    bound += (digit & 31) << shift;
+    if (digit >= 32) shift += 5;
+    else {
+      $append(bounds, bound);
+      shift = 0;
+      count--;
+    }
+  }
+  cursor.offset = offset;
   return bounds;
 }
 
