@@ -13,6 +13,7 @@ import {
   copyToResult,
   createResult,
   defineResult,
+  fillResult,
   isPlainArray,
   MAX_DENSE_LENGTH,
   requireSafeLength,
@@ -29,7 +30,8 @@ defineMethod($ArrayPrototype, 'map', 1, function (mapper, thisArg) {
   const species = arraySpecies(object);
   const result = createResult(species, length);
   for (let index = 0; index < length; index++) {
-    if (index in object) defineResult(species, result, index, $call(mapper, thisArg, object[index], index, object));
+    if (index in object)
+      fillResult(species, result, length, index, $call(mapper, thisArg, object[index], index, object));
   }
   return result;
 });
@@ -85,7 +87,7 @@ function concatenate(species, result, length, item) {
   requireSafeLength(length + count);
   const hasRoom = species === undefined && length + count <= $denseLength(result);
   if (hasRoom && isPlainArray(item, count)) $copyItems(result, length, item, 0, count);
-  else copyToResult(species, result, length, item, 0, count);
+  else copyToResult(species, result, Infinity, length, item, 0, count);
   return length + count;
 }
 
@@ -171,7 +173,7 @@ defineMethod($ArrayPrototype, 'toReversed', 0, function () {
   const object = toObject(this);
   const length = lengthOfArrayLike(object);
   const result = arrayCreate(length);
-  for (let index = 0; index < length; index++) $put(result, index, object[length - 1 - index]);
+  for (let index = 0; index < length; index++) fillResult(undefined, result, length, index, object[length - 1 - index]);
   return result;
 });
 
@@ -182,11 +184,13 @@ defineMethod($ArrayPrototype, 'toSpliced', 2, function (position, skipCount, ...
   const start = toRelativeIndex(position, length);
   const removed = removedCount($argumentCount(), skipCount, length - start);
   const added = $arrayLength(items);
-  requireSafeLength(length - removed + added);
-  const result = arrayCreate(length - removed + added);
-  for (let index = 0; index < start; index++) $put(result, index, object[index]);
-  for (let index = 0; index < added; index++) $put(result, start + index, $item(items, index));
-  for (let index = start + removed; index < length; index++) $put(result, index - removed + added, object[index]);
+  const total = length - removed + added;
+  requireSafeLength(total);
+  const result = arrayCreate(total);
+  for (let index = 0; index < start; index++) fillResult(undefined, result, total, index, object[index]);
+  for (let index = 0; index < added; index++) fillResult(undefined, result, total, start + index, $item(items, index));
+  for (let index = start + removed; index < length; index++)
+    fillResult(undefined, result, total, index - removed + added, object[index]);
   return result;
 });
 
@@ -198,6 +202,7 @@ defineMethod($ArrayPrototype, 'with', 2, function (position, value) {
   const replaced = relative < 0 ? length + relative : relative;
   if (replaced < 0 || replaced >= length) throwRangeError('Invalid index');
   const result = arrayCreate(length);
-  for (let index = 0; index < length; index++) $put(result, index, index === replaced ? value : object[index]);
+  for (let index = 0; index < length; index++)
+    fillResult(undefined, result, length, index, index === replaced ? value : object[index]);
   return result;
 });

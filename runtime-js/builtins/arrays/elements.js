@@ -185,6 +185,20 @@ export function defineResult(species, result, index, value) {
 }
 
 /**
+ * `defineResult` within the length that the result was created with.
+ * @param {any} species
+ * @param {any} result
+ * @param {number} length
+ * @param {number} index
+ * @param {any} value
+ */
+export function fillResult(species, result, length, index, value) {
+  'use inline';
+  if (species === undefined && length <= MAX_DENSE_LENGTH) $setItem(result, index, value);
+  else defineResult(species, result, index, value);
+}
+
+/**
  * `defineResult` where the result has no holes and ends before `index`.
  * @param {any} species
  * @param {any} result
@@ -201,14 +215,15 @@ export function appendResult(species, result, index, value) {
  * Defines the elements that the source has, and skips its holes.
  * @param {any} species
  * @param {any} result
+ * @param {number} room The length that the result was created with, or Infinity if the copy may go past that.
  * @param {number} to
  * @param {any} source
  * @param {number} from
  * @param {number} count
  */
-export function copyToResult(species, result, to, source, from, count) {
+export function copyToResult(species, result, room, to, source, from, count) {
   for (let index = 0; index < count; index++) {
-    if (from + index in source) defineResult(species, result, to + index, source[from + index]);
+    if (from + index in source) fillResult(species, result, room, to + index, source[from + index]);
   }
 }
 
@@ -224,7 +239,7 @@ export function sliceElements(object, length, start, count) {
   const species = arraySpecies(object);
   const result = createResult(species, count);
   if (species === undefined && isPlainArray(object, length)) $copyItems(result, 0, object, start, count);
-  else copyToResult(species, result, 0, object, start, count);
+  else copyToResult(species, result, count, 0, object, start, count);
   if (species !== undefined) result.length = count;
   return result;
 }

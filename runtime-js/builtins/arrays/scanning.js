@@ -112,7 +112,8 @@ function searchItems(object, length, wanted, start, backwards) {
   'use inline';
   const end = $min(length, $kind(object) === ARRAY ? $denseLength(object) : $viewLength(object)) | 0;
   if (backwards) {
-    for (let index = $max($min(start, end - 1), -1) | 0; index >= 0; index--) if (object[index] === wanted) return index;
+    for (let index = $max($min(start, end - 1), -1) | 0; index >= 0; index--)
+      if (object[index] === wanted) return index;
   } else {
     for (let index = start | 0; index < end; index++) if (object[index] === wanted) return index;
   }

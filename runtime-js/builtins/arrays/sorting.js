@@ -5,6 +5,7 @@ import { defineMethod } from '../objects/define.js';
 import { compareStrings } from '../objects/operators.js';
 import { deletePropertyOrThrow, lengthOfArrayLike, requireCallable } from '../objects/properties.js';
 import { arrayCreate } from './create.js';
+import { fillResult } from './elements.js';
 import { mergeSort } from './merge-sort.js';
 
 /**
@@ -53,7 +54,7 @@ function sortElements(object, length, comparator, copy) {
   for (let index = 0; index < count + undefinedCount; index++) {
     const value = index < count ? $item(list, index) : undefined;
     if (copy === undefined) object[index] = value;
-    else $put(copy, index, value);
+    else fillResult(undefined, copy, length, index, value);
   }
   return count + undefinedCount;
 }

@@ -5,7 +5,7 @@ import { defineMethod, defineSpecies } from '../objects/define.js';
 import { getMethod, isArray, lengthOfArrayLike, requireCallable } from '../objects/properties.js';
 import { symbolIterator } from '../objects/symbols.js';
 import { ArrayConstructor } from './create.js';
-import { appendResult, createResult, defineResult, staticSpecies } from './elements.js';
+import { appendResult, createResult, defineResult, fillResult, staticSpecies } from './elements.js';
 import { forEachValue, isPlainlyIterated } from './for-each.js';
 
 defineSpecies(ArrayConstructor);
@@ -21,7 +21,7 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
     const result = createResult(species, length);
     for (let index = 0; index < length; index++) {
       const value = source[index];
-      defineResult(species, result, index, mapper === undefined ? value : $call(mapper, thisArg, value, index));
+      fillResult(species, result, length, index, mapper === undefined ? value : $call(mapper, thisArg, value, index));
     }
     if (species !== undefined) result.length = length;
     return result;
