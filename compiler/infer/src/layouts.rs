@@ -29,7 +29,7 @@ pub struct Layouts {
     of: SecondaryMap<Obj, Option<LayoutId>>,
     /// Layouts are numbered by family, so each family is a range of them.
     families: FxHashMap<Family, Range<u32>>,
-    slots: FxHashMap<(Obj, Key), u32>,
+    slots: FxHashMap<(LayoutId, Key), u32>,
     needed: EntitySet<CellId>,
     enumerated: EntitySet<Obj>,
 }
@@ -98,12 +98,17 @@ impl Layouts {
         objects.sort_by_key(|&object| analysis.objects[object].family());
         for object in objects {
             let slots = layouts.choose_slots(analysis, object, level);
-            layouts.slots.extend(slots.iter().zip(0..).map(|(slot, index)| ((object, slot.key), index)));
+            layouts
+                .slots
+                .extend(slots.iter().zip(0..).map(|(slot, index)| ((layouts.table.next_key(), slot.key), index)));
             let (kind, is_constructor) = (analysis.objects[object].kind, analysis.is_constructor(object) == Some(true));
             let layout = layouts.table.push(Layout { slots, is_constructor, ..plain(kind) });
             layouts.of[object] = Some(layout);
             let family = layouts.families.entry(analysis.objects[object].family());
             family.or_insert(layout.as_u32()..0).end = layout.as_u32() + 1;
+        }
+        for object in analysis.objects.all.keys() {
+            layouts.of[object] = layouts.of[analysis.objects.base(object)];
         }
         layouts
     }
@@ -189,7 +194,7 @@ impl Layouts {
     }
 
     pub fn slot(&self, object: Obj, key: Key) -> Option<(u32, Slot)> {
-        let &index = self.slots.get(&(object, key))?;
+        let &index = self.slots.get(&(self.of[object]?, key))?;
         Some((index, self.table[self.of(object)].slots[index as usize]))
     }
 
@@ -200,13 +205,13 @@ impl Layouts {
     /// Whether anything reads what is written to the place.
     pub fn is_needed(&self, analysis: &Analysis, object: Obj, place: Place) -> bool {
         let data = &analysis.objects[object];
-        let sink = data.writes.filter(|_| data.members().is_some()).unwrap_or(object);
+        let sink = data.writes.filter(|_| data.members().is_some()).unwrap_or(analysis.objects.base(object));
         analysis.objects[sink].cells.get(&place).is_some_and(|&cell| self.needed.contains(cell))
     }
 
     /// Whether the order of its properties can be observed.
-    pub fn is_enumerated(&self, object: Obj) -> bool {
-        self.enumerated.contains(object)
+    pub fn is_enumerated(&self, analysis: &Analysis, object: Obj) -> bool {
+        self.enumerated.contains(analysis.objects.base(object))
     }
 
     /// Clears from the start-up heap what nothing reads, and returns the layouts of its objects.

@@ -101,6 +101,7 @@ impl Analysis {
         let source = match object.source {
             Source::Static(_) => "$",
             Source::Runtime => "#",
+            Source::Completed { base, .. } => return format!("{}+", self.describe_object(base)),
             Source::Pool { .. } => "*",
             Source::PoolWrites => "!",
         };

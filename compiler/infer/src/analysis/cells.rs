@@ -19,6 +19,8 @@ pub struct Content {
     pub flags: u16,
     /// Whether the property can be missing from an object that the program has hold of.
     pub absent: bool,
+    /// Whether it can be missing even after an assignment.
+    pub removed: bool,
 }
 
 impl Content {
@@ -28,7 +30,17 @@ impl Content {
 
     /// An accessor that can lack a getter reads as undefined.
     pub fn accessor(getter: Type, setter: Type, flags: u16) -> Self {
-        Self { value: getter.without_objects(), getters: getter.objects, setters: setter.objects, flags, absent: false }
+        Self {
+            value: getter.without_objects(),
+            getters: getter.objects,
+            setters: setter.objects,
+            flags,
+            ..Self::default()
+        }
+    }
+
+    pub fn removal() -> Self {
+        Self { absent: true, removed: true, ..Self::default() }
     }
 
     pub fn possible_flags(self) -> impl Iterator<Item = Flags> {
@@ -128,6 +140,7 @@ impl Analysis {
             setters: self.join_objects(a.setters, b.setters),
             flags: a.flags | b.flags,
             absent: a.absent || b.absent,
+            removed: a.removed || b.removed,
         }
     }
 

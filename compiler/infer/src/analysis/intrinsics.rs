@@ -2,13 +2,14 @@
 
 use super::Analysis;
 use super::cells::Content;
-use super::objects::{HOLEY, KeyClass, Obj, Place, SIZED, SPARSE};
+use super::objects::{HOLEY, KeyClass, MAX_DENSE_LENGTH, Obj, Place, SIZED, SPARSE};
 use super::own::KeyCase;
 use crate::types::*;
 use jz_ir::{Flags, Intrinsic, Kind, Range, Value};
 
-/// `$createArray` makes no longer array dense.
-const MAX_DENSE_LENGTH: f64 = (1 << 27) as f64;
+fn dense_lengths() -> Range {
+    Range::integers(0.0, MAX_DENSE_LENGTH)
+}
 
 /// The kinds that an operand of `$create`, `$createView`, `$read` or `$write` can be.
 pub fn possible_kinds(intrinsic: Intrinsic, operand: Type) -> impl Iterator<Item = Kind> {
@@ -130,7 +131,7 @@ impl Analysis {
             OwnKeys => {
                 let (list, keys) =
                     (self.new_object(inst, jz_ir::Kind::ARRAY, None), self.read_all(args[0], Place::Keys));
-                self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { Range::size() });
+                self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
                     self.store(list, Place::Written(KeyClass::Number), Content::data(keys, Flags::PLAIN));
                 }
@@ -162,7 +163,7 @@ impl Analysis {
             ArrayLength => Type::numbers(self.lengths(arrays)),
             DenseLength => {
                 let is_sparse = self.objects_of(arrays).any(|array| self.marks(array) & SPARSE != 0);
-                Type::numbers(if is_sparse { Range::size() } else { self.lengths(arrays).meet(Range::size()) })
+                Type::numbers(if is_sparse { dense_lengths() } else { self.lengths(arrays).meet(dense_lengths()) })
             }
             SetArrayLength => self.each_object(arrays, |this, array| {
                 let length = as_length(args[1], Range::uint32());
@@ -182,7 +183,7 @@ impl Analysis {
                 this.store(array, elements, Content::data(args[1], Flags::PLAIN));
                 this.mark(array, SIZED);
                 let shortest = this.length_of(array, false).lo();
-                let longest = if this.marks(array) & SPARSE != 0 { Range::uint32() } else { Range::size() }.hi();
+                let longest = if this.marks(array) & SPARSE != 0 { Range::uint32() } else { dense_lengths() }.hi();
                 this.store_value(array, Place::Length, Type::numbers(Range::integers(shortest, longest)));
             }),
             Item => self.read_all(arrays, KeyCase::Numbers(args[1].numbers).read_place()),

@@ -1,7 +1,7 @@
 //! Making, joining and inspecting types, where that takes the table of sets.
 
 use super::Analysis;
-use super::objects::Obj;
+use super::objects::{MAX_DENSE_LENGTH, Obj};
 use crate::sets::SetId;
 use crate::types::*;
 use jz_ir::{Datum, Key, Kind, Range, StrId, SymbolId};
@@ -123,7 +123,10 @@ impl Analysis {
             lo = [0.0, -1.0, i32::MIN.into()].into_iter().find(|&bound| bound <= lo).unwrap_or(f64::NEG_INFINITY);
         }
         if hi > old.numbers.hi() {
-            hi = [i32::MAX.into(), u32::MAX.into()].into_iter().find(|&bound| bound >= hi).unwrap_or(f64::INFINITY);
+            hi = [MAX_DENSE_LENGTH, i32::MAX.into(), u32::MAX.into()]
+                .into_iter()
+                .find(|&bound| bound >= hi)
+                .unwrap_or(f64::INFINITY);
         }
         Type { numbers: Range::new(lo, hi, fraction, nan, negative_zero), gaps: 0, ..joined }
     }

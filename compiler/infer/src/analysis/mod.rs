@@ -9,6 +9,7 @@
 
 pub mod calls;
 pub mod cells;
+mod completed;
 mod instances;
 pub mod intrinsics;
 mod lattice;

@@ -16,6 +16,8 @@ use smallvec::SmallVec;
 
 entity!(Obj, "obj");
 
+/// How many items an array can have in its dense part. Core refuses to grow one further.
+pub const MAX_DENSE_LENGTH: f64 = (1 << 27) as f64;
 /// Indices below this have a cell each, which keeps apart the parts of a tuple and the arguments in a rest array.
 pub const TUPLE_LENGTH: u32 = 8;
 
@@ -93,6 +95,11 @@ pub enum Allocation {
 pub enum Source {
     Static(SmallVec<[Datum; 1]>),
     Runtime,
+    /// See [`super::completed`].
+    Completed {
+        base: Obj,
+        keys: Vec<Key>,
+    },
     Pool {
         members: Vec<Obj>,
     },
@@ -133,6 +140,13 @@ impl Object {
         }
     }
 
+    pub fn completed_keys(&self) -> &[Key] {
+        match &self.source {
+            Source::Completed { keys, .. } => keys,
+            _ => &[],
+        }
+    }
+
     pub fn members(&self) -> Option<&[Obj]> {
         match &self.source {
             Source::Pool { members } => Some(members),
@@ -150,12 +164,21 @@ pub struct Objects {
     allocations: FxHashMap<Allocation, Obj>,
     pub pools: FxHashMap<Family, Obj>,
     pub literals: OrderedSet<Vec<Key>>,
+    pub completed: FxHashMap<(Obj, Vec<Key>), Obj>,
 }
 
 impl Objects {
     pub fn new(program: &Program) -> Self {
-        let (all, allocations, pools, literals) = Default::default();
-        Self { all, statics: statics::Statics::new(program), allocations, pools, literals }
+        let (all, allocations, pools, literals, completed) = Default::default();
+        Self { all, statics: statics::Statics::new(program), allocations, pools, literals, completed }
+    }
+
+    /// The object that has the cells and the layout.
+    pub fn base(&self, object: Obj) -> Obj {
+        match self.all[object].source {
+            Source::Completed { base, .. } => base,
+            _ => object,
+        }
     }
 
     pub fn allocated(&self, allocation: Allocation) -> Option<Obj> {
@@ -218,6 +241,7 @@ impl Analysis {
     }
 
     pub fn cell(&mut self, object: Obj, place: Place) -> CellId {
+        let object = self.objects.base(object);
         if let Some(&cell) = self.objects[object].cells.get(&place) {
             return cell;
         }

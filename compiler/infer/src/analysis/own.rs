@@ -82,6 +82,9 @@ impl Analysis {
         let place = key.read_place();
         let mut content = if at_run_time { self.read_place(object, place) } else { self.peek_place(object, place) };
         content.absent = match key {
+            KeyCase::Name(name) if self.objects[object].completed_keys().contains(&name) => {
+                content.absent && content.removed
+            }
             KeyCase::Name(_) => content.absent,
             KeyCase::Numbers(indices) => !self.has_items(object, indices),
             KeyCase::AnyString | KeyCase::FreshSymbol => true,
@@ -91,7 +94,7 @@ impl Analysis {
 
     /// Looks only at cells that exist, since it is asked after the fixpoint. It errs on the side of true.
     pub fn holds_accessor(&self, object: Obj, key: KeyCase) -> bool {
-        let cell = self.objects[object].cells.get(&key.read_place());
+        let cell = self.objects[self.objects.base(object)].cells.get(&key.read_place());
         cell.is_none_or(|&cell| self.cells[cell].content.has_accessor())
     }
 
@@ -177,7 +180,7 @@ impl Analysis {
 
     pub fn remove(&mut self, objects: Type, key: Type) -> Type {
         self.for_each_own(objects, key, |this, object, case| {
-            this.store(object, case.write_place(), Content { absent: true, ..Content::default() });
+            this.store(object, case.write_place(), Content::removal());
             if matches!(case, KeyCase::Numbers(_)) {
                 this.mark(object, HOLEY);
             }

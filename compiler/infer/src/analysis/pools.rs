@@ -24,7 +24,8 @@ impl Analysis {
             return union;
         }
         self.settled_sets.get(&union).copied().unwrap_or_else(|| {
-            let settled = self.settle_set(union);
+            let merged = self.merge_completed(union);
+            let settled = self.settle_set(merged);
             self.settled_sets.insert(union, settled);
             settled
         })
@@ -87,6 +88,7 @@ impl Analysis {
     }
 
     fn add_to_pool(&mut self, pool: Obj, object: Obj) {
+        let object = self.objects.base(object);
         if self.objects[object].pool.is_some() {
             return;
         }
@@ -121,6 +123,9 @@ impl Analysis {
             pools
                 .any(|pool| self.objects_of(b).any(|other| self.objects[other].family() == self.objects[pool].family()))
         };
-        self.sets.intersects(a.objects, b.objects) || pool_meets(a, b) || pool_meets(b, a)
+        let bases: Vec<_> = self.objects_of(a).map(|object| self.objects.base(object)).collect();
+        self.objects_of(b).any(|object| bases.contains(&self.objects.base(object)))
+            || pool_meets(a, b)
+            || pool_meets(b, a)
     }
 }

@@ -131,6 +131,10 @@ impl Analysis {
             }
             if !helped.is_empty() {
                 let helped = self.part(objects, &helped);
+                if self.instances[self.current().instance].body.completions.stores.contains(&inst) {
+                    // A setter may take the assignment.
+                    self.remove(Type::objects(helped.objects), key);
+                }
                 if self.is_initializer(inst) {
                     self.objects_of(helped).for_each(|object| self.forget_initial_keys(object));
                 }
@@ -167,8 +171,8 @@ impl Analysis {
 
     /// A setter may take an initializing assignment, and see the object.
     fn forget_initial_keys(&mut self, object: Obj) {
-        for key in self.objects[object].initial.keys.clone() {
-            self.store(object, Place::Named(key), Content { absent: true, ..Content::default() });
+        for key in self.objects[self.objects.base(object)].initial.keys.clone() {
+            self.store(object, Place::Named(key), Content::removal());
         }
     }
 

@@ -83,6 +83,14 @@ impl Analysis {
         let instance = &mut self.instances[instance];
         if !std::mem::replace(&mut instance.live[position as usize], true) {
             instance.dirty.insert(position);
+            // A new path to a return may lack an assignment.
+            let body = &instance.body;
+            let ends = body
+                .completions
+                .returns
+                .keys()
+                .map(|&block| body.starts[block] + body.function.blocks[block].insts.len() as Position);
+            instance.dirty.extend(ends.filter(|&end| instance.live[end as usize]));
         }
     }
 
@@ -144,7 +152,7 @@ impl Analysis {
     fn follow(&mut self, instance: InstanceId, body: &Body, block: Block) {
         let terminator = &body.function.blocks[block].terminator;
         if let Terminator::Return(value) = *terminator {
-            let result = value.map_or(Type::of(UNDEFINED), |value| self.instances[instance].types[value]);
+            let result = value.map_or(Type::of(UNDEFINED), |value| self.completed_type(instance, body, block, value));
             return self.write(self.instances[instance].result, result);
         }
         for (index, edge) in terminator.edges().iter().enumerate() {
@@ -174,7 +182,8 @@ impl Analysis {
             Terminator::Check(_) => index == 1 || data.insts.last().is_none_or(|&last| !type_of(self, last).is_empty()),
             _ => true,
         };
-        let mut types: Types = edges[index].args.iter().map(|&arg| type_of(self, arg)).collect();
+        let mut types: Types =
+            edges[index].args.iter().map(|&arg| self.completed_type(instance, &body, block, arg)).collect();
         for (ty, narrowing) in types.iter_mut().zip(body.narrowings.get(&block).into_iter().flatten()) {
             let other = narrowing.other().map_or(Type::default(), |other| type_of(self, other));
             *ty = self.narrow(*ty, narrowing.predicate, other, (index == 0) != narrowing.negated);

@@ -4,7 +4,7 @@ use super::access::Access;
 use super::builder::{Builder, Join};
 use super::operand::{Operand, Repr};
 use super::plans::{Location, Miss};
-use crate::analysis::objects::{HOLEY, INTERCEPTS_READS, SIZED};
+use crate::analysis::objects::{HOLEY, INTERCEPTS_READS, SIZED, SPARSE};
 use crate::analysis::own::KeyCase;
 use crate::types::*;
 use jz_ir::{Block, Datum, Element, Field, Heat, Level, Op, Prim, Range, Ty, Value};
@@ -189,23 +189,44 @@ impl Builder<'_> {
     }
 
     pub fn append(&mut self, operands: &[Operand]) -> Option<Operand> {
+        let analysis = &mut self.emitter.analysis;
+        let is_dense = analysis.objects_of(operands[0].ty).all(|array| analysis.marks(array) & SPARSE == 0);
         let mut join = self.join(Type::of(UNDEFINED));
-        if self.inlines_fast_paths() {
-            let array = self.get(operands[0], Repr::Ref);
-            let [count, length, storage] =
-                [Field::Count, Field::Length, Field::Storage].map(|field| self.load(field, array));
-            let capacity = self.load(Field::Capacity, storage);
-            let conditions = [self.prim(Prim::I32Eq, &[count, length]), self.prim(Prim::I32LtU, &[count, capacity])];
-            let has_room = self.prim(Prim::I32And, &conditions);
-            let full = self.require(has_room, Heat::Cold);
-            self.store_item(array, count, operands[1]);
-            let longer = self.prim_with(Prim::I32Add, count, 1);
-            [Field::Count, Field::Length].into_iter().for_each(|field| self.store(field, array, longer));
-            self.arrive(&mut join, Some(Operand::undefined()));
-            self.block = full;
+        if !is_dense && !self.inlines_fast_paths() {
+            return Some(self.call_core("append", operands, join.ty));
         }
-        let done = self.call_core("append", operands, join.ty);
-        self.arrive(&mut join, Some(done));
+        let array = self.get(operands[0], Repr::Ref);
+        let count = self.load(Field::Count, array);
+        if !is_dense {
+            let length = self.load(Field::Length, array);
+            let ends_densely = self.prim(Prim::I32Eq, &[count, length]);
+            let sparse = self.require(ends_densely, Heat::Unexpected);
+            self.aside(sparse, |this| {
+                let done = this.call_core("append", operands, join.ty);
+                this.arrive(&mut join, Some(done));
+            });
+        }
+        self.make_room(operands[0], count);
+        self.store_item(array, count, operands[1]);
+        let longer = self.prim_with(Prim::I32Add, count, 1);
+        [Field::Count, Field::Length].into_iter().for_each(|field| self.store(field, array, longer));
+        self.arrive(&mut join, Some(Operand::undefined()));
         self.finish(join)
+    }
+
+    /// Grows the array's storage if `count` items fill it.
+    fn make_room(&mut self, array: Operand, count: Value) {
+        let mut join = self.join(Type::of(UNDEFINED));
+        let cell = self.get(array, Repr::Ref);
+        let storage = self.load(Field::Storage, cell);
+        let capacity = self.load(Field::Capacity, storage);
+        let has_room = self.prim(Prim::I32LtU, &[count, capacity]);
+        let full = self.require(has_room, Heat::Cold);
+        self.arrive(&mut join, Some(Operand::undefined()));
+        self.block = full;
+        let by_default = self.operand(Datum::number(0.0));
+        let done = self.call_core("growStorage", &[array, by_default], join.ty);
+        self.arrive(&mut join, Some(done));
+        self.finish(join);
     }
 }

@@ -233,7 +233,8 @@ impl Builder<'_> {
         let own = analysis.own(object, KeyCase::Name(name), false);
         let initial = &analysis.objects[object].initial;
         let is_initial = initial.keys.contains(&name);
-        let keeps_order = !layouts.is_enumerated(object) || !own.absent && (initial.is_ordered || !is_initial);
+        let keeps_order =
+            !layouts.is_enumerated(analysis, object) || !own.absent && (initial.is_ordered || !is_initial);
         let to = Location::Slot(Field::Slot { index, key: name });
         match flags {
             Some(flags) if flags.is_none() || flags != own.only_flags() => Plan::Core(None),

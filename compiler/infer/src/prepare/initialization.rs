@@ -137,7 +137,7 @@ impl Walk<'_> {
         if !self.is_object(target) {
             return true;
         }
-        match (inst.op, self.key(inst)) {
+        match (inst.op, constant_key(self.function, inst)) {
             (Op::Generic(Generic::Test(_)) | Op::Intrinsic(Intrinsic::Kind), _) => true,
             (Op::Generic(Generic::Get | Generic::GetSlot { .. }), Some(key)) => stores.contains_key(&key),
             (
@@ -151,15 +151,15 @@ impl Walk<'_> {
             _ => false,
         }
     }
+}
 
-    fn key(&self, inst: &Inst) -> Option<Key> {
-        if let Op::Generic(Generic::GetSlot { name, .. } | Generic::SetSlot { name }) = inst.op {
-            return Some(Key::Internal(name));
-        }
-        match self.function.values[*inst.args.get(1)?].op {
-            Op::Const(Const::Datum(Datum::String(name))) => Some(Key::String(name)),
-            Op::Const(Const::Datum(Datum::Symbol(name))) => Some(Key::Symbol(name)),
-            _ => None,
-        }
+pub fn constant_key(function: &Function, inst: &Inst) -> Option<Key> {
+    if let Op::Generic(Generic::GetSlot { name, .. } | Generic::SetSlot { name }) = inst.op {
+        return Some(Key::Internal(name));
+    }
+    match function.values[*inst.args.get(1)?].op {
+        Op::Const(Const::Datum(Datum::String(name))) => Some(Key::String(name)),
+        Op::Const(Const::Datum(Datum::Symbol(name))) => Some(Key::Symbol(name)),
+        _ => None,
     }
 }

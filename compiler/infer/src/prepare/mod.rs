@@ -1,5 +1,6 @@
 //! What inference needs to know of a generic function's shape, worked out once for all its clones.
 
+mod completion;
 mod initialization;
 mod narrowing;
 
@@ -36,6 +37,7 @@ pub struct Body {
     pub initializers: FxHashSet<Value>,
     /// For each store of the form `target[key] = source[key]`, its read.
     pub copies: FxHashMap<Value, Value>,
+    pub completions: completion::Completions,
     pub counts_arguments: bool,
 }
 
@@ -50,6 +52,7 @@ impl Body {
             narrowing::rename_uses(&mut function, &Dominators::new(&cfg), &narrowings);
         }
         let (initial_keys, initializers) = initialization::find(&function, &cfg);
+        let completions = completion::find(&function, &cfg, &narrowings);
         let counts_arguments = function.insts().any(|(_, inst)| inst.op == Op::Generic(Generic::ArgumentCount));
         let (steps, starts, users) = Default::default();
         let mut body = Self {
@@ -62,6 +65,7 @@ impl Body {
             initial_keys,
             initializers,
             copies,
+            completions,
             counts_arguments,
         };
         body.number_steps();

@@ -34,7 +34,7 @@ impl Narrowing {
     }
 }
 
-type Narrowings = FxHashMap<Block, SmallVec<[Narrowing; 2]>>;
+pub type Narrowings = FxHashMap<Block, SmallVec<[Narrowing; 2]>>;
 
 /// Sends both edges of each informative branch through a new block, with the tested values as arguments.
 pub fn add_params(function: &mut Function) -> Narrowings {
