@@ -3,12 +3,12 @@
 use anyhow::Result;
 use clap::Parser;
 use jz::{Level, Options, Settings};
-use jz_bootstrap::test262::{Checkout, Engine, Results, Runner, check_expected, print_causes, print_rates};
+use jz_bootstrap::test262::{Checkout, Engine, Runner, check_expected, print_causes, print_rates, run_all, serve};
 use jz_bootstrap::{parse_level, runtime_from};
 use jz_eval::Budget;
 use std::path::PathBuf;
-use std::process::ExitCode;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::process::{Command, ExitCode};
+use std::time::Duration;
 
 #[derive(Parser)]
 #[command(about = "Runs test262 and prints pass rates by folder")]
@@ -49,8 +49,12 @@ struct Arguments {
     /// Millions of instructions after which a test has timed out
     #[arg(long, default_value_t = 500)]
     fuel: u64,
-    #[arg(long, short, default_value_t = 1)]
-    jobs: usize,
+    /// Seconds after which a test has timed out, compiling included
+    #[arg(long, default_value_t = 20)]
+    timeout: u64,
+    /// How many tests run at once; one for each core by default
+    #[arg(long, short)]
+    jobs: Option<usize>,
     /// How many levels of folders get a rate
     #[arg(long, default_value_t = 2)]
     depth: usize,
@@ -66,14 +70,19 @@ struct Arguments {
     /// Succeed only if exactly the tests listed in this file fail
     #[arg(long, value_name = "FILE")]
     expected: Option<PathBuf>,
-    /// Strike the tests that now pass from that file
+    /// Strike the tests that now pass from that file, or create it
     #[arg(long, requires = "expected")]
     update: bool,
+    #[arg(long, hide = true)]
+    worker: bool,
 }
 
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let checkout = Checkout::open(&arguments.checkout)?;
+    if arguments.worker {
+        return work(checkout, &arguments).map(|()| ExitCode::SUCCESS);
+    }
     let mut names = arguments.paths.iter().map(|path| checkout.names(path)).collect::<Result<Vec<_>>>()?.concat();
     names.retain(|name| name.contains(arguments.filter.as_deref().unwrap_or_default()));
     names.retain(|name| !arguments.skip.iter().any(|text| name.contains(text)));
@@ -84,20 +93,22 @@ fn main() -> Result<ExitCode> {
         }
         return Ok(ExitCode::SUCCESS);
     }
+    // A runtime that does not build is reported once, not as a crash of every worker.
+    arguments.runtime.as_deref().map(runtime_from).transpose()?;
 
-    let Arguments { level, gc_stress, verify, engine, one_mode, .. } = arguments;
-    let options = Options {
-        settings: Settings { level, gc_stress, verify, ..Settings::default() },
-        runtime: arguments.runtime.as_deref().map(runtime_from).transpose()?,
-        budget: arguments.no_evaluate.then_some(Budget { steps: 0, ..Budget::default() }),
-        ..Options::default()
+    let program = std::env::current_exe()?;
+    let command = || {
+        let mut command = Command::new(&program);
+        command.arg("--worker").args(std::env::args_os().skip(1));
+        command
     };
-    let runner = Runner { checkout, engine, options, fuel: arguments.fuel * 1_000_000, one_mode };
-    if arguments.verbose < 2 {
-        // A panic is reported as its test's failure.
-        std::panic::set_hook(Box::new(|_| {}));
-    }
-    let results = run_all(&runner, &names, &arguments)?;
+    let failed = |name: &str, cause: &str| match arguments.verbose {
+        0 => {}
+        1 => println!("{name}: {}", cause.lines().next().unwrap_or_default()),
+        _ => println!("{name}: {cause}"),
+    };
+    let jobs = arguments.jobs.unwrap_or(std::thread::available_parallelism()?.get());
+    let results = run_all(&names, jobs, Duration::from_secs(arguments.timeout), command, failed)?;
 
     print_causes(&results, arguments.causes);
     print_rates(&results, arguments.depth);
@@ -108,31 +119,19 @@ fn main() -> Result<ExitCode> {
     Ok(if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn run_all(runner: &Runner, names: &[String], arguments: &Arguments) -> Result<Results> {
-    let next = AtomicUsize::new(0);
-    let work = || -> Result<Results> {
-        let mut results = Results::new();
-        while let Some(name) = names.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let case = runner.checkout.case(name)?;
-            if !runner.checkout.is_counted(&case) {
-                continue;
-            }
-            let failure = runner.run(&case).err();
-            match (&failure, arguments.verbose) {
-                (None, _) | (_, 0) => {}
-                (Some(cause), 1) => println!("{name}: {}", cause.lines().next().unwrap_or_default()),
-                (Some(cause), _) => println!("{name}: {cause}"),
-            }
-            results.insert(name.clone(), failure);
-        }
-        Ok(results)
+fn work(checkout: Checkout, arguments: &Arguments) -> Result<()> {
+    let Arguments { level, gc_stress, verify, engine, one_mode, .. } = *arguments;
+    let options = Options {
+        settings: Settings { level, gc_stress, verify, ..Settings::default() },
+        runtime: arguments.runtime.as_deref().map(runtime_from).transpose()?,
+        budget: arguments.no_evaluate.then_some(Budget { steps: 0, ..Budget::default() }),
+        ..Options::default()
     };
-    std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().stack_size(1 << 28).spawn_scoped(scope, work);
-        let mut results = Results::new();
-        for worker in (0..arguments.jobs.max(1)).map(spawn).collect::<Result<Vec<_>, _>>()? {
-            results.extend(worker.join().expect("panics are caught")?);
-        }
-        Ok(results)
-    })
+    if arguments.verbose < 2 {
+        // A panic is reported as its test's failure.
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let runner = Runner { checkout, engine, options, fuel: arguments.fuel * 1_000_000, one_mode };
+    let server = std::thread::Builder::new().stack_size(1 << 28).spawn(move || serve(&runner))?;
+    server.join().expect("panics are caught")
 }

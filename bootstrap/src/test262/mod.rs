@@ -2,9 +2,11 @@
 
 mod case;
 mod report;
+mod workers;
 
 pub use case::{Case, Checkout};
 pub use report::{Results, check_expected, print_causes, print_rates};
+pub use workers::{run_all, serve};
 
 use crate::{evaluator, wasm};
 use jz::{DiskLoader, Format, Loader, Options, Request, Severity, Source};
