@@ -31,7 +31,8 @@ const rows = (list) => list.flat().map(fixed).join('');
 const byColumns = (a, b) => a.map((value, index) => value - (b[index] ?? -1)).find(Boolean) ?? a.length - b.length;
 
 /** @type {(bounds: number[]) => string} */
-const deltas = (bounds) => variable(bounds.length) + bounds.map((at, i) => variable(at - (bounds[i - 1] ?? 0))).join('');
+const deltas = (bounds) =>
+  variable(bounds.length) + bounds.map((at, i) => variable(at - (bounds[i - 1] ?? 0))).join('');
 
 /** @type {(path: string) => Promise<number[]>} */
 const loadBounds = async (path) =>
@@ -120,7 +121,8 @@ async function writeNormalization() {
   const mappings = (await loadDecompositions('Canonical')).filter(([point]) => point < 0xac00 || point > 0xd7a3);
   const canonical = mappings.map(([point, [first, second = 0]]) => [point, first, second]).sort(byColumns);
   const classes = rankMarks(new Map(mappings));
-  const types = 'Circle Compat Final Font Fraction Initial Isolated Medial Narrow Nobreak Small Square Sub Super Vertical Wide';
+  const types =
+    'Circle Compat Final Font Fraction Initial Isolated Medial Narrow Nobreak Small Square Sub Super Vertical Wide';
   const loose = (await Promise.all(types.split(' ').map(loadDecompositions))).flat().sort(([a], [b]) => a - b);
   /** @type {number[]} */
   const pool = [];
@@ -134,9 +136,17 @@ async function writeNormalization() {
   const compositions = canonical.filter(([point]) => !excluded.has(point)).map(([point, a, b]) => [b, a, point]);
   write('normalization.js', [
     ['COMBINING_CLASSES', 'Rows of first code point and the rank of its canonical combining class.', rows(classRuns)],
-    ['DECOMPOSITIONS', 'Rows of a code point and its two canonical parts, the last of which may be 0.', rows(canonical)],
+    [
+      'DECOMPOSITIONS',
+      'Rows of a code point and its two canonical parts, the last of which may be 0.',
+      rows(canonical),
+    ],
     ['COMPOSITIONS', 'Rows of second part, first part and primary composite.', rows(compositions.sort(byColumns))],
-    ['COMPATIBLE', 'Rows of a code point and where its parts start. They end where the next ones start.', rows(compatible)],
+    [
+      'COMPATIBLE',
+      'Rows of a code point and where its parts start. They end where the next ones start.',
+      rows(compatible),
+    ],
     ['COMPATIBLE_PARTS', 'Rows of one code point.', rows([pool])],
   ]);
 }
@@ -150,7 +160,6 @@ function namesByProperty(aliases) {
 }
 
 async function propertyTable() {
-  
   const binary = namesByProperty(propertyAliases);
   for (const name of propertyNames) {
     if (!binary.has(name)) binary.set(name, new Set([name]));
@@ -203,9 +212,16 @@ async function sequenceTables() {
     });
   const numbers = (/** @type {number[]} */ list) => list.map(variable).join('');
   return {
-    singles: deltas(symmetricDifference(singles, singles.map((point) => point + 1))),
+    singles: deltas(
+      symmetricDifference(
+        singles,
+        singles.map((point) => point + 1),
+      ),
+    ),
     alphabet: numbers([alphabet.length, ...alphabet]),
-    sequences: lists.map((list, index) => `#${names[index]}#!${numbers([list.length, ...encode(list).flat()])}`).join(''),
+    sequences: lists
+      .map((list, index) => `#${names[index]}#!${numbers([list.length, ...encode(list).flat()])}`)
+      .join(''),
   };
 }
 

@@ -92,7 +92,8 @@ export function utcString(time) {
 export function isoString(time) {
   const year = fieldOf(time, YEAR);
   const years = year >= 0 && year <= 9999 ? digitsOf(time, YEAR, 4) : (year < 0 ? '-' : '+') + digitsOf(time, YEAR, 6);
-  const date = `${years}-${padWithZeros(int32ToString(fieldOf(time, MONTH) + 1), 2)}-${digitsOf(time, DATE_OF_MONTH, 2)}`;
+  const month = padWithZeros(int32ToString(fieldOf(time, MONTH) + 1), 2);
+  const date = `${years}-${month}-${digitsOf(time, DATE_OF_MONTH, 2)}`;
   return `${date}T${digitsOf(time, HOURS, 2)}${minutesAndSeconds(time)}.${digitsOf(time, MILLISECONDS, 3)}Z`;
 }
 

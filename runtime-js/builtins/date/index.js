@@ -126,7 +126,8 @@ function setFields(date, time, first, values, isLocal) {
   if (time !== time && first !== YEAR) return NaN;
   const base = time !== time ? 0 : isLocal ? localTime(time) : time;
   /** @param {number} field */
-  const pick = (field) => ((field - first) >>> 0 < $arrayLength(values) ? $item(values, field - first) : fieldOf(base, field));
+  const pick = (field) =>
+    (field - first) >>> 0 < $arrayLength(values) ? $item(values, field - first) : fieldOf(base, field);
   const made = makeDate(
     pick(YEAR),
     pick(MONTH),
@@ -245,7 +246,9 @@ defineMethod(
   function (hint) {
     const object = requireObject(this);
     if (hint === 'number') return ordinaryToPrimitive(object, 'number');
-    return hint === 'string' || hint === 'default' ? ordinaryToPrimitive(object, 'string') : throwTypeError('Invalid hint');
+    return hint === 'string' || hint === 'default'
+      ? ordinaryToPrimitive(object, 'string')
+      : throwTypeError('Invalid hint');
   },
   CONFIGURABLE,
 );

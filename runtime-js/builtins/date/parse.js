@@ -183,13 +183,14 @@ function parseLoose(scanner) {
   let month = 0;
   let clock;
   let offset;
-  for (let unit, comments = 0; (unit = peek(scanner)) >= 0; ) {
+  for (let unit, comments = 0; (unit = peek(scanner)) >= 0;) {
     if (unit === 0x28 /* ( */ || comments > 0) {
       comments += unit === 0x28 ? 1 : unit === 0x29 ? -1 : 0;
       scanner.index++;
     } else if (isDigit(unit)) {
       // The standard's own formats write a negative year after a space.
-      const isNegative = month > 0 && scanner.index > 1 && $slice(scanner.text, scanner.index - 2, scanner.index) === ' -';
+      const isNegative =
+        month > 0 && scanner.index > 1 && $slice(scanner.text, scanner.index - 2, scanner.index) === ' -';
       const number = readDigits(scanner, 0);
       if (!eat(scanner, COLON)) $append(numbers, isNegative ? -number : number);
       else clock = clock === undefined ? readClock(scanner, number, 0) : NaN;

@@ -25,7 +25,8 @@ defineMethod($Global, 'btoa', 1, function (data) {
     const byte = $charCode(string, index);
     if (byte > 0xff) throwInvalidCharacter();
     bits = (bits << 8) | byte;
-    for (count += 8; count >= 6; count -= 6) $setElement(text, length++, $charCode(ALPHABET, (bits >> (count - 6)) & 63));
+    for (count += 8; count >= 6; count -= 6)
+      $setElement(text, length++, $charCode(ALPHABET, (bits >> (count - 6)) & 63));
   }
   if (count > 0) $setElement(text, length++, $charCode(ALPHABET, (bits << (6 - count)) & 63));
   while (length < $viewLength(text)) $setElement(text, length++, PADDING);
@@ -58,6 +59,7 @@ defineMethod($Global, 'atob', 1, function (data) {
     }
   }
   if (padding > 2 || (padding > 0 && ((sextets + padding) & 3) !== 0)) throwInvalidCharacter();
-  if ((sextets & 3) === 1) throwDOMException('InvalidCharacterError', 'The string to be decoded is not correctly encoded.');
+  if ((sextets & 3) === 1)
+    throwDOMException('InvalidCharacterError', 'The string to be decoded is not correctly encoded.');
   return $stringFromUnits(bytes, 0, length);
 });

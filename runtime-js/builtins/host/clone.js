@@ -3,7 +3,21 @@
 import { allocateBuffer, detachBuffer, isDetached, isOutOfBounds } from '../binary/views.js';
 import { DatePrototype, createDate } from '../date/index.js';
 import { enumerableKeys } from '../json/stringify.js';
-import { ARRAY, BIGINT_OBJECT, BOOLEAN_OBJECT, BUFFER, DATA_VIEW, DATE, ERROR, INT8_ARRAY, MAP, OBJECT, REGEXP, SET, SYMBOL_OBJECT } from '../kinds.js';
+import {
+  ARRAY,
+  BIGINT_OBJECT,
+  BOOLEAN_OBJECT,
+  BUFFER,
+  DATA_VIEW,
+  DATE,
+  ERROR,
+  INT8_ARRAY,
+  MAP,
+  OBJECT,
+  REGEXP,
+  SET,
+  SYMBOL_OBJECT,
+} from '../kinds.js';
 import { iterableToList } from '../language/iteration.js';
 import { ACCESSOR, HIDDEN } from '../objects/attributes.js';
 import { toObject } from '../objects/conversions.js';
@@ -75,7 +89,8 @@ function cloneShell(object, clones) {
     const length = object?.$tracksLength ? undefined : $viewLength(object);
     return new View(cloneValue($viewBuffer(object), clones), $viewOffset(object), length);
   }
-  const isWrapper = $kind(object) >= BOOLEAN_OBJECT && $kind(object) <= BIGINT_OBJECT && $kind(object) !== SYMBOL_OBJECT;
+  const isWrapper =
+    $kind(object) >= BOOLEAN_OBJECT && $kind(object) <= BIGINT_OBJECT && $kind(object) !== SYMBOL_OBJECT;
   return isWrapper ? toObject(object?.$primitive) : throwUncloneable();
 }
 

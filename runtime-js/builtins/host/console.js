@@ -11,6 +11,7 @@ import { unitAt } from '../strings/characters.js';
 import { formatPrimitive, inspect } from './inspect.js';
 import { indentLines, spaces } from './layout.js';
 import { STDERR, STDOUT, writeText } from './output.js';
+import { formatTable } from './table.js';
 
 const DEFAULT_DEPTH = 2;
 
@@ -48,10 +49,11 @@ function format(first, rest) {
   let used = 0;
   if (typeof first === 'string') {
     let copied = 0;
-    for (let index = $indexOfUnit(first, 0x25, 0); index >= 0 && index + 1 < $stringLength(first); ) {
+    for (let index = $indexOfUnit(first, 0x25, 0); index >= 0 && index + 1 < $stringLength(first);) {
       const letter = unitAt(first, index + 1);
       if (letter === 0x25 || (used < $arrayLength(rest) && $indexOfUnit('sdifjoOc', letter, 0) >= 0)) {
-        text = text + $slice(first, copied, index) + (letter === 0x25 ? '%' : applySpecifier(letter, $item(rest, used++)));
+        text =
+          text + $slice(first, copied, index) + (letter === 0x25 ? '%' : applySpecifier(letter, $item(rest, used++)));
         copied = index + 2;
       }
       index = $indexOfUnit(first, 0x25, index + 2);
@@ -69,7 +71,10 @@ let groupIndentation = 0;
  * @param {string} text
  */
 function printLine(stream, text) {
-  writeText(stream, `${groupIndentation === 0 ? text : spaces(groupIndentation) + indentLines(text, groupIndentation)}\n`);
+  writeText(
+    stream,
+    `${groupIndentation === 0 ? text : spaces(groupIndentation) + indentLines(text, groupIndentation)}\n`,
+  );
 }
 
 const console = createObject();
@@ -110,7 +115,6 @@ function openGroup(text, count) {
 defineLogger('log', printOut);
 defineLogger('info', printOut);
 defineLogger('debug', printOut);
-defineLogger('table', printOut);
 defineLogger('warn', printError);
 defineLogger('error', printError);
 defineLogger('trace', (text) => printError(text === '' ? 'Trace' : `Trace: ${text}`));
@@ -125,6 +129,8 @@ defineCommand('dir', (value, options) => {
   const depth = options?.depth;
   printOut(inspect(value, depth === undefined ? DEFAULT_DEPTH : depth === null ? Infinity : +depth));
 });
+
+defineCommand('table', (data, columns) => printOut($isObject(data) ? formatTable(data, columns) : show(data)));
 
 defineCommand('assert', function (condition, first, ...rest) {
   if (condition) return;

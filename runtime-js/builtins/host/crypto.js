@@ -21,7 +21,11 @@ function fillRandom(bytes) {
 }
 
 defineMethod(crypto, 'getRandomValues', 1, (array) => {
-  if ($kind(array) < INT8_ARRAY || $kind(array) > BIGUINT64_ARRAY || ($kind(array) >= FLOAT32_ARRAY && $kind(array) <= FLOAT16_ARRAY)) {
+  if (
+    $kind(array) < INT8_ARRAY ||
+    $kind(array) > BIGUINT64_ARRAY ||
+    ($kind(array) >= FLOAT32_ARRAY && $kind(array) <= FLOAT16_ARRAY)
+  ) {
     return throwDOMException('TypeMismatchError', 'The data argument must be an integer-type TypedArray');
   }
   const bytes = bytesOf(array);

@@ -52,7 +52,7 @@ defineMethod(TextEncoderPrototype, 'encode', 0, function (input = '') {
   requireEncoder(this);
   const string = $toString(input);
   let length = 0;
-  for (let index = 0, point = 0; index < $stringLength(string); index += unitCount(point)) {
+  for (let index = 0, point; index < $stringLength(string); index += unitCount(point)) {
     point = codePointAt(string, index);
     length += utf8Length(point);
   }
@@ -89,7 +89,7 @@ function appendReplacement(builder, fatal) {
  */
 function decodeUtf8(builder, bytes, fatal) {
   const length = $viewLength(bytes);
-  for (let index = 0; index < length; ) {
+  for (let index = 0; index < length;) {
     const lead = $element(bytes, index);
     if (lead < 0x80) {
       appendUnit(builder, lead);

@@ -78,12 +78,13 @@ function quote(string) {
     else if ($indexOfUnit(string, 0x60, 0) < 0 && indexOf(string, '${', 0) < 0) mark = 0x60;
   }
   let text = $charString(mark);
-  for (let index = 0, point = 0; index < $stringLength(string); index += unitCount(point)) {
+  for (let index = 0, point; index < $stringLength(string); index += unitCount(point)) {
     point = codePointAt(string, index);
     if (point === mark || point === 0x5c) text += `\\${$charString(point)}`;
     else if (point >= 8 && point <= 13 && point !== 11) text += `\\${$charString($charCode('btn fr', point - 8))}`;
     else if (point < 0x20 || (point >= 0x7f && point < 0xa0)) text += `\\x${hexDigits(point, 2, true)}`;
-    else text += isSurrogate(point) ? `\\u${hexDigits(point, 4, true)}` : $slice(string, index, index + unitCount(point));
+    else
+      text += isSurrogate(point) ? `\\u${hexDigits(point, 4, true)}` : $slice(string, index, index + unitCount(point));
   }
   return text + $charString(mark);
 }
@@ -99,7 +100,7 @@ function formatString(string, indentation) {
   if (length <= 16 || length <= LINE_WIDTH - indentation - 4) return quote(string);
   /** @type {string[]} */
   const lines = [];
-  for (let start = 0, end = 0; start < length; start = end) {
+  for (let start = 0, end; start < length; start = end) {
     end = $indexOfUnit(string, 10, start) + 1 || length;
     $append(lines, quote($slice(string, start, end)));
   }
@@ -151,7 +152,8 @@ function describeFunction(code) {
   }
   const parent = getPrototypeOf(code);
   const parentName = typeof parent === 'function' ? ownData(parent, 'name') : '';
-  return `[class ${name || '(anonymous)'}${typeof parentName === 'string' && parentName !== '' ? ` extends ${parentName}` : ''}]`;
+  const heritage = typeof parentName === 'string' && parentName !== '' ? ` extends ${parentName}` : '';
+  return `[class ${name || '(anonymous)'}${heritage}]`;
 }
 
 /**
@@ -269,7 +271,8 @@ function listProperties(inspector, object, keys, entries) {
     if (property === undefined) continue;
     const isError = $kind(object) === ERROR;
     if ((property.flags & ENUMERABLE) === 0) {
-      if (isError && (key === 'cause' || key === 'errors')) $append(entries, `[${key}]: ${formatProperty(inspector, property)}`);
+      if (isError && (key === 'cause' || key === 'errors'))
+        $append(entries, `[${key}]: ${formatProperty(inspector, property)}`);
     } else if (!isError || (key !== 'name' && key !== 'message')) {
       $append(entries, `${formatKey(key)}: ${formatProperty(inspector, property)}`);
     }
@@ -341,10 +344,17 @@ function formatObject(inspector, object) {
   if (isTooDeep) return `[${className ?? 'Object: null prototype'}]`;
 
   let lines = entries;
-  if (isList && count > 6) lines = groupItems(entries, omitted > 0 ? count - 1 : count, depth * 2, holdsOnlyNumbers(object, count));
+  if (isList && count > 6)
+    lines = groupItems(entries, omitted > 0 ? count - 1 : count, depth * 2, holdsOnlyNumbers(object, count));
   const reference = position(circular, object) + 1;
   const opening = (reference > 0 ? `<ref *${numberToString(reference)}> ` : '') + prefix + (isList ? '[' : '{');
-  return enclose(opening, lines, isList ? ']' : '}', depth * 2, $arrayLength(lines) === count ? inspector.lastDepth - depth : Infinity);
+  return enclose(
+    opening,
+    lines,
+    isList ? ']' : '}',
+    depth * 2,
+    $arrayLength(lines) === count ? inspector.lastDepth - depth : Infinity,
+  );
 }
 
 /**

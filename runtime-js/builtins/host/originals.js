@@ -41,10 +41,14 @@ export function viewConstructor(kind) {
 export function listEntries(collection) {
   /** @type {{ keys: any[], values: any[] }} */
   const entries = { keys: [], values: [] };
-  $call($kind(collection) === MAP ? mapForEach : setForEach, collection, (/** @type {any} */ value, /** @type {any} */ key) => {
-    $append(entries.keys, key);
-    $append(entries.values, value);
-  });
+  $call(
+    $kind(collection) === MAP ? mapForEach : setForEach,
+    collection,
+    (/** @type {any} */ value, /** @type {any} */ key) => {
+      $append(entries.keys, key);
+      $append(entries.values, value);
+    },
+  );
   return entries;
 }
 

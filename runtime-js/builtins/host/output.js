@@ -46,7 +46,7 @@ const chunk = createBytes(1024);
  */
 export function writeText(stream, text) {
   'use shared';
-  for (let start = 0; start < $stringLength(text); ) {
+  for (let start = 0; start < $stringLength(text);) {
     const length = encodeUtf8(text, start, chunk);
     start = encodedEnd;
     $host('write', stream, $address(chunk), length);

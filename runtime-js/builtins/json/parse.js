@@ -28,7 +28,9 @@ let position = 0;
 function fail(text, index) {
   'use cold';
   if (index >= $stringLength(text)) throwSyntaxError('Unexpected end of JSON input');
-  return throwSyntaxError(`Unexpected token '${$slice(text, index, index + 1)}' in JSON at position ${int32ToString(index)}`);
+  return throwSyntaxError(
+    `Unexpected token '${$slice(text, index, index + 1)}' in JSON at position ${int32ToString(index)}`,
+  );
 }
 
 /**
@@ -196,7 +198,7 @@ export function parseJson(text, asSource) {
           continue;
         }
       } else {
-        value = [];
+        value = /** @type {any[]} */ ([]);
         if (!isEmpty) {
           store(arrays, arrayDepth++, value);
           continue;

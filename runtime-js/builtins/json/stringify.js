@@ -29,7 +29,7 @@ const COMMA = 0x2c;
  */
 function appendEscaped(builder, string, start) {
   'use shared';
-  for (let index = start; index < $stringLength(string); ) {
+  for (let index = start; index < $stringLength(string);) {
     const point = codePointAt(string, index);
     index += unitCount(point);
     if (point >= 0x20 && point !== QUOTE && point !== 0x5c && !isSurrogate(point)) {

@@ -100,7 +100,7 @@ function writeShortest(x) {
   const quarter = head / m / 4;
   const endsIncluded = ($lowWord(x) & 1) === 0;
 
-  let chosen = 0;
+  let chosen;
   for (let step = 10; ; step = 1) {
     const down = $floor(lower / step) * step;
     const up = down + step;

@@ -138,7 +138,8 @@ export function canBeEmpty(node) {
  */
 function leadingNode(node) {
   'use shared';
-  while ((node.type === SEQUENCE || node.type === GROUP) && $arrayLength(node.children) > 0) node = $item(node.children, 0);
+  while ((node.type === SEQUENCE || node.type === GROUP) && $arrayLength(node.children) > 0)
+    node = $item(node.children, 0);
   return node;
 }
 

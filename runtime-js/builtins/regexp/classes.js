@@ -235,7 +235,11 @@ function parseSetExpression(reader) {
   const sign = peek(reader) === peek(reader, 1) ? peek(reader) : -1;
   const operation = sign === 0x26 /* & */ ? INTERSECTION : sign === 0x2d /* - */ ? DIFFERENCE : UNION;
   while (peek(reader) !== 0x5d) {
-    if (operation === DIFFERENCE ? !eat(reader, '--') : operation === INTERSECTION && (!eat(reader, '&&') || eat(reader, '&'))) {
+    if (
+      operation === DIFFERENCE
+        ? !eat(reader, '--')
+        : operation === INTERSECTION && (!eat(reader, '&&') || eat(reader, '&'))
+    ) {
       fail(reader, 'Invalid set operation in character class');
     }
     result = combineClasses(result, parseOperand(reader, operation === UNION), operation);

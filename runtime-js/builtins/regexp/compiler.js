@@ -126,7 +126,8 @@ function addConstant(out, words) {
   const { data, recent } = out;
   const count = $arrayLength(words);
   let hash = count;
-  for (let index = 0, end = $min(count, HASHED_WORDS); index < end; index++) hash = $imul(hash ^ (hash >>> 15) ^ $item(words, index), 0x9e3779b1);
+  for (let index = 0, end = $min(count, HASHED_WORDS); index < end; index++)
+    hash = $imul(hash ^ (hash >>> 15) ^ $item(words, index), 0x9e3779b1);
   const bucket = (hash >>> 27) * 2;
   let at = $item(recent, bucket);
   let same = $item(recent, bucket + 1) === count;
@@ -169,7 +170,12 @@ function addSet(out, set) {
 function emitFork(out, preferred, other) {
   'use shared';
   const forward = out.direction > 0;
-  return emit(out, [FORK, addConstant(out, forward ? preferred : ANYTHING), addConstant(out, forward ? other : ANYTHING), 0]);
+  return emit(out, [
+    FORK,
+    addConstant(out, forward ? preferred : ANYTHING),
+    addConstant(out, forward ? other : ANYTHING),
+    0,
+  ]);
 }
 
 /**
@@ -178,7 +184,8 @@ function emitFork(out, preferred, other) {
  */
 function compileCharacter(out, { set }) {
   'use shared';
-  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode)) emit(out, [STEP, addSet(out, set), out.direction]);
+  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode))
+    emit(out, [STEP, addSet(out, set), out.direction]);
   else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set)] : [SET, addSet(out, set)]);
 }
 
@@ -353,7 +360,8 @@ function compileNode(out, node, follow) {
   else if (type === CHOICE) compileChoice(out, node, follow);
   else if (type === REPEAT) compileRepeat(out, node, follow);
   else if (type === LOOK) compileLook(out, node);
-  else if (type === ASSERTION) emit(out, index === BOUNDARY ? [index, addSet(out, node.set), node.flag ? 1 : 0] : [index]);
+  else if (type === ASSERTION)
+    emit(out, index === BOUNDARY ? [index, addSet(out, node.set), node.flag ? 1 : 0] : [index]);
   else if (type === GROUP) {
     const opening = out.direction > 0 ? 0 : 1;
     emit(out, [SAVE, CAPTURES + index * 2 + opening]);
@@ -387,7 +395,8 @@ function assemble(out, root) {
 
   const code = createWords(entry + $arrayLength(instructions));
   for (let index = 0; index < entry; index++) $setElement(code, index, $item(data, index));
-  for (let index = 0; index < $arrayLength(instructions); index++) $setElement(code, entry + index, $item(instructions, index));
+  for (let index = 0; index < $arrayLength(instructions); index++)
+    $setElement(code, entry + index, $item(instructions, index));
   return code;
 }
 
@@ -399,7 +408,10 @@ function sortFlags(flags) {
   for (let index = 0; index < $stringLength(letters); index++) {
     if (isOneOf(flags, $charCode(letters, index))) sorted += $charString($charCode(letters, index));
   }
-  if ($stringLength(sorted) !== $stringLength(flags) || (isOneOf(flags, 0x75 /* u */) && isOneOf(flags, 0x76 /* v */))) {
+  if (
+    $stringLength(sorted) !== $stringLength(flags) ||
+    (isOneOf(flags, 0x75 /* u */) && isOneOf(flags, 0x76 /* v */))
+  ) {
     throwSyntaxError(`Invalid flags supplied to RegExp constructor '${flags}'`);
   }
   return sorted;
@@ -428,7 +440,16 @@ export function compile(source, flags) {
   'use shared';
   const reader = createReader(source, sortFlags(flags));
   /** @type {Output} */
-  const out = { reader, data: [], instructions: [], recent: [], largeSets: [], pushes: 0, direction: 1, foldsCase: false };
+  const out = {
+    reader,
+    data: [],
+    instructions: [],
+    recent: [],
+    largeSets: [],
+    pushes: 0,
+    direction: 1,
+    foldsCase: false,
+  };
   const code = assemble(out, parsePattern(reader));
   const canonicalize = reader.fullUnicode ? foldPoint : canonicalUnit;
   return {

@@ -27,7 +27,12 @@ export const RegExpConstructor = defineConstructor(
   function (pattern, flags) {
     'use constructor';
     const patternIsRegExp = isRegExp(pattern);
-    if (new.target === undefined && patternIsRegExp && flags === undefined && pattern.constructor === RegExpConstructor) {
+    if (
+      new.target === undefined &&
+      patternIsRegExp &&
+      flags === undefined &&
+      pattern.constructor === RegExpConstructor
+    ) {
       return pattern;
     }
     const target = new.target ?? RegExpConstructor;
@@ -51,7 +56,10 @@ const getSpecies = $ownGetter(RegExpConstructor, symbolSpecies);
 
 /** Whether RegExp is still its own species. */
 export function hasOriginalSpecies() {
-  return $ownFlags(RegExpConstructor, symbolSpecies) >= ACCESSOR && $ownGetter(RegExpConstructor, symbolSpecies) === getSpecies;
+  return (
+    $ownFlags(RegExpConstructor, symbolSpecies) >= ACCESSOR &&
+    $ownGetter(RegExpConstructor, symbolSpecies) === getSpecies
+  );
 }
 
 /**
@@ -73,7 +81,7 @@ function escapePoint(point, isFirst) {
 defineMethod(RegExpConstructor, 'escape', 1, (string) => {
   if (typeof string !== 'string') return throwTypeError('RegExp.escape takes a string');
   let escaped = '';
-  for (let index = 0, point = 0; index < $stringLength(string); index += unitCount(point)) {
+  for (let index = 0, point; index < $stringLength(string); index += unitCount(point)) {
     point = codePointAt(string, index);
     escaped += escapePoint(point, index === 0);
   }

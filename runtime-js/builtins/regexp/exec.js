@@ -99,7 +99,8 @@ export function resumeIndex(program, string) {
 }
 
 /**
- * https://tc39.es/ecma262/#sec-regexpbuiltinexec, short of making the result. The match is in the captures of `$program`.
+ * https://tc39.es/ecma262/#sec-regexpbuiltinexec, short of making the result.
+ * The match is in the captures of `$program`.
  * @param {any} regexp
  * @param {string} string
  */

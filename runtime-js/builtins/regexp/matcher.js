@@ -193,7 +193,7 @@ function matchReference(program, pc, string, position) {
   const end = word(code, word(code, pc, 1), 1);
   if (start < 0 || end < 0) return position;
   const direction = word(code, pc, 2);
-  for (let at = direction < 0 ? end : start; direction < 0 ? at > start : at < end; ) {
+  for (let at = direction < 0 ? end : start; direction < 0 ? at > start : at < end;) {
     const wanted = characterBeside(string, at, direction, fullUnicode);
     const found = characterBeside(string, position, direction, fullUnicode);
     if (found !== wanted) {
@@ -307,7 +307,7 @@ function run(program, string, from, once) {
           continue;
         case RUN_POINTS: {
           let count = 0;
-          for (limit = position; position < length && count < word(code, pc, 3); ) {
+          for (limit = position; position < length && count < word(code, pc, 3);) {
             const point = codePointAt(string, position);
             if (!inSet(code, operand, point)) break;
             position = (position + unitCount(point)) | 0;
@@ -319,7 +319,8 @@ function run(program, string, from, once) {
         }
         case GIVE_BACK:
           for (; position >= limit; position = (position - 1) | 0) {
-            if (hasBit(code, operand, guardBit(string, position)) && !(fullUnicode && splitsPair(string, position))) break;
+            if (hasBit(code, operand, guardBit(string, position)) && !(fullUnicode && splitsPair(string, position)))
+              break;
           }
           if (position < limit) break;
           if (position > limit) height = push(stack, height, pc, position - 1, limit);
@@ -349,7 +350,8 @@ function run(program, string, from, once) {
         }
         case RESET:
           for (let offset = 0, value = word(code, pc, 3); offset < word(code, pc, 2); offset++) {
-            if (word(code, operand, offset) !== value) height = assign(code, stack, height, (operand + offset) | 0, value);
+            if (word(code, operand, offset) !== value)
+              height = assign(code, stack, height, (operand + offset) | 0, value);
           }
           pc = (pc + 4) | 0;
           continue;
@@ -376,7 +378,8 @@ function run(program, string, from, once) {
           height = $element(code, operand);
           position = word(code, operand, 1);
           for (let entry = height; entry < top; entry = (entry + ENTRY_WORDS) | 0) {
-            if ($element(stack, entry) < 0) height = push(stack, height, $element(stack, entry), word(stack, entry, 1), 0);
+            if ($element(stack, entry) < 0)
+              height = push(stack, height, $element(stack, entry), word(stack, entry, 1), 0);
           }
           pc = (pc + 2) | 0;
           continue;

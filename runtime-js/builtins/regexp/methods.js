@@ -66,7 +66,7 @@ const match = defineMethod(RegExpPrototype, symbolMatch, 1, function (value) {
     const flags = $toString(regexp.flags);
     if (!isGlobal(flags)) return regExpExec(regexp, string);
     regexp.lastIndex = 0;
-    for (let result; (result = regExpExec(regexp, string)) !== null; ) {
+    for (let result; (result = regExpExec(regexp, string)) !== null;) {
       $append(matches, stepOverEmpty(regexp, result, string, isFullUnicode(flags)));
     }
   }
@@ -146,7 +146,7 @@ function splitByProgram(program, string, most) {
   const parts = [];
   if (most === 0 || (length === 0 && find(program, string, 0, true))) return parts;
   let start = 0;
-  for (let from = 0; from < length && find(program, string, from, false) && captureStart(program, 0) < length; ) {
+  for (let from = 0; from < length && find(program, string, from, false) && captureStart(program, 0) < length;) {
     from = resumeIndex(program, string);
     if (captureEnd(program, 0) === start) continue;
     $append(parts, $slice(string, start, captureStart(program, 0)));
@@ -180,7 +180,7 @@ defineMethod(RegExpPrototype, symbolSplit, 2, function (value, limit) {
   const parts = [];
   if (most === 0 || (length === 0 && regExpExec(splitter, string) !== null)) return parts;
   let start = 0;
-  for (let index = 0; index < length; ) {
+  for (let index = 0; index < length;) {
     splitter.lastIndex = index;
     const result = regExpExec(splitter, string);
     const end = result === null ? start : $min(toLength(splitter.lastIndex), length);

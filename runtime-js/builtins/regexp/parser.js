@@ -288,7 +288,8 @@ function parseTerm(reader) {
   const groupsBefore = reader.groupCount;
   const assertion = parseAssertion(reader);
   // Annex B lets a lookahead be repeated.
-  if (assertion !== undefined && (reader.fullUnicode || assertion.type !== LOOK || assertion.index < 0)) return assertion;
+  if (assertion !== undefined && (reader.fullUnicode || assertion.type !== LOOK || assertion.index < 0))
+    return assertion;
   const atom = assertion ?? parseAtomOnce(reader);
   const repeat = parseQuantifier(reader);
   if (repeat === undefined) return atom;
@@ -313,7 +314,7 @@ function parseDisjunction(reader) {
     $shorten(visibleNames, outerNames);
     /** @type {Node[]} */
     const terms = [];
-    for (let unit; (unit = peek(reader)) >= 0 && unit !== 0x7c && unit !== 0x29; ) $append(terms, parseTerm(reader));
+    for (let unit; (unit = peek(reader)) >= 0 && unit !== 0x7c && unit !== 0x29;) $append(terms, parseTerm(reader));
     const choice = listNode(SEQUENCE, terms);
     const last = $arrayLength(choices) === 0 ? undefined : $item(choices, $arrayLength(choices) - 1);
     // `a|b` is `[ab]`, which repeats in a tight loop.

@@ -122,7 +122,7 @@ function replaceByProtocol(regexp, string, replacer) {
   if (isGlobal(flags)) regexp.lastIndex = 0;
   /** @type {any[]} */
   const matches = [];
-  for (let match; (match = regExpExec(regexp, string)) !== null; ) {
+  for (let match; (match = regExpExec(regexp, string)) !== null;) {
     $append(matches, match);
     if (!isGlobal(flags)) break;
     stepOverEmpty(regexp, match, string, isFullUnicode(flags));

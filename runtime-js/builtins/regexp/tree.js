@@ -45,7 +45,19 @@ const NO_CHARACTERS = [];
 export function createNode(type, index = 0, flag = false, children = NO_CHILDREN) {
   'use shared';
   const set = NO_CHARACTERS;
-  return { type, children, set, index, flag, name: '', min: 0, max: 0, groupCount: 0, first: undefined, transparent: true };
+  return {
+    type,
+    children,
+    set,
+    index,
+    flag,
+    name: '',
+    min: 0,
+    max: 0,
+    groupCount: 0,
+    first: undefined,
+    transparent: true,
+  };
 }
 
 /** @param {import('./sets.js').CharacterSet} set */

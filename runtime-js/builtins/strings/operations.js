@@ -124,7 +124,7 @@ export function getSubstitution(string, position, captures, groups, template) {
   const length = $stringLength(string);
   let result = '';
   let copied = 0;
-  for (let index = $indexOfUnit(template, 0x24, 0); index >= 0; ) {
+  for (let index = $indexOfUnit(template, 0x24, 0); index >= 0;) {
     const unit = unitAt(template, index + 1);
     let end = index + 2;
     let piece;

@@ -61,7 +61,7 @@ function replaceOccurrences(string, search, replaceValue, all) {
   const length = $stringLength(string);
   let result = '';
   let copied = 0;
-  for (let position = indexOf(string, search, 0); position >= 0; ) {
+  for (let position = indexOf(string, search, 0); position >= 0;) {
     let replacement = template;
     if (typeof replaceValue === 'function') replacement = $toString(replaceValue(search, position, string));
     else if (hasReferences) replacement = getSubstitution(string, position, [search], undefined, template);
@@ -130,7 +130,7 @@ defineMethod($StringPrototype, 'split', 2, function (pattern, limit) {
     for (let index = 0; index < length && index < most; index++) $append(parts, $charString($charCode(string, index)));
     return parts;
   }
-  for (let start = 0; $arrayLength(parts) < most; ) {
+  for (let start = 0; $arrayLength(parts) < most;) {
     const end = pattern === undefined ? -1 : indexOf(string, separator, start);
     $append(parts, $slice(string, start, end < 0 ? length : end));
     if (end < 0) break;

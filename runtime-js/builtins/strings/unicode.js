@@ -15,7 +15,7 @@ import { thisString } from './operations.js';
  */
 function findLoneSurrogate(string, start) {
   if (!$isWide(string)) return -1;
-  for (let index = start; index < $stringLength(string); ) {
+  for (let index = start; index < $stringLength(string);) {
     const point = codePointAt(string, index);
     if (isSurrogate(point)) return index;
     index += unitCount(point);

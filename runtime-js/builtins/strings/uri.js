@@ -33,7 +33,7 @@ function isUnescaped(point, marks) {
 function encode(string, marks) {
   'use shared';
   const builder = createBuilder($stringLength(string));
-  for (let index = 0; index < $stringLength(string); ) {
+  for (let index = 0; index < $stringLength(string);) {
     const point = codePointAt(string, index);
     index += unitCount(point);
     if (isUnescaped(point, marks)) appendUnit(builder, point);

@@ -92,7 +92,7 @@ export function toLowerCase(string) {
   const ascii = flipAscii(string, 0x41);
   if (ascii !== undefined) return ascii;
   const builder = createBuilder($stringLength(string));
-  for (let index = 0; index < $stringLength(string); ) {
+  for (let index = 0; index < $stringLength(string);) {
     const point = codePointAt(string, index);
     const isFinalSigma = point === 0x3a3 && isCasedBeside(string, index, -1) && !isCasedBeside(string, index + 1, 1);
     appendPoint(builder, isFinalSigma ? 0x3c2 : lowerCasePoint(point));
@@ -109,7 +109,7 @@ export function toUpperCase(string) {
   const ascii = flipAscii(string, 0x61);
   if (ascii !== undefined) return ascii;
   const builder = createBuilder($stringLength(string));
-  for (let index = 0; index < $stringLength(string); ) {
+  for (let index = 0; index < $stringLength(string);) {
     const point = codePointAt(string, index);
     const upper = upperCasePoint(point);
     const row = upper !== point || point < 0x80 ? -1 : findExactRow(LONG_UPPER_CASE, 4, point);

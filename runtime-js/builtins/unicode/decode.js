@@ -76,7 +76,7 @@ export function readSet(cursor) {
   let bound = 0;
   let count = readNumber(cursor);
   let { offset } = cursor;
-  for (let shift = 0; count > 0; ) {
+  for (let shift = 0; count > 0;) {
     const digit = $charCode(table, offset++) - ZERO;
     bound += (digit & 31) << shift;
     if (digit >= 32) shift += 5;

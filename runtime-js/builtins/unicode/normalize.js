@@ -71,7 +71,7 @@ function sortMarks(items, start, end) {
   'use shared';
   /** @type {number[]} */
   const sorted = [];
-  for (let current = 0; current < 256; ) {
+  for (let current = 0; current < 256;) {
     let next = 256;
     for (let index = start; index < end; index++) {
       const value = combiningClass($item(items, index));
@@ -90,12 +90,12 @@ function sortMarks(items, start, end) {
 export function decompose(string, compatible) {
   /** @type {number[]} */
   const items = [];
-  for (let index = 0; index < $stringLength(string); ) {
+  for (let index = 0; index < $stringLength(string);) {
     const point = codePointAt(string, index);
     decomposePoint(items, point, compatible);
     index += unitCount(point);
   }
-  for (let start = 0; start < $arrayLength(items); ) {
+  for (let start = 0; start < $arrayLength(items);) {
     let end = start;
     while (end < $arrayLength(items) && combiningClass($item(items, end)) !== 0) end++;
     if (end - start > 1) sortMarks(items, start, end);
@@ -115,7 +115,11 @@ function composePair(first, second) {
   if ((first - LEADS) >>> 0 < 19 && (second - VOWELS) >>> 0 < 21) {
     return SYLLABLES + (first - LEADS) * 588 + (second - VOWELS) * 28;
   }
-  if ((first - SYLLABLES) >>> 0 < SYLLABLE_COUNT && (first - SYLLABLES) % 28 === 0 && (second - TRAILS - 1) >>> 0 < 27) {
+  if (
+    (first - SYLLABLES) >>> 0 < SYLLABLE_COUNT &&
+    (first - SYLLABLES) % 28 === 0 &&
+    (second - TRAILS - 1) >>> 0 < 27
+  ) {
     return first + second - TRAILS;
   }
   for (let row = findRow(COMPOSITIONS, 3, second); row >= 0 && cell(COMPOSITIONS, row) === second; row -= 3) {
