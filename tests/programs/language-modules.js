@@ -1,6 +1,7 @@
 // Live bindings, cycles, namespaces, CommonJS, JSON and `import()`.
 import * as counter from './language-modules/counter.js';
 import { early } from './language-modules/cycle.js';
+import * as barrel from './language-modules/barrel.js';
 import legacy, { half } from './language-modules/legacy.cjs';
 
 export const late = 'ready';
@@ -10,5 +11,6 @@ export async function main() {
   counter.increment();
   const waiting = await import('./language-modules/waiting.js');
   const again = await import('./language-modules/counter.js');
-  return JSON.stringify([early, before, { ...counter }, again === counter, half(8), legacy.settings, waiting.default]);
+  const values = [early, before, { ...counter }, again === counter, half(8), legacy.settings, waiting.default];
+  return JSON.stringify([...values, Object.keys(barrel).filter((name) => name !== 'module.exports')]);
 }

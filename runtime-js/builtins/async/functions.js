@@ -38,7 +38,8 @@ export function startAsyncFunction(code) {
     for (;;) {
       try {
         const result = resume(coroutine, mode, value);
-        return coroutine.$status === DONE ? resolvePromise(promise, result) : awaitValue(result, onFulfilled, onRejected);
+        if (coroutine.$status === DONE) return resolvePromise(promise, result);
+        return awaitValue(result, onFulfilled, onRejected);
       } catch (error) {
         if (coroutine.$status === DONE) return rejectPromise(promise, error);
         mode = THROW;

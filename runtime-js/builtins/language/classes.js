@@ -1,9 +1,10 @@
 // `extends`, `super.name` and private names. A private name is a symbol that reflection skips, stored on any object.
 
-import { PLAIN } from '../objects/attributes.js';
+import { OBJECT } from '../kinds.js';
+import { CONFIGURABLE, PLAIN } from '../objects/attributes.js';
 import { toObject } from '../objects/conversions.js';
 import { throwTypeError } from '../objects/errors.js';
-import { get, set } from '../objects/properties.js';
+import { createDataPropertyOrThrow, get, set } from '../objects/properties.js';
 
 /** @param {any} parent */
 export function prototypeToExtend(parent) {
@@ -33,6 +34,24 @@ export function getSuper(start, key, receiver) {
  */
 export function setSuper(start, key, value, receiver, strict) {
   if (!set(toObject(start), $toKey(key), value, receiver) && strict) throwTypeError('Cannot assign to the property');
+}
+
+/**
+ * Adds a field to an object that other code has had.
+ * @param {any} object
+ * @param {Key} key
+ * @param {any} value
+ */
+export function addField(object, key, value) {
+  'use inline';
+  if ($kind(object) !== OBJECT || object?.$exotic !== undefined || object?.$inextensible !== undefined) {
+    createDataPropertyOrThrow(object, key, value);
+  } else if ($ownFlags(object, key) & CONFIGURABLE) {
+    // An absent property has every flag.
+    $define(object, key, value, PLAIN);
+  } else {
+    throwTypeError('Cannot define property');
+  }
 }
 
 /**

@@ -65,14 +65,16 @@ export function commonJsExport(exports, name) {
 /**
  * @param {any} namespace
  * @param {any} exports
+ * @param {boolean} isOwn false for the namespace of a module with an `export *` of this one
  */
-export function fillCommonJsNamespace(namespace, exports) {
+export function fillCommonJsNamespace(namespace, exports, isOwn) {
+  if (isOwn) $define(namespace, 'default', () => exports, ENUMERABLE);
   const keys = $isObject(exports) ? ownKeys(exports) : [];
   for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);
-    if (typeof key === 'symbol' || !isOwnEnumerable(exports, key)) continue;
+    if (typeof key === 'symbol' || key === 'default' || $ownFlags(namespace, key) >= 0) continue;
+    if (!isOwnEnumerable(exports, key)) continue;
     const value = exports[key];
     $define(namespace, key, () => value, ENUMERABLE);
   }
-  $define(namespace, 'default', () => exports, ENUMERABLE);
 }

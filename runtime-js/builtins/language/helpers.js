@@ -13,7 +13,7 @@ export { throwUnhandledRejection } from '../async/promise.js';
 export { toObject } from '../objects/conversions.js';
 export { throwReferenceError, throwSyntaxError, throwTypeError } from '../objects/errors.js';
 export { FunctionConstructor } from '../objects/function.js';
-export { copyDataProperties, createDataPropertyOrThrow } from '../objects/properties.js';
+export { copyDataProperties } from '../objects/properties.js';
 export { symbolIterator } from '../objects/symbols.js';
 export * from './arguments.js';
 export * from './classes.js';

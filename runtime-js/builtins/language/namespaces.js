@@ -1,5 +1,5 @@
 // https://tc39.es/ecma262/#sec-module-namespace-exotic-objects
-// Under the name of each export, in sorted order, the object stores a function that reads the binding.
+// Under the name of each export, the object stores a function that reads the binding.
 
 import { MODULE_NAMESPACE } from '../kinds.js';
 import { ENUMERABLE, HAS_VALUE, HAS_WRITABLE, WRITABLE } from '../objects/attributes.js';
@@ -36,7 +36,8 @@ const namespaceMethods = exoticMethods({
   defineOwnProperty(namespace, key, fields, value, setter) {
     if (!isExport(namespace, key)) return ordinaryDefineOwnProperty(namespace, key, fields, value, setter);
     const current = read(namespace, key);
-    if ((fields & HAS_WRITABLE && !(fields & WRITABLE)) || (fields & HAS_VALUE && !sameValue(value, current))) return false;
+    if (fields & HAS_WRITABLE && !(fields & WRITABLE)) return false;
+    if (fields & HAS_VALUE && !sameValue(value, current)) return false;
     return isCompatibleDescriptor(fields, value, setter, EXPORT_FLAGS, current, undefined);
   },
   hasProperty: (namespace, key) => $ownFlags(namespace, key) >= 0,
@@ -46,7 +47,16 @@ const namespaceMethods = exoticMethods({
     const stored = $ownKeys(namespace);
     /** @type {Key[]} */
     const keys = [];
-    for (let index = 1; index < $arrayLength(stored); index++) $append(keys, $item(stored, index));
+    // Only the names that came from CommonJS can be out of order.
+    for (let index = 1; index < $arrayLength(stored); index++) {
+      const key = $item(stored, index);
+      let place = index - 1;
+      $append(keys, key);
+      for (; place > 0 && $toString($item(keys, place - 1)) > $toString(key); place--) {
+        $setItem(keys, place, $item(keys, place - 1));
+      }
+      $setItem(keys, place, key);
+    }
     $append(keys, symbolToStringTag);
     return keys;
   },

@@ -82,7 +82,7 @@ impl Lowerer<'_> {
             (_, name) => {
                 self.reveal();
                 let is_private = name.is_some_and(|(_, is_private)| is_private);
-                self.helper(if is_private { "addPrivate" } else { "createDataPropertyOrThrow" }, &[object, key, value]);
+                self.helper(if is_private { "addPrivate" } else { "addField" }, &[object, key, value]);
             }
         }
     }

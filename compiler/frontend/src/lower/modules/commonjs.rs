@@ -1,11 +1,11 @@
 //! CommonJS: the bindings of Node's wrapper, `require`, and what ES modules see of the exports.
 
 use super::exports::Resolution;
-use super::links::{Part, directory_of};
+use super::links::{ES_MODULE, Part, directory_of};
 use crate::lower::Lowerer;
-use crate::lower::scopes::COMMONJS_PARAMS;
-use crate::{Format, ModuleId, constant_string};
-use jz_ir::{Generic, Value};
+use crate::lower::scopes::{BindingKind, COMMONJS_PARAMS};
+use crate::{Format, ModuleId};
+use jz_ir::{Generic, GlobalId, Value};
 use swc_ecma_ast::{Expr, ExprOrSpread};
 
 impl Lowerer<'_> {
@@ -59,9 +59,11 @@ impl Lowerer<'_> {
             return None;
         };
         let binding = &self.scopes.bindings[self.static_binding(callee)?];
-        let is_original = binding.scope == self.scopes.modules[self.module].scope && binding.writes == 1;
-        let module = (*self.graph.modules[self.module].requires.get(&constant_string(expr)?)?)?;
-        is_original.then(|| self.require(module))
+        let is_wrapper = binding.kind == BindingKind::Param && binding.scope == self.scopes.modules[self.module].scope;
+        let is_original = is_wrapper && binding.writes == 1;
+        let specifier = is_original.then(|| self.constant_specifier(expr))??;
+        let module = (*self.graph.modules[self.module].requires.get(&specifier)?)?;
+        Some(self.require(module))
     }
 
     pub(super) fn require(&mut self, module: ModuleId) -> Value {
@@ -74,8 +76,11 @@ impl Lowerer<'_> {
             Format::EsModule | Format::Script => {
                 let record = self.linked_record(module);
                 self.helper("evaluateModuleNow", &[record]);
+                let names = self.links.exports.names(module);
+                let has = |name: &str| names.iter().any(|other| other == name);
                 match self.links.exports.resolve(module, &"module.exports".into()) {
                     Ok(resolution @ Resolution::Binding(..)) => self.read_export(&resolution),
+                    _ if has("default") && !has(ES_MODULE) => self.load_part(module, Part::Required),
                     _ => self.load_part(module, Part::Namespace),
                 }
             }
@@ -92,9 +97,18 @@ impl Lowerer<'_> {
             }
             self.store_global(global, value);
         }
-        if let Some(&global) = self.links.parts.get(&(module, Part::Namespace)) {
-            let namespace = self.load_global(global);
-            self.helper("fillCommonJsNamespace", &[namespace, exports]);
+        for global in self.namespaces_over(module) {
+            let (namespace, is_own) = (self.load_global(global), self.links.parts.get(&(module, Part::Namespace)));
+            let is_own = self.boolean(is_own == Some(&global));
+            self.helper("fillCommonJsNamespace", &[namespace, exports, is_own]);
         }
+    }
+
+    /// The namespaces that show the exports of a CommonJS module: its own, and any with an `export *` of it.
+    pub(super) fn namespaces_over(&self, module: ModuleId) -> Vec<GlobalId> {
+        let shows = |&(owner, part): &(ModuleId, Part)| {
+            matches!(part, Part::Namespace | Part::Required) && self.links.exports.star_closure(owner).contains(&module)
+        };
+        self.links.parts.iter().filter(|(key, _)| shows(key)).map(|(_, &global)| global).collect()
     }
 }

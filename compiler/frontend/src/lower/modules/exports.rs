@@ -124,19 +124,26 @@ impl Exports {
         Self(graph.modules.values().map(Interface::of).collect())
     }
 
+    /// The module, and all whose exports it passes on with `export *`.
+    pub fn star_closure(&self, root: ModuleId) -> OrderedSet<ModuleId> {
+        let (mut modules, mut next) = (OrderedSet::from_iter([root]), 0);
+        while let Some(&module) = modules.get_index(next) {
+            modules.extend(&self.0[module].stars);
+            next += 1;
+        }
+        modules
+    }
+
     /// https://tc39.es/ecma262/#sec-getexportednames
     pub fn names(&self, root: ModuleId) -> OrderedSet<Atom> {
-        let (mut names, mut modules) = (OrderedSet::default(), OrderedSet::from_iter([root]));
+        let mut names = OrderedSet::default();
         if matches!(self.0[root].format, Some(Format::CommonJs | Format::Json)) {
             names.insert("default".into());
         }
-        let mut next = 0;
-        while let Some(&module) = modules.get_index(next) {
+        for module in self.star_closure(root) {
             let interface = &self.0[module];
             let own = interface.locals.keys().chain(interface.reexports.keys());
             names.extend(own.filter(|&name| module == root || name != "default").cloned());
-            modules.extend(&interface.stars);
-            next += 1;
         }
         names
     }

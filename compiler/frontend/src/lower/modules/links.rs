@@ -8,12 +8,14 @@ use crate::{Format, Graph, ModuleId, constant_string, pos};
 use jz_ir::{Datum, Diagnostic, Edge, Flags, GlobalId, IMPLICIT_PARAMS, OrderedMap, Severity, Value};
 use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
-use swc_ecma_ast::{ExprOrSpread, Import, ImportPhase, MemberProp};
+use swc_ecma_ast::{Expr, ExprOrSpread, Import, ImportPhase, MemberProp};
 
 /// An object that a module has only if some code asks for it. Each is made before any module runs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Part {
     Namespace,
+    /// What `require` gives for an ES module with a default export: a namespace that also has `__esModule`.
+    Required,
     /// What the runtime evaluates it through, if that is not done by steps of `Program::init`.
     Record,
     /// `import.meta`
@@ -21,6 +23,9 @@ pub enum Part {
     /// The `module` of CommonJS.
     CommonJs,
 }
+
+/// Tells CommonJS that was compiled from ES modules to look for a `default`.
+pub(super) const ES_MODULE: &str = "__esModule";
 
 pub struct Links {
     pub(super) exports: Exports,
@@ -77,7 +82,7 @@ impl Lowerer<'_> {
 
     pub(super) fn part(&mut self, module: ModuleId, part: Part) -> GlobalId {
         let name = match part {
-            Part::Namespace => "namespace",
+            Part::Namespace | Part::Required => "namespace",
             Part::Record => "record",
             Part::Meta => "import.meta",
             Part::CommonJs => "module",
@@ -155,15 +160,21 @@ impl Lowerer<'_> {
     }
 
     /// Gives a namespace a function for each export, which reads it.
-    pub(super) fn fill_namespace(&mut self, module: ModuleId, namespace: Value) {
+    pub(super) fn fill_namespace(&mut self, module: ModuleId, namespace: Value, is_required: bool) {
         if self.graph.modules[module].format == Format::CommonJs {
             return;
         }
         let mut names: Vec<_> = self.links.exports.names(module).into_iter().collect();
+        names.extend(is_required.then(|| Atom::from(ES_MODULE)));
         names.sort_by(|a, b| a.encode_utf16().cmp(b.encode_utf16()));
         for name in names {
-            let Ok(resolution) = self.links.exports.resolve(module, &name) else { continue };
-            let read = self.synthetic_closure(format!("export {name}"), 0, |this| this.read_export(&resolution));
+            let read = match self.links.exports.resolve(module, &name) {
+                _ if is_required && name == ES_MODULE => {
+                    self.synthetic_closure(name.to_string(), 0, |this| this.boolean(true))
+                }
+                Ok(resolution) => self.synthetic_closure(name.to_string(), 0, |this| this.read_export(&resolution)),
+                Err(_) => continue,
+            };
             self.define(namespace, &name, read, Flags::ENUMERABLE);
         }
     }
@@ -187,7 +198,7 @@ impl Lowerer<'_> {
         let (ImportPhase::Evaluation, [specifier, rest @ ..]) = (import.phase, args) else {
             return self.unsupported("this form of `import`");
         };
-        let wanted = constant_string(&specifier.expr);
+        let wanted = self.constant_specifier(&specifier.expr);
         let specifier = self.expr(&specifier.expr);
         let options = rest.first().map_or(self.undefined(), |options| self.expr(&options.expr));
         let mut known: Vec<_> = self.graph.modules[self.module].imports.iter().collect();
@@ -200,6 +211,16 @@ impl Lowerer<'_> {
             })
         });
         self.helper("importModule", &[find, specifier, options])
+    }
+
+    /// The operand of `import()` or `require`. If it is computed, its module may not be in the program.
+    pub(super) fn constant_specifier(&mut self, specifier: &Expr) -> Option<String> {
+        let constant = constant_string(specifier);
+        if constant.is_none() {
+            let message = "a computed specifier finds only the modules that this file also names with a constant";
+            self.report(Severity::Warning, "dynamic-import", message);
+        }
+        constant
     }
 
     /// The body of a function that takes a specifier: what `found` lowers for its module, or an error.

@@ -90,8 +90,8 @@ impl Lowerer<'_> {
     }
 
     fn is_imported_commonjs(&self, id: ModuleId) -> bool {
-        let is_imported = self.links.foreign.contains_key(&id) || self.links.parts.contains_key(&(id, Part::Namespace));
-        is_imported && self.graph.modules[id].format == Format::CommonJs
+        self.graph.modules[id].format == Format::CommonJs
+            && (self.links.foreign.contains_key(&id) || !self.namespaces_over(id).is_empty())
     }
 
     fn exports_of(&mut self, module: ModuleId) -> Vec<(String, GlobalId)> {
@@ -163,7 +163,7 @@ impl Lowerer<'_> {
 
     fn create_part(&mut self, part: Part, global: GlobalId) {
         let object = match part {
-            Part::Namespace => self.helper("createNamespace", &[]),
+            Part::Namespace | Part::Required => self.helper("createNamespace", &[]),
             Part::Record => self.helper("createModuleRecord", &[]),
             Part::Meta => self.create_import_meta(self.module),
             Part::CommonJs => {
@@ -180,7 +180,7 @@ impl Lowerer<'_> {
         let object = self.load_part(id, part);
         let closure = |this: &mut Self, code| this.generic(Generic::NewClosure(code), &[this.undefined()]);
         match (part, code) {
-            (Part::Namespace, _) => self.fill_namespace(id, object),
+            (Part::Namespace | Part::Required, _) => self.fill_namespace(id, object, part == Part::Required),
             (Part::CommonJs, Some(code)) => {
                 let body = closure(self, code);
                 self.set_slot(object, "body", body);

@@ -148,7 +148,7 @@ impl Scopes {
             }
             resolved.push(Resolved { binding, node, scope, tick, access, closure });
         }
-        free.retain(|(name, _)| !assigned.contains(name));
+        free.retain(|(name, _)| !assigned.contains(name) && !matches!(&**name, "undefined" | "NaN" | "Infinity"));
         self.free_reads = free.into_iter().map(|(name, pos)| (name.to_string(), pos)).collect();
         resolved
     }
