@@ -23,11 +23,6 @@ const queue = [];
 const timersById = $create(OBJECT, null);
 let lastId = 0;
 let lastOrder = 0;
-/**
- * The clock, read once in each turn, so that timers set in one turn fire in the order of their delays however slowly
- * it runs.
- */
-let turnStart = NaN;
 
 /**
  * @param {Timer} a
@@ -64,13 +59,7 @@ function settle(timer, place) {
  * @param {number} delay
  */
 function schedule(timer, delay) {
-  if (turnStart !== turnStart) {
-    turnStart = $host('clock');
-    enqueueJob(() => {
-      turnStart = NaN;
-    });
-  }
-  timer.due = turnStart + delay;
+  timer.due = $host('clock') + delay;
   timer.order = ++lastOrder;
   settle(timer, timer.place);
 }
