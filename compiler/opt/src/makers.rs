@@ -4,7 +4,7 @@ use jz_ir::{FuncId, Module, Op};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Maker {
-    /// `(unit)`. Strings have no identity, so it is as good as pure, apart from running out of memory.
+    /// `(unit)`. It is pure, though it fills a table on first use.
     CharString,
     /// `(layout, proto, length)`
     Array,
