@@ -116,11 +116,10 @@ fn finish(function: &mut Function, cx: &mut Context) {
     compact(function);
     cx.run(INLINE_CORE, function);
     cx.run(LATE_CLEANUP, function);
-    cx.run(SWITCHES, function);
+    run_and_tidy(SWITCHES, function, cx);
     cx.run(SELECTS, function);
-    cx.run(EGRAPH, function);
-    cx.run(FORGET_RANGES, function);
-    cx.run(CLEANUP, function);
+    let changed = cx.run(EGRAPH, function) | cx.run(FORGET_RANGES, function);
+    tidy_after(changed, function, cx);
     cx.run(HOIST, function);
     run_and_tidy(crate::tracks::LOWER_LOOPS, function, cx);
     cx.run(SINK, function);

@@ -16,7 +16,7 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
         return false;
     }
     split_rare_edges(function);
-    let cfg = Cfg::new(function);
+    let mut cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let (loops, heats) = (Loops::new(&cfg, &dominators), heats(function, &cfg));
     let max_copies = if cx.settings.level == Level::Os { 1 } else { MAX_COPIES };
@@ -53,7 +53,7 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
             }
         }
     }
-    crate::cleanup::flow::simplify(function);
+    crate::cleanup::flow::simplify(function, &mut cfg);
     true
 }
 

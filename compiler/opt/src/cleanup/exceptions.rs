@@ -9,13 +9,14 @@ use jz_ir::{Block, BlockData, Edge, Function, Heat, Op, OrderedMap, Pos, Termina
 /// How many jumps a handler may take on its way to the `throw`.
 const MAX_JUMPS: usize = 4;
 
-pub fn simplify(function: &mut Function, effects: &Effects) -> bool {
-    if !function.blocks.values().any(|data| matches!(data.terminator, Terminator::Check(_))) {
-        return false;
-    }
+pub fn count_checks(function: &Function) -> usize {
+    function.blocks.values().filter(|data| matches!(data.terminator, Terminator::Check(_))).count()
+}
+
+pub fn simplify(function: &mut Function, effects: &Effects, cfg: &Cfg) -> bool {
     let (mut changed, mut caught) = (false, Vec::new());
     // Backwards, so that an outer handler is gone before an inner one that leads to it is looked at.
-    for block in Cfg::new(function).order.into_iter().rev() {
+    for &block in cfg.order.iter().rev() {
         let data = &function.blocks[block];
         let (Terminator::Check(edges), Some(&last)) = (&data.terminator, data.insts.last()) else { continue };
         match (only_rethrows(function, effects, edges[1].block), function.values[last].op == Op::Throw) {

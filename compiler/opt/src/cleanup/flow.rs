@@ -1,22 +1,26 @@
 //! Skips empty blocks and merges straight lines of blocks.
 
+use super::{Outcome, refresh};
 use crate::edit::use_counts;
 use jz_ir::cfg::Cfg;
-use jz_ir::ssa::{self, Replacements};
+use jz_ir::ssa::Replacements;
 use jz_ir::{Block, Const, Edge, Function, Op, Prim, Terminator, Value};
 
-pub fn simplify(function: &mut Function) -> bool {
-    if function.blocks.len() == 1 {
-        return false;
+/// It keeps `cfg` current.
+pub fn simplify(function: &mut Function, cfg: &mut Cfg) -> Outcome {
+    if cfg.order.len() == 1 {
+        return Outcome::default();
     }
-    let stripped = function.blocks.keys().fold(false, |any, block| any | strip_zero_test(function, block));
-    let mut cfg = Cfg::new(function);
-    let skipped = skip_empty_blocks(function, &cfg);
-    if skipped {
-        cfg = Cfg::new(function);
+    let stripped = cfg.order.iter().fold(false, |any, &block| any | strip_zero_test(function, block));
+    let skipped = skip_empty_blocks(function, cfg);
+    if skipped.changed || stripped {
+        refresh(function, cfg);
     }
-    ssa::clear_unreachable(function, &cfg);
-    merge_blocks(function, &cfg) | skipped | stripped
+    let merged = merge_blocks(function, cfg);
+    if merged {
+        *cfg = Cfg::new(function);
+    }
+    Outcome { changed: stripped || skipped.changed || merged, reveals: stripped || skipped.reveals }
 }
 
 /// A branch tests for zero by itself.
@@ -32,7 +36,7 @@ fn strip_zero_test(function: &mut Function, block: Block) -> bool {
     true
 }
 
-fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
+fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> Outcome {
     let mut skippable = vec![false; function.blocks.len()];
     let mut counts = None;
     for &block in &cfg.order[1..] {
@@ -48,7 +52,7 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
         });
         skippable[block.as_u32() as usize] = only_passes && !gathers && edge.block != block;
     }
-    let mut changed = false;
+    let (mut changed, mut reveals) = (false, false);
     // Backwards, so that a chain of empty blocks collapses in one go.
     for &block in cfg.order.iter().rev() {
         let beyond = |edge: &Edge| skippable[edge.block.as_u32() as usize].then(|| edge_beyond(function, edge));
@@ -58,7 +62,7 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
             && let Some(first) = targets.next()
             && targets.all(|other| other == first)
         {
-            (function.blocks[block].terminator, changed) = (Terminator::Jump(first), true);
+            (function.blocks[block].terminator, reveals) = (Terminator::Jump(first), true);
             continue;
         }
         for index in 0..data.terminator.edges().len() {
@@ -73,7 +77,7 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
             }
         }
     }
-    changed
+    Outcome { changed: changed || reveals, reveals }
 }
 
 /// Where an edge to an empty block ends up.

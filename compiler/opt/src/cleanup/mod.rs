@@ -30,29 +30,60 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
 }
 
 fn run_up_to(phase: Phase, function: &mut Function, cx: &mut Context) -> bool {
-    let mut changed = flow::simplify(function);
+    let mut cfg = Cfg::new(function);
+    ssa::clear_unreachable(function, &cfg);
+    let mut changed = flow::simplify(function, &mut cfg).changed;
     for round in 1..=MAX_ROUNDS {
-        changed |= rewrite::run(function, cx, phase);
-        // Rewriting comes last too: it restores the check in a `box.quiet` whose operand another step has replaced.
-        let may_reshape = round < MAX_ROUNDS && function.blocks.len() > 1;
-        let cfg = Cfg::new(function);
-        ssa::clear_unreachable(function, &cfg);
-        let mut reshaped = may_reshape
-            && ssa::remove_redundant_params(function, &cfg)
-                | params::merge_congruent(function, &cfg)
-                | flow::hoist_common(function, &cfg);
-        changed |= dead::remove(function, &cx.effects, &cfg);
-        if may_reshape {
-            reshaped |= exceptions::simplify(function, &cx.effects);
-            reshaped |= flow::simplify(function);
-            reshaped |= params::unwrap(function);
-            reshaped |= thread::run(function, cx);
-            reshaped = reshaped || selects::convert_flags(function) || params::convert_early(function);
+        let rewritten = rewrite::run(function, cx, &cfg, phase);
+        if rewritten.has_cut_edges {
+            refresh(function, &mut cfg);
         }
-        changed |= reshaped;
-        if !reshaped {
+        let had_checks = exceptions::count_checks(function);
+        changed |= dead::remove(function, &cx.effects, &cfg) | rewritten.changed;
+        if had_checks > 0 && had_checks != exceptions::count_checks(function) {
+            refresh(function, &mut cfg);
+        }
+        // Rewriting comes last too: it restores the check in a `box.quiet` whose operand another step has replaced.
+        if round == MAX_ROUNDS || cfg.order.len() == 1 {
+            break;
+        }
+        let reshaped = reshape(function, cx, &mut cfg);
+        changed |= reshaped.changed;
+        if !reshaped.reveals {
             break;
         }
     }
     changed
+}
+
+/// What a step did.
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    pub changed: bool,
+    /// Another round is likely to find more.
+    pub reveals: bool,
+}
+
+/// Also empties the blocks that are no longer reached.
+fn refresh(function: &mut Function, cfg: &mut Cfg) {
+    *cfg = Cfg::new(function);
+    ssa::clear_unreachable(function, cfg);
+}
+
+/// The steps that work on blocks and their parameters. It keeps `cfg` current.
+fn reshape(function: &mut Function, cx: &Context, cfg: &mut Cfg) -> Outcome {
+    let mut reveals = ssa::remove_redundant_params(function, cfg) | flow::hoist_common(function, cfg);
+    if exceptions::simplify(function, &cx.effects, cfg) {
+        refresh(function, cfg);
+        reveals = true;
+    }
+    let flow = flow::simplify(function, cfg);
+    reveals |= flow.reveals | params::simplify(function, cfg);
+    if thread::run(function, cx, cfg) || !reveals && selects::convert_flags(function, cfg) {
+        refresh(function, cfg);
+        flow::simplify(function, cfg);
+        reveals = true;
+    }
+    reveals = reveals || params::convert_early(function, cfg);
+    Outcome { changed: reveals || flow.changed, reveals }
 }

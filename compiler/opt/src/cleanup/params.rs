@@ -43,21 +43,24 @@ fn inner(function: &Function, value: Value, (wrapper, inverse): (Prim, Prim)) ->
     }
 }
 
-/// Where every argument of a parameter is wrapped alike, passes what is inside and wraps the parameter instead.
-pub fn unwrap(function: &mut Function) -> bool {
-    if function.blocks.values().skip(1).all(|data| data.params.is_empty()) {
+pub fn simplify(function: &mut Function, cfg: &Cfg) -> bool {
+    if cfg.order[1..].iter().all(|&block| function.blocks[block].params.is_empty()) {
         return false;
     }
-    let cfg = Cfg::new(function);
+    let sources = Sources::new(function, cfg);
+    merge_congruent(function, cfg, &sources) || unwrap(function, cfg, sources)
+}
+
+/// Where every argument of a parameter is wrapped alike, passes what is inside and wraps the parameter instead.
+fn unwrap(function: &mut Function, cfg: &Cfg, mut sources: Sources) -> bool {
     let mut changed = false;
-    let mut sources = Sources::new(function, &cfg);
     for wrapper in WRAPPERS {
         let params = cfg.order[1..].iter().flat_map(|&block| &function.blocks[block].params);
         let params: Vec<_> = params.copied().filter(|&param| function.ty(param) == wrapper.0.result()).collect();
         let chosen = wrapped_params(function, &sources, params, wrapper);
         if !chosen.is_empty() {
-            pass_inner_values(function, &cfg, &chosen, wrapper);
-            (changed, sources) = (true, Sources::new(function, &cfg));
+            pass_inner_values(function, cfg, &chosen, wrapper);
+            (changed, sources) = (true, Sources::new(function, cfg));
         }
     }
     changed
@@ -111,11 +114,7 @@ fn pass_inner_values(function: &mut Function, cfg: &Cfg, chosen: &[Value], wrapp
 }
 
 /// Merges parameters of one block that always receive the same values.
-pub fn merge_congruent(function: &mut Function, cfg: &Cfg) -> bool {
-    if function.blocks.values().skip(1).all(|data| data.params.len() < 2) {
-        return false;
-    }
-    let sources = Sources::new(function, cfg);
+fn merge_congruent(function: &mut Function, cfg: &Cfg, sources: &Sources) -> bool {
     let (mut replacements, mut changed) = (Replacements::default(), false);
     for params in cfg.order[1..].iter().map(|&block| &function.blocks[block].params).filter(|params| params.len() > 1) {
         let mut seen = FxHashMap::default();
@@ -146,7 +145,7 @@ fn cancels(function: &Function, conversion: Prim, value: Value) -> bool {
 }
 
 /// Where a loop converts a parameter, and that cancels with all that the loop passes to it, converts before the loop.
-pub fn convert_early(function: &mut Function) -> bool {
+pub fn convert_early(function: &mut Function, cfg: &Cfg) -> bool {
     use Prim::*;
     let is_candidate = |inst: &Inst| {
         matches!(inst.op, Op::Prim(UnboxF64 | NumberOrNan | IsNumber | IsHole | ToInt32 | WrapInteger))
@@ -157,10 +156,8 @@ pub fn convert_early(function: &mut Function) -> bool {
     if candidates.is_empty() {
         return false;
     }
-    let cfg = Cfg::new(function);
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    let (sources, homes, incoming) =
-        (Sources::new(function, &cfg), homes(function, &cfg), incoming_edges(function, &cfg));
+    let loops = Loops::new(cfg, &Dominators::new(cfg));
+    let (sources, homes, incoming) = (Sources::new(function, cfg), homes(function, cfg), incoming_edges(function, cfg));
     let mut converted = OrderedMap::<(Prim, Value), Value>::default();
     let mut replacements = Replacements::default();
     for inst in candidates {

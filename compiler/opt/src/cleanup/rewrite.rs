@@ -76,8 +76,12 @@ enum Exits {
     None,
 }
 
-pub fn run(function: &mut Function, cx: &Context, phase: Phase) -> bool {
-    let cfg = &Cfg::new(function);
+pub struct Rewritten {
+    pub changed: bool,
+    pub has_cut_edges: bool,
+}
+
+pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg, phase: Phase) -> Rewritten {
     let (dominators, sources) = (Dominators::new(cfg), Sources::new(function, cfg));
     let incoming = incoming_edges(function, cfg);
     let mut rewriter = Rewriter::new(function, cx, phase);
@@ -105,7 +109,10 @@ pub fn run(function: &mut Function, cx: &Context, phase: Phase) -> bool {
         stack.extend(dominators.children(block).iter().rev().map(|&child| (child, rewriter.undo.len())));
     }
     rewriter.function.blocks[Function::ENTRY].insts.splice(0..0, rewriter.constants);
-    rewriter.changed
+    Rewritten {
+        changed: rewriter.changed,
+        has_cut_edges: rewriter.changed && exits.values().any(|&it| !matches!(it, Exits::All | Exits::Unvisited)),
+    }
 }
 
 impl Graph for Rewriter<'_> {

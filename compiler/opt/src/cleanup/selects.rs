@@ -12,7 +12,7 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     let mut changed = false;
     // An inner diamond has to merge into one block before the one around it is a diamond.
     for _ in 0..4 {
-        if !convert(function, MAX_COST, |_, _| true) {
+        if !convert(function, &Cfg::new(function), MAX_COST, |_, _| true) {
             break;
         }
         changed = true;
@@ -22,8 +22,8 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
 }
 
 /// Only where a branch does nothing but turn its condition into a value.
-pub fn convert_flags(function: &mut Function) -> bool {
-    convert(function, 1, |function, value| matches!(function.constant(value), Some(Const::I32(0 | 1))))
+pub fn convert_flags(function: &mut Function, cfg: &Cfg) -> bool {
+    convert(function, cfg, 1, |function, value| matches!(function.constant(value), Some(Const::I32(0 | 1))))
 }
 
 fn cost(op: Op) -> usize {
@@ -36,12 +36,11 @@ fn cost(op: Op) -> usize {
     }
 }
 
-fn convert(function: &mut Function, budget: usize, may_choose: fn(&Function, Value) -> bool) -> bool {
-    let cfg = Cfg::new(function);
+fn convert(function: &mut Function, cfg: &Cfg, budget: usize, may_choose: fn(&Function, Value) -> bool) -> bool {
     let mut changed = false;
     for &block in cfg.order.iter().rev() {
         let Terminator::Branch(condition, ref edges) = function.blocks[block].terminator else { continue };
-        let [(first_arm, first), (second_arm, second)] = [&edges[0], &edges[1]].map(|edge| arm(function, &cfg, edge));
+        let [(first_arm, first), (second_arm, second)] = [&edges[0], &edges[1]].map(|edge| arm(function, cfg, edge));
         if first.block != second.block {
             continue;
         }

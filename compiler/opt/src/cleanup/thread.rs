@@ -20,7 +20,7 @@ const LOOK_BACK: usize = 4;
 
 type Incoming = SecondaryMap<Block, SmallVec<[(Block, usize); 2]>>;
 
-pub fn run(function: &mut Function, cx: &Context) -> bool {
+pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg) -> bool {
     let limit = if cx.settings.level == Level::Os { 3 } else { 10 };
     let is_candidate = |function: &Function, block: Block| {
         let data = &function.blocks[block];
@@ -31,11 +31,10 @@ pub fn run(function: &mut Function, cx: &Context) -> bool {
             && (!data.params.is_empty() || data.terminator.operand().is_some_and(is_decided_earlier))
             && data.insts.iter().all(can_copy)
     };
-    if !function.blocks.keys().skip(1).any(|block| is_candidate(function, block)) {
+    if !cfg.order.iter().any(|&block| cfg.predecessors(block).len() > 1 && is_candidate(function, block)) {
         return false;
     }
-    let cfg = Cfg::new(function);
-    let mut incoming = incoming_edges(function, &cfg);
+    let mut incoming = incoming_edges(function, cfg);
     let (mut copies, mut changed) = (Vec::new(), false);
     for &block in &cfg.order[1..] {
         let is_header = cfg.predecessors(block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(block));
@@ -48,7 +47,7 @@ pub fn run(function: &mut Function, cx: &Context) -> bool {
             let repeated = || repeated_test(function, &incoming, block, at).filter(|_| !is_temporary);
             if !is_thrown(function, at)
                 && let Some(taken) = decide(function, cx, block, at).or_else(repeated)
-                && !is_wasted(function, &cfg, block, at.0, taken)
+                && !is_wasted(function, cfg, block, at.0, taken)
             {
                 let copy = copy_for_edge(function, block, at, taken, &mut copies);
                 incoming[copy].push(at);
