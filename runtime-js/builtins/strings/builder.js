@@ -10,6 +10,7 @@ import { createUnits } from './units.js';
  * @returns {Builder}
  */
 export function createBuilder(capacity) {
+  'use shared';
   return { units: createUnits(capacity), length: 0 };
 }
 
@@ -19,6 +20,7 @@ export function createBuilder(capacity) {
  */
 function grow(builder, needed) {
   'use cold';
+  'use shared';
   const units = createUnits($max(needed, $min(builder.length * 2, 0x3fffffff)));
   $copyBytes($viewBuffer(units), 0, $viewBuffer(builder.units), 0, builder.length * 2);
   builder.units = units;
@@ -68,5 +70,6 @@ export function appendString(builder, string) {
 
 /** @param {Builder} builder */
 export function finish(builder) {
+  'use shared';
   return $stringFromUnits(builder.units, 0, builder.length);
 }

@@ -3,7 +3,7 @@
 
 import { isDigit } from '../strings/characters.js';
 import { lowerCasePoint } from './cases.js';
-import { POINT_MASK, combiningClass, decompose } from './normalize.js';
+import { POINT_MASK, combiningClass, decomposeCanonically } from './normalize.js';
 
 const PUNCTUATION = '\t\n\v\f\r _-,;:!?.\'"()[]{}@*/\\&#%`^+<=>|~$';
 const ACCENTS = '\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304';
@@ -31,7 +31,7 @@ function weightIn(order, point) {
  */
 function sortKey(string, numeric) {
   'use shared';
-  const items = decompose(string, false);
+  const items = decomposeCanonically(string);
   /** @type {{ bases: number[], accents: number[], cases: number[] }} */
   const key = { bases: [], accents: [], cases: [] };
   /** Where the length of the current run of digits is kept, which is compared before the digits are. */

@@ -87,7 +87,7 @@ function sortMarks(items, start, end) {
  * @param {string} string
  * @param {boolean} compatible
  */
-export function decompose(string, compatible) {
+function decompose(string, compatible) {
   /** @type {number[]} */
   const items = [];
   for (let index = 0; index < $stringLength(string);) {
@@ -102,6 +102,21 @@ export function decompose(string, compatible) {
     start = end + 1;
   }
   return items;
+}
+
+/** @param {string} string */
+export function decomposeCanonically(string) {
+  'use shared';
+  return decompose(string, false);
+}
+
+/**
+ * Kept apart, since its tables are the larger.
+ * @param {string} string
+ */
+function decomposeCompatibly(string) {
+  'use shared';
+  return decompose(string, true);
 }
 
 /**
@@ -158,7 +173,7 @@ export function normalize(string, composed, compatible) {
   while (stable < $stringLength(string) && $charCode(string, stable) < firstUnstable) stable++;
   if (stable === $stringLength(string)) return string;
 
-  const items = decompose(string, compatible);
+  const items = compatible ? decomposeCompatibly(string) : decomposeCanonically(string);
   if (composed) compose(items);
   const builder = createBuilder($arrayLength(items));
   for (let index = 0; index < $arrayLength(items); index++) appendPoint(builder, $item(items, index) & POINT_MASK);
