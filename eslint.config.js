@@ -9,9 +9,9 @@ export default [
     rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
   },
   {
-    // `tsc` checks these names against the declarations of the intrinsics.
+    // `tsc` checks names against the declarations of the intrinsics. An initial value keeps a variable to one type.
     files: ['runtime-js/{builtins,core}/**'],
-    rules: { 'no-undef': 'off' },
+    rules: { 'no-undef': 'off', 'no-useless-assignment': 'off' },
   },
   {
     // What a program can patch must not decide what a built-in does.

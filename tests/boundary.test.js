@@ -9,8 +9,10 @@ describe('contracts', () => {
   const source = `
     export const add = (a, b) => a + b;
     export const scale = (x, k = 2) => x * k;
-    const square = (x) => x * x;
     export const area = (r) => square(r) * 3;
+    function square(x) { return x * x; }
+    const repeat = ({ times }) => 'x'.repeat(times - 1);
+    export const line = (n) => repeat({ times: n });
     export const isEven = (n) => n % 2 === 0;
     export function nothing(x) { square(x); }
     export const root = (x) => (x < 0 ? undefined : x > 100 ? 'large' : x > 50 ? true : Math.sqrt(x));
@@ -33,6 +35,7 @@ describe('contracts', () => {
       assert.throws(() => exports.add(1), TypeError);
       assert.throws(() => exports.area(1n), TypeError);
       assert.throws(() => exports.first(1), TypeError);
+      assert.throws(() => exports.line('3'), /parameter n takes number/);
       assert.throws(() => exports.six(1, 2, 3, 4, 5, '6'), TypeError);
       assert.deepEqual([exports.isEven(2), exports.isEven(3), exports.nothing(1)], [true, false, undefined]);
       assert.deepEqual([-1, 101, 51, 4, NaN].map((x) => exports.root(x)), [undefined, 'large', true, 2, NaN]);

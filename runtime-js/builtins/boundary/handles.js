@@ -18,7 +18,8 @@ import {
   set,
   setOnReceiver,
 } from '../objects/properties.js';
-import { closeMessage, fetchMessage, put, take, takeIf } from './message.js';
+import { exactly, itemAt, storeAt } from './lists.js';
+import { closeMessage, fetchMessage, put, take, takeIf, takeInteger } from './message.js';
 import { receive, receiveAny } from './receive.js';
 import { openMessage, sendAny } from './send.js';
 
@@ -37,8 +38,8 @@ export function sendHandle(object) {
   if (object?.$handle === undefined) {
     handles ??= [];
     const index = firstFree < 0 ? $arrayLength(handles) : firstFree;
-    const next = $ownValue(handles, index);
-    $put(handles, index, object);
+    const next = itemAt(handles, index);
+    storeAt(handles, index, object);
     firstFree = typeof next === 'number' ? next : -1;
     object.$handle = index;
   }
@@ -55,7 +56,7 @@ export function putHandle(object) {
 
 /** @param {number} index */
 export function handleAt(index) {
-  const object = handles === undefined ? undefined : $item(handles, index | 0);
+  const object = handles === undefined ? undefined : $item(handles, index);
   return $isObject(object) ? object : throwTypeError('The handle has been released');
 }
 
@@ -63,9 +64,9 @@ export function handleAt(index) {
 export function releaseHandle(index) {
   if (handles === undefined) return 0;
   $host('probe jz:release');
-  handleAt(index).$handle = undefined;
-  $setItem(handles, index | 0, firstFree);
-  firstFree = index | 0;
+  handleAt(exactly(index)).$handle = undefined;
+  $setItem(handles, exactly(index), firstFree);
+  firstFree = exactly(index);
   return 0;
 }
 
@@ -169,7 +170,7 @@ export function operateOnHandle(operation) {
   if (handles === undefined) return 0;
   $host('probe jz:operate');
   fetchMessage();
-  const object = handleAt(take());
+  const object = handleAt(takeInteger());
   if (operation >= format.APPLY) {
     const receiver = receiveAny();
     /** @type {any[]} */

@@ -7,6 +7,7 @@ import { throwUnhandledRejection } from '../async/promise.js';
 import { runTimers } from '../host/timers.js';
 import { ERROR } from '../kinds.js';
 import { throwReferenceError } from '../objects/errors.js';
+import { exactly } from './lists.js';
 import { errorClassOf } from './prototypes.js';
 import { sendAlone } from './send.js';
 
@@ -51,7 +52,7 @@ let errorMessage = '';
  * @param {boolean} errorsArePlain A constant.
  */
 export function describeException(index, errorsArePlain) {
-  if (errorsArePlain && index >= 0) return index < $stringLength(errorMessage) ? $charCode(errorMessage, index | 0) : -1;
+  if (errorsArePlain && index >= 0) return index < $stringLength(errorMessage) ? $charCode(errorMessage, exactly(index)) : -1;
   const exception = $takeException();
   if (!errorsArePlain || $kind(exception) !== ERROR) return sendAlone(exception, false);
   const text = $ownValue(exception, 'message');

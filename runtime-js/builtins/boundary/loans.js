@@ -2,6 +2,7 @@
 
 import { END } from '../../interop/format.js';
 import { ARRAY } from '../kinds.js';
+import { exactly, itemAt, storeAt } from './lists.js';
 import { closeMessage, put } from './message.js';
 import { openMessage, send } from './send.js';
 
@@ -17,7 +18,7 @@ let loans;
  * @param {T} copy
  */
 export function lend(index, copy) {
-  keep(index | 0, copy);
+  keep(index, copy);
   return copy;
 }
 
@@ -28,7 +29,7 @@ export function lend(index, copy) {
 function keep(index, copy) {
   'use shared';
   loans ??= [];
-  $put(loans, index, copy);
+  storeAt(loans, index, copy);
 }
 
 /**
@@ -36,7 +37,7 @@ function keep(index, copy) {
  * @param {number} index
  */
 export function loanAt(index) {
-  return loans === undefined || index < 0 ? undefined : $ownValue(loans, index | 0);
+  return loans === undefined ? undefined : itemAt(loans, index);
 }
 
 /**
@@ -61,14 +62,14 @@ export function settleLoans(first, wantsArrays) {
   let address = 0;
   if (wantsArrays) {
     openMessage();
-    for (let index = first | 0; index < $arrayLength(all); index++) {
-      const copy = $ownValue(all, index);
+    for (let index = exactly(first); index < $denseLength(all); index++) {
+      const copy = itemAt(all, index);
       if ($kind(copy) === ARRAY) send(copy, true);
     }
     put(END);
     address = closeMessage();
   }
   if (first === 0) loans = undefined;
-  else if (first < $arrayLength(all)) $setArrayLength(all, first);
+  else for (let index = exactly(first); index < $denseLength(all); index++) $setItem(all, index, undefined);
   return address;
 }

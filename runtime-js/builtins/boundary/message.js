@@ -4,6 +4,7 @@ import * as format from '../../interop/format.js';
 import { createScratch } from '../binary/scratch.js';
 import { FLOAT64_ARRAY, UINT16_ARRAY } from '../kinds.js';
 import { throwRangeError } from '../objects/errors.js';
+import { exactly } from './lists.js';
 
 const MAX_WORDS = 0xfffffff;
 
@@ -66,6 +67,10 @@ export function take() {
   return word;
 }
 
+export function takeInteger() {
+  return exactly(take());
+}
+
 /** Whether the next word is that tag, in which case it is taken. */
 export function takeIf(/** @type {number} */ tag) {
   if ($element(words, cursor) !== tag) return false;
@@ -88,7 +93,7 @@ export function putString(string) {
 /** What follows the tag. */
 export function takeString() {
   'use shared';
-  const length = take() | 0;
+  const length = takeInteger();
   const start = cursor << 2;
   cursor = (cursor + ((length + 3) >>> 2)) | 0;
   return $stringFromUnits(units, start, (start + length) | 0);

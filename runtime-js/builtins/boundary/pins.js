@@ -5,8 +5,9 @@
 import * as format from '../../interop/format.js';
 import { ArrayBufferPrototype, Uint8ArrayPrototype } from '../host/originals.js';
 import { BUFFER, DATA_VIEW, EPHEMERON, FLOAT16_ARRAY, UINT8_ARRAY } from '../kinds.js';
+import { exactly, storeAt } from './lists.js';
 import { lend, loanAt } from './loans.js';
-import { put, take } from './message.js';
+import { put, take, takeInteger } from './message.js';
 
 /**
  * Ephemerons from a buffer to a view of it.
@@ -54,7 +55,7 @@ export function sendView(view) {
  */
 function pin(index, view) {
   pins ??= [];
-  $put(pins, index | 0, view);
+  storeAt(pins, exactly(index), view);
   pinCount++;
 }
 
@@ -67,7 +68,7 @@ export function pinCandidate(candidate, index) {
   if (candidates === undefined) return 0;
   $host('probe jz:pin');
   $host('probe jz:unpin');
-  const view = candidate < 0 ? undefined : $item(candidates, candidate | 0).$value;
+  const view = candidate < 0 ? undefined : $item(candidates, exactly(candidate)).$value;
   if (candidate < 0) candidates = undefined;
   if (view === undefined) return 0;
   pin(index, view);
@@ -80,7 +81,7 @@ export function pinCandidate(candidate, index) {
  * @param {number} index
  */
 export function allocatePinned(size, index) {
-  const length = size | 0;
+  const length = exactly(size);
   const view = $createView(UINT8_ARRAY, Uint8ArrayPrototype, $createBuffer(ArrayBufferPrototype, length, length), 0, length);
   pin(index, view);
   return $address(view);
@@ -89,7 +90,7 @@ export function allocatePinned(size, index) {
 /** @param {number} index */
 export function unpin(index) {
   if (pins === undefined) return 0;
-  $put(pins, index | 0, undefined);
+  storeAt(pins, exactly(index), undefined);
   if (--pinCount === 0) pins = undefined;
   return 0;
 }
@@ -97,8 +98,8 @@ export function unpin(index) {
 /** @param {number} place */
 function takeLentBuffer(place) {
   'use shared';
-  const index = take() | 0;
-  const size = take() | 0;
+  const index = takeInteger();
+  const size = takeInteger();
   const earlier = loanAt(place === format.OLD_LOAN ? index : -1);
   if ($kind(earlier) === BUFFER) return earlier;
   const buffer = lend(index, $createBuffer(ArrayBufferPrototype, size, size));
@@ -117,13 +118,13 @@ export function receiveBuffer() {
 export function receiveView(kind, proto) {
   $host('probe jz:allocate');
   $host('probe jz:unpin');
-  const loan = take();
+  const loan = takeInteger();
   const earlier = loanAt(~loan);
   if ($kind(earlier) === kind) return earlier;
-  const offset = take() | 0;
-  const length = take() | 0;
+  const offset = takeInteger();
+  const length = takeInteger();
   const place = take();
-  const pinned = place === format.PINNED && pins !== undefined ? $item(pins, take() | 0) : undefined;
+  const pinned = place === format.PINNED && pins !== undefined ? $item(pins, takeInteger()) : undefined;
   if ($kind(pinned) === kind && $viewOffset(pinned) === offset && $viewLength(pinned) === length) return lend(loan, pinned);
   const buffer = pinned === undefined ? takeLentBuffer(place) : $viewBuffer(pinned);
   const view = $createView(kind, proto, buffer, offset, length);

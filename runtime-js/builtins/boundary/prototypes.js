@@ -2,6 +2,7 @@
 
 import * as format from '../../interop/format.js';
 import { IteratorPrototype } from '../language/iterator-prototypes.js';
+import { exactly } from './lists.js';
 
 /** In the order of their numbers in the format. */
 const shared = [null, $ObjectPrototype, $FunctionPrototype, IteratorPrototype];
@@ -19,7 +20,7 @@ for (let index = 0; index < $arrayLength(format.ERROR_CLASSES); index++) {
 
 /** @param {number} number */
 export function sharedPrototype(number) {
-  return $item(shared, number | 0);
+  return $item(shared, exactly(number));
 }
 
 /** @param {number} number That of the prototype of `Object` or of an error class. */

@@ -9,7 +9,7 @@ import * as kind from '../kinds.js';
 import { throwTypeError } from '../objects/errors.js';
 import { handleAt } from './handles.js';
 import { lend, loanAt } from './loans.js';
-import { take, takeIf, takeString } from './message.js';
+import { take, takeIf, takeInteger, takeString } from './message.js';
 import { receiveBuffer, receiveView } from './pins.js';
 import { receiveReference } from './references.js';
 import { receiveSymbol } from './symbols.js';
@@ -54,14 +54,14 @@ export function receive(kinds) {
  * @returns {any}
  */
 function receiveOneOf(kinds) {
-  const tag = take();
+  const tag = takeInteger();
   if (kinds & (1 << format.NUMBER) && tag === format.NUMBER) return take();
   if (kinds & (1 << format.STRING) && tag === format.STRING) return takeString();
   if (kinds & (1 << format.UNDEFINED) && tag === format.UNDEFINED) return undefined;
   if (kinds & (1 << format.NULL) && tag === format.NULL) return null;
   if (kinds & (1 << format.BOOLEAN) && tag === format.BOOLEAN) return take() !== 0;
   if (kinds & (1 << format.REFERENCE) && tag === format.REFERENCE) return receiveReference();
-  if (kinds & (1 << format.REFERENCE) && tag === format.HANDLE) return handleAt(take());
+  if (kinds & (1 << format.REFERENCE) && tag === format.HANDLE) return handleAt(takeInteger());
   if (kinds & (1 << format.NUMBER_ARRAY) && tag === format.NUMBER_ARRAY) return receiveNumbers();
   if (kinds & (1 << format.ARRAY) && tag === format.ARRAY) return receiveArray();
   if (kinds & (1 << format.BIGINT) && tag === format.BIGINT) return receiveBigInt();
@@ -109,20 +109,20 @@ function receiveBigInt() {
 // Testing the kind of an earlier loan never fails. It tells inference which of the loans this can be.
 
 function receiveNumbers() {
-  const loan = take();
+  const loan = takeInteger();
   const earlier = loanAt(~loan);
   if ($kind(earlier) === kind.ARRAY) return earlier;
   const length = take();
   /** @type {any} */
   const array = [];
-  for (let count = take() | 0; count > 0; count--) $append(array, take());
+  for (let count = takeInteger(); count > 0; count--) $append(array, take());
   if ($arrayLength(array) < length) $setArrayLength(array, length);
   array.$loan = loan;
   return lend(loan, array);
 }
 
 function receiveArray() {
-  const loan = take();
+  const loan = takeInteger();
   const earlier = loanAt(~loan);
   if ($kind(earlier) === kind.ARRAY) return earlier;
   const length = take();
@@ -135,7 +135,7 @@ function receiveArray() {
 }
 
 function receiveMap() {
-  const loan = take();
+  const loan = takeInteger();
   const earlier = loanAt(~loan);
   if ($kind(earlier) === kind.MAP) return earlier;
   const map = lend(loan, new MapConstructor());
@@ -144,7 +144,7 @@ function receiveMap() {
 }
 
 function receiveSet() {
-  const loan = take();
+  const loan = takeInteger();
   const earlier = loanAt(~loan);
   if ($kind(earlier) === kind.SET) return earlier;
   const set = lend(loan, new SetConstructor());
@@ -153,7 +153,7 @@ function receiveSet() {
 }
 
 function receiveDate() {
-  const loan = take();
+  const loan = takeInteger();
   const earlier = loanAt(~loan);
   return $kind(earlier) === kind.DATE ? earlier : lend(loan, createDate(take(), DatePrototype));
 }

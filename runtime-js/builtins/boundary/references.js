@@ -4,7 +4,8 @@ import * as format from '../../interop/format.js';
 import { EPHEMERON, HOST_OBJECT } from '../kinds.js';
 import { exoticMethods, makeExotic } from '../objects/exotic.js';
 import { setOnReceiver } from '../objects/properties.js';
-import { closeMessage, fetchMessage, put, putString, take, takeIf } from './message.js';
+import { exactly, itemAt, storeAt } from './lists.js';
+import { closeMessage, fetchMessage, put, putString, take, takeIf, takeInteger } from './message.js';
 import { sharedConstructor, sharedPrototype } from './prototypes.js';
 import { receive, receiveAny } from './receive.js';
 import { openMessage, sendAny, sendKey } from './send.js';
@@ -137,10 +138,10 @@ function createFunction() {
 /** What follows the tag. */
 export function receiveReference() {
   'use shared';
-  const index = take() | 0;
+  const index = takeInteger();
   const isFunction = take();
   standIns ??= [];
-  const known = $ownValue(standIns, index);
+  const known = itemAt(standIns, index);
   const alive = known?.$key;
   if (alive !== undefined) return alive;
   const standIn = makeExotic(isFunction ? createFunction() : $create(HOST_OBJECT, null), methods);
@@ -148,7 +149,7 @@ export function receiveReference() {
   standIn.$reference = index;
   weak.$key = standIn;
   weak.$value = undefined;
-  $put(standIns, index, weak);
+  storeAt(standIns, index, weak);
   if (known === undefined) standInCount++;
   return standIn;
 }
@@ -160,10 +161,10 @@ export function receiveReference() {
 export function holdsReference(index) {
   if (standIns === undefined) return 0;
   $host('probe jz:holds');
-  const known = $ownValue(standIns, index | 0);
+  const known = itemAt(standIns, exactly(index));
   if (known === undefined) return 0;
   if (known.$key !== undefined) return 1;
-  $put(standIns, index | 0, undefined);
+  storeAt(standIns, exactly(index), undefined);
   if (--standInCount === 0) standIns = undefined;
   return 0;
 }

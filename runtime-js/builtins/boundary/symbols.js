@@ -2,7 +2,8 @@
 
 import * as format from '../../interop/format.js';
 import { REGISTERED_SYMBOL } from '../objects/symbols.js';
-import { put, putString, take, takeString } from './message.js';
+import { itemAt, storeAt } from './lists.js';
+import { put, putString, take, takeInteger, takeString } from './message.js';
 
 const SymbolConstructor = $Global.Symbol;
 const symbolFor = SymbolConstructor.for;
@@ -25,7 +26,7 @@ const hosts = [];
  */
 function indexIn(list, symbol) {
   let index = $arrayLength(list) - 1;
-  while (index >= 0 && $ownValue(list, index) !== symbol) index--;
+  while (index >= 0 && itemAt(list, index) !== symbol) index--;
   return index;
 }
 
@@ -55,14 +56,14 @@ export function sendSymbol(symbol) {
 export function receiveSymbol() {
   'use shared';
   const owner = take();
-  const index = take() | 0;
+  const index = takeInteger();
   const description = take() === format.STRING ? takeString() : undefined;
   if (owner === format.MODULE_SYMBOL) return $item(own, index);
   if (owner === format.SHARED_SYMBOL) return symbolFor(description ?? '');
   for (let known = 0; owner === format.WELL_KNOWN_SYMBOL && known < $arrayLength(wellKnown); known++) {
     if ($symbolDescription($item(wellKnown, known)) === description) return $item(wellKnown, known);
   }
-  const symbol = $ownValue(hosts, index) ?? $createSymbol(description, 0);
-  $put(hosts, index, symbol);
+  const symbol = itemAt(hosts, index) ?? $createSymbol(description, 0);
+  storeAt(hosts, index, symbol);
   return symbol;
 }

@@ -158,6 +158,7 @@ impl<'a> Evidence<'a> {
                 _ => self.is_paired = true,
             },
             Use::Key(indexed) if sort(indexed) == Sort::List => return Some(Verdict::Number),
+            Use::Copied(Place::Field(name)) if name == "length" => return Some(Verdict::Number),
             Use::Size => {
                 self.is_paired = true;
                 self.only_read = false;

@@ -16,8 +16,8 @@ pub use kinds::Kinds;
 use crate::{Format, Graph};
 use facts::{Facts, Place};
 use swc_common::{GLOBALS, Globals, Mark, SyntaxContext};
+use swc_ecma_ast::{Module, ModuleItem, Program, Script};
 use swc_ecma_transforms_base::resolver;
-use swc_ecma_visit::VisitMutWith;
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
@@ -51,7 +51,7 @@ impl<'a> Interface<'a> {
         GLOBALS.set(&Globals::new(), || {
             let unresolved = Mark::new();
             for (id, module) in graph.modules.iter_mut().filter(|(_, module)| module.format != Format::Json) {
-                module.body.visit_mut_with(&mut resolver(unresolved, Mark::new(), false));
+                module.body = resolve(std::mem::take(&mut module.body), module.format, unresolved);
                 collect::module(&mut facts, id, module, SyntaxContext::empty().apply_mark(unresolved));
             }
         });
@@ -76,5 +76,20 @@ impl<'a> Interface<'a> {
     /// Whether all that the program can throw are standard errors with nothing but a message.
     pub fn throws_plain_errors(&self) -> bool {
         self.graph.modules.values().all(|module| throws::are_plain(&module.body))
+    }
+}
+
+/// Gives each binding a context of its own. Only a whole program has its declarations hoisted.
+fn resolve(body: Vec<ModuleItem>, format: Format, unresolved: Mark) -> Vec<ModuleItem> {
+    let program = match format {
+        Format::EsModule => Program::Module(Module { body, ..Module::default() }),
+        _ => Program::Script(Script {
+            body: body.into_iter().filter_map(ModuleItem::stmt).collect(),
+            ..Script::default()
+        }),
+    };
+    match program.apply(resolver(unresolved, Mark::new(), false)) {
+        Program::Module(module) => module.body,
+        Program::Script(script) => script.body.into_iter().map(ModuleItem::Stmt).collect(),
     }
 }
