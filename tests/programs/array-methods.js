@@ -33,6 +33,7 @@ const calls = [
   () => ['filter', (x) => x % 2],
   () => ['toSpliced', position(), position(), 9],
   () => ['toReversed'],
+  () => ['toSorted'],
 ];
 
 export function main() {
@@ -57,6 +58,8 @@ export function main() {
   const guarded = [1, 2, 3];
   Object.defineProperty(guarded, 1, { get: () => 'got', set: (value) => print('set', value), configurable: true });
   print(show(guarded.slice()), guarded.shift(), show(guarded));
+
+  print(show([1, , 3, ,].with(-2, 0)), show(Array.from([, 2, ,])));
 
   const cyclic = [1, 2];
   cyclic.push(cyclic);

@@ -11,6 +11,7 @@ import {
   appendResult,
   arraySpecies,
   copyToResult,
+  copyValues,
   createResult,
   defineResult,
   fillResult,
@@ -187,10 +188,9 @@ defineMethod($ArrayPrototype, 'toSpliced', 2, function (position, skipCount, ...
   const total = length - removed + added;
   requireSafeLength(total);
   const result = arrayCreate(total);
-  for (let index = 0; index < start; index++) fillResult(undefined, result, total, index, object[index]);
+  copyValues(result, total, 0, object, length, 0, start);
   for (let index = 0; index < added; index++) fillResult(undefined, result, total, start + index, $item(items, index));
-  for (let index = start + removed; index < length; index++)
-    fillResult(undefined, result, total, index - removed + added, object[index]);
+  copyValues(result, total, start + added, object, length, start + removed, length - start - removed);
   return result;
 });
 
@@ -202,7 +202,8 @@ defineMethod($ArrayPrototype, 'with', 2, function (position, value) {
   const replaced = relative < 0 ? length + relative : relative;
   if (replaced < 0 || replaced >= length) throwRangeError('Invalid index');
   const result = arrayCreate(length);
-  for (let index = 0; index < length; index++)
-    fillResult(undefined, result, length, index, index === replaced ? value : object[index]);
+  copyValues(result, length, 0, object, length, 0, replaced);
+  fillResult(undefined, result, length, replaced, value);
+  copyValues(result, length, replaced + 1, object, length, replaced + 1, length - replaced - 1);
   return result;
 });

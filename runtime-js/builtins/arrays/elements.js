@@ -228,6 +228,27 @@ export function copyToResult(species, result, room, to, source, from, count) {
 }
 
 /**
+ * Reads a range of any object into a new array of length `room`, with undefined for holes.
+ * @param {any[]} result
+ * @param {number} room
+ * @param {number} to
+ * @param {any} source
+ * @param {number} length The source's.
+ * @param {number} from
+ * @param {number} count
+ */
+export function copyValues(result, room, to, source, length, from, count) {
+  if (!isPlainArray(source, length, $max(length, room))) {
+    for (let index = 0; index < count; index++) fillResult(undefined, result, room, to + index, source[from + index]);
+    return;
+  }
+  $copyItems(result, to, source, from, count);
+  for (let index = to | 0, end = (to + count) | 0; index < end; index++) {
+    if (!(index in result)) $setItem(result, index, undefined);
+  }
+}
+
+/**
  * What `slice` returns, once its arguments are converted.
  * @param {any} object
  * @param {number} length

@@ -5,7 +5,7 @@ import { defineMethod, defineSpecies } from '../objects/define.js';
 import { getMethod, isArray, lengthOfArrayLike, requireCallable } from '../objects/properties.js';
 import { symbolIterator } from '../objects/symbols.js';
 import { ArrayConstructor } from './create.js';
-import { appendResult, createResult, defineResult, fillResult, staticSpecies } from './elements.js';
+import { appendResult, copyValues, createResult, defineResult, fillResult, staticSpecies } from './elements.js';
 import { forEachValue, isPlainlyIterated } from './for-each.js';
 
 defineSpecies(ArrayConstructor);
@@ -29,7 +29,7 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
   if (species === undefined && mapper === undefined && isPlainlyIterated(items, method)) {
     const length = $arrayLength(items) | 0;
     const copy = $createArray(length);
-    for (let index = 0; index < length; index++) $setItem(copy, index, items[index]);
+    copyValues(copy, length, 0, items, length, 0, length);
     return copy;
   }
   const result = species === undefined ? [] : new species();
