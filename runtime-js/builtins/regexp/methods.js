@@ -14,6 +14,7 @@ import {
   capture,
   captureEnd,
   captureStart,
+  execute,
   find,
   isUntouched,
   matchedText,
@@ -129,8 +130,11 @@ defineMethod(RegExpPrototype, symbolSearch, 1, function (value) {
   const string = $toString(value);
   const previous = regexp.lastIndex;
   if (!sameValue(previous, 0)) regexp.lastIndex = 0;
-  const result = regExpExec(regexp, string);
+  const isPlain = isUntouched(regexp);
+  const found = isPlain && execute(regexp, string);
+  const result = isPlain ? null : regExpExec(regexp, string);
   if (!sameValue(regexp.lastIndex, previous)) regexp.lastIndex = previous;
+  if (isPlain) return found ? captureStart(regexp.$program, 0) : -1;
   return result === null ? -1 : result.index;
 });
 

@@ -62,10 +62,20 @@ export function appendPoint(builder, point) {
  */
 export function appendString(builder, string) {
   'use shared';
-  const length = $stringLength(string);
-  reserve(builder, length);
-  $copyUnits(builder.units, builder.length, string, 0, length);
-  builder.length = (builder.length + length) | 0;
+  appendSlice(builder, string, 0, $stringLength(string));
+}
+
+/**
+ * @param {Builder} builder
+ * @param {string} string
+ * @param {number} start
+ * @param {number} end
+ */
+export function appendSlice(builder, string, start, end) {
+  'use inline';
+  reserve(builder, end - start);
+  $copyUnits(builder.units, builder.length, string, start, end);
+  builder.length = (builder.length + end - start) | 0;
 }
 
 /** @param {Builder} builder */

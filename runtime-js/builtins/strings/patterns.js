@@ -7,6 +7,7 @@ import { throwTypeError } from '../objects/errors.js';
 import { symbolMatch, symbolMatchAll, symbolReplace, symbolSearch, symbolSplit } from '../objects/symbols.js';
 import { isRegExp } from '../regexp/is-regexp.js';
 import { hasOriginalFlags, regExpCreate } from '../regexp/object.js';
+import { appendSlice, appendString, createBuilder, finish } from './builder.js';
 import { getSubstitution, indexOf } from './operations.js';
 
 /** @param {any} pattern */
@@ -82,7 +83,18 @@ function replaceOccurrences(string, search, replaceValue, all) {
  */
 function replaceByTemplate(string, search, template, all) {
   'use shared';
-  return replaceOccurrences(string, search, template, all);
+  const isPlain = all && search !== '' && $indexOfUnit(template, 0x24, 0) < 0;
+  let position = isPlain ? indexOf(string, search, 0) : -1;
+  if (position < 0) return isPlain ? string : replaceOccurrences(string, search, template, all);
+  const builder = createBuilder($stringLength(string));
+  let copied = 0;
+  for (; position >= 0; position = indexOf(string, search, copied)) {
+    appendSlice(builder, string, copied, position);
+    appendString(builder, template);
+    copied = (position + $stringLength(search)) | 0;
+  }
+  appendSlice(builder, string, copied, $stringLength(string));
+  return finish(builder);
 }
 
 /**

@@ -81,8 +81,10 @@ defineMethod($StringPrototype, 'lastIndexOf', 1, function (searchString, positio
   const search = $toString(searchString);
   const from = +position;
   const last = $stringLength(string) - $stringLength(search);
-  for (let index = from < last ? $min(toPosition(from, string), last) : last; index >= 0; index--) {
-    if (occursAt(string, search, index)) return index;
+  const start = (from < last ? toPosition(from, string) : last) | 0;
+  if (last < 0 || search === '') return last < 0 ? -1 : start;
+  for (let index = start, first = $charCode(search, 0); index >= 0; index--) {
+    if ($charCode(string, index) === first && occursAt(string, search, index)) return index;
   }
   return -1;
 });

@@ -5,7 +5,7 @@ import { throwRangeError } from '../objects/errors.js';
 import { toLowerCase, toUpperCase } from '../unicode/cases.js';
 import { collate } from '../unicode/collate.js';
 import { normalize } from '../unicode/normalize.js';
-import { codePointAt, isSurrogate, unitCount } from './characters.js';
+import { codePointAt, isSurrogate } from './characters.js';
 import { thisString } from './operations.js';
 
 /**
@@ -15,10 +15,10 @@ import { thisString } from './operations.js';
  */
 function findLoneSurrogate(string, start) {
   if (!$isWide(string)) return -1;
-  for (let index = start; index < $stringLength(string);) {
-    const point = codePointAt(string, index);
-    if (isSurrogate(point)) return index;
-    index += unitCount(point);
+  for (let index = start | 0; index < $stringLength(string); index++) {
+    if (!isSurrogate($charCode(string, index))) continue;
+    if (isSurrogate(codePointAt(string, index))) return index;
+    index++;
   }
   return -1;
 }

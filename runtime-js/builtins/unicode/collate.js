@@ -1,7 +1,7 @@
 // The order of `localeCompare`: base characters first, then accents, then case, as in the Unicode Collation Algorithm.
 // It has the root locale's order for ASCII and the common accents, and takes other characters by code point.
 
-import { isDigit } from '../strings/characters.js';
+import { isAsciiLetter, isDigit, unitAt } from '../strings/characters.js';
 import { lowerCasePoint } from './cases.js';
 import { POINT_MASK, combiningClass, decomposeCanonically } from './normalize.js';
 
@@ -77,22 +77,31 @@ function compareWeights(left, right) {
   return $arrayLength(left) - $arrayLength(right);
 }
 
+/** @param {number} unit ASCII, and not a capital. */
+function asciiWeight(unit) {
+  return isAsciiLetter(unit) || isDigit(unit) ? LETTERS + unit : weightIn(PUNCTUATION, unit);
+}
+
 /**
- * The order if the strings first differ in ASCII base characters, and otherwise 0.
+ * The order if it shows before a character that is not ASCII does, and otherwise NaN.
  * @param {string} left
  * @param {string} right
+ * @param {boolean} byCase
  */
-function compareAsciiBases(left, right) {
+function compareAscii(left, right, byCase) {
   const length = $min($stringLength(left), $stringLength(right));
+  let caseOrder = 0;
   for (let index = 0; index < length; index++) {
     const a = $charCode(left, index);
     const b = $charCode(right, index);
-    if ((a | b) >= 0x80) break;
+    if ((a | b) >= 0x80) return NaN;
     if (a === b) continue;
-    const order = weightIn(PUNCTUATION, lowerCasePoint(a)) - weightIn(PUNCTUATION, lowerCasePoint(b));
+    const order = asciiWeight(isAsciiLetter(a) ? a | 0x20 : a) - asciiWeight(isAsciiLetter(b) ? b | 0x20 : b);
     if (order !== 0) return order;
+    if (byCase && caseOrder === 0) caseOrder = b - a;
   }
-  return 0;
+  if (unitAt(left, length) >= 0x80 || unitAt(right, length) >= 0x80) return NaN;
+  return $stringLength(left) - $stringLength(right) || caseOrder;
 }
 
 /**
@@ -105,8 +114,8 @@ function compareAsciiBases(left, right) {
 export function collate(left, right, numeric, byAccent, byCase) {
   'use shared';
   if (left === right) return 0;
-  let order = numeric ? 0 : compareAsciiBases(left, right);
-  if (order === 0) {
+  let order = numeric ? NaN : compareAscii(left, right, byCase);
+  if (order !== order) {
     const a = sortKey(left, numeric);
     const b = sortKey(right, numeric);
     order = compareWeights(a.bases, b.bases);

@@ -16,6 +16,9 @@ import {
 const CLASS_SHIFT = 21;
 export const POINT_MASK = 0x1fffff;
 
+/** Spans that need work are taken together unless this many stable units lie between them. */
+const STABLE_GAP = 8;
+
 // Hangul syllables are composed by arithmetic.
 const SYLLABLES = 0xac00;
 const SYLLABLE_COUNT = 11172;
@@ -168,13 +171,32 @@ function compose(items) {
  * @param {boolean} compatible
  */
 export function normalize(string, composed, compatible) {
+  // A unit below this stays as it is unless a mark follows, and never joins what comes before it.
   const firstUnstable = compatible ? 0xa0 : composed ? 0x300 : 0xc0;
-  let stable = 0;
-  while (stable < $stringLength(string) && $charCode(string, stable) < firstUnstable) stable++;
-  if (stable === $stringLength(string)) return string;
+  const length = $stringLength(string);
+  let result = '';
+  let copied = 0;
+  for (let index = 0; index < length; index++) {
+    if ($charCode(string, index) < firstUnstable) continue;
+    const start = $max(index - 1, 0);
+    let end = index + 1;
+    for (; index < length && index < end + STABLE_GAP; index++) {
+      if ($charCode(string, index) >= firstUnstable) end = index + 1;
+    }
+    index = end;
 
-  const items = compatible ? decomposeCompatibly(string) : decomposeCanonically(string);
-  if (composed) compose(items);
+    const span = $slice(string, start, end);
+    const items = compatible ? decomposeCompatibly(span) : decomposeCanonically(span);
+    if (composed) compose(items);
+    result = result + $slice(string, copied, start) + stringOfItems(items);
+    copied = end;
+  }
+  return result + $slice(string, copied, length);
+}
+
+/** @param {number[]} items */
+function stringOfItems(items) {
+  'use shared';
   const builder = createBuilder($arrayLength(items));
   for (let index = 0; index < $arrayLength(items); index++) appendPoint(builder, $item(items, index) & POINT_MASK);
   return finish(builder);
