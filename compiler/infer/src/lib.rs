@@ -13,9 +13,9 @@ mod report;
 mod sets;
 mod types;
 
-use jz_ir::{Diagnostic, Module, Program, Settings};
+use jz_ir::{Module, Program, Settings};
 
-pub fn specialize(program: Program, settings: &Settings, _diagnostics: &mut Vec<Diagnostic>) -> Module {
+pub fn specialize(program: Program, settings: &Settings) -> Module {
     let mut analysis = analysis::Analysis::new(program);
     let roots = analysis.solve();
     let layouts = layouts::Layouts::choose(&mut analysis, &roots, settings.level);

@@ -1,7 +1,7 @@
 //! The fixpoint: a queue of instances, each with the instructions that need evaluating.
 
 use super::calls::Arguments;
-use super::objects::{Allocation, Object, Source};
+use super::objects::{Allocation, ENV, Object, Source};
 use super::{Analysis, Instance, InstanceId, Roots, Site};
 use crate::prepare::{Body, Position, Step};
 use crate::types::*;
@@ -132,6 +132,11 @@ impl Analysis {
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, value, &args),
             op => unreachable!("{op:?} in a generic function"),
         };
+        let result = if matches!(inst.op, Op::Generic(Generic::LoadVar(_))) {
+            self.as_used(body, value, result)
+        } else {
+            result
+        };
         let result = if result.has(HOLE) && is_initialized(body, value) { result.without(HOLE) } else { result };
         if !result.is_empty() && is_checked(body, self.current().position) {
             // The terminator was reached for the exception's sake, and has its other edge to take now.
@@ -139,6 +144,30 @@ impl Analysis {
             self.instances[instance].dirty.insert(position);
         }
         result
+    }
+
+    /// A pool of environments mixes the variables of different scopes, and so values with links to other scopes.
+    fn as_used(&mut self, body: &Body, loaded: Value, ty: Type) -> Type {
+        let envs = self.objects_where(ty, |kind| kind == ENV);
+        if envs.is_empty() || Type::objects(envs) == ty {
+            return ty;
+        }
+        // Only what is stored or passed along a jump can be either.
+        let values = &body.function.values;
+        let is_used_as = |is_env: bool| {
+            body.users[loaded].iter().all(|&user| match body.steps[user as usize] {
+                Step::Inst(user) => match values[user].op {
+                    Op::Generic(Generic::StoreVar(_)) => is_env && values[user].args[1] != loaded,
+                    op => is_env == matches!(op, Op::Generic(Generic::LoadVar(_) | Generic::NewClosure(_))),
+                },
+                Step::Terminator(_) => false,
+            })
+        };
+        match (is_used_as(true), is_used_as(false)) {
+            (true, _) => Type::objects(envs).with(ty.bits & UNDEFINED),
+            (_, true) => Type { objects: self.objects_where(ty, |kind| kind != ENV), ..ty },
+            _ => ty,
+        }
     }
 
     pub fn thrown_type(&mut self) -> Type {

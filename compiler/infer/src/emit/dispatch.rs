@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use super::operand::{Operand, Repr};
+use crate::analysis::objects::ENV;
 use crate::analysis::properties::Receiver;
 use jz_ir::{Block, Datum, Field, Heat, Kind, Prim, Terminator, Value};
 use std::collections::BTreeMap;
@@ -69,6 +70,8 @@ impl Builder<'_> {
             .filter_map(
                 |&(receiver, plan)| if let Receiver::Object(object) = receiver { Some((object, plan)) } else { None },
             )
+            // Inference can mix environments with values, but no value is one.
+            .filter(|&(object, _)| objects[object].kind != ENV)
             .partition(|&(object, _)| objects[object].members().is_some());
         let mut starts = BTreeMap::new();
         for &(pool, plan) in &pools {
@@ -84,8 +87,8 @@ impl Builder<'_> {
 
     /// Jumps to the block of the last run that starts at or below the selector.
     pub fn bisect(&mut self, selector: Value, runs: &[(u32, Block)]) {
-        if let [(_, only)] = runs {
-            return self.terminate(Terminator::Jump((*only).into()));
+        if runs.len() <= 1 {
+            return self.terminate(runs.first().map_or(Terminator::Unreachable, |run| Terminator::Jump(run.1.into())));
         }
         let (low, high) = runs.split_at(runs.len() / 2);
         let is_low = self.prim_with(Prim::I32LtU, selector, high[0].0 as i32);
