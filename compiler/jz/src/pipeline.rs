@@ -101,7 +101,7 @@ impl<'a> Compilation<'a> {
         if *emit == Emit::Inferred {
             return Some(as_text(jz_infer::report(program)));
         }
-        let mut module = jz_infer::specialize(program, settings, &mut self.diagnostics);
+        let mut module = jz_infer::specialize(program, settings);
         boundary.settle(&mut module);
         if settings.verify {
             verify_module("specialization", &module);

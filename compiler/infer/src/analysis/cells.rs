@@ -15,6 +15,7 @@ pub struct Content {
     pub value: Type,
     pub getters: SetId,
     pub setters: SetId,
+    pub may_lack_setter: bool,
     /// A bit for each [`Flags`] that the property can have. It never exists while this is zero.
     pub flags: u16,
     /// Whether the property can be missing from an object that the program has hold of.
@@ -34,6 +35,7 @@ impl Content {
             value: getter.without_objects(),
             getters: getter.objects,
             setters: setter.objects,
+            may_lack_setter: setter.has(crate::types::UNDEFINED),
             flags,
             ..Self::default()
         }
@@ -138,6 +140,7 @@ impl Analysis {
             value: join(self, a.value, b.value),
             getters: self.join_objects(a.getters, b.getters),
             setters: self.join_objects(a.setters, b.setters),
+            may_lack_setter: a.may_lack_setter || b.may_lack_setter,
             flags: a.flags | b.flags,
             absent: a.absent || b.absent,
             removed: a.removed || b.removed,

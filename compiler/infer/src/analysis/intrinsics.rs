@@ -125,7 +125,7 @@ impl Analysis {
                 let own = self.own_of_all(args[0], args[1]);
                 match intrinsic {
                     OwnGetter => Type::objects(own.getters).with(own.value.bits & UNDEFINED),
-                    _ => Type::objects(own.setters).with(UNDEFINED),
+                    _ => Type::objects(own.setters).with(if own.may_lack_setter { UNDEFINED } else { 0 }),
                 }
             }
             OwnKeys => {

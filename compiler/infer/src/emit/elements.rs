@@ -13,9 +13,9 @@ impl Builder<'_> {
     pub fn read_element(&mut self, access: &Access, from: Location, hit: Option<Datum>, miss: Miss, join: &mut Join) {
         // Merging a reference with undefined costs nothing, so there is no reason to bet against it.
         let heat = if join.ty.has_number() { access.miss } else { Heat::Cold };
+        let object = self.get(access.object, Repr::Ref);
         let (index, outside) = self.check_bounds(access, from, miss != Miss::Never, heat);
         let on_hole = if from == Location::Item { self.miss_on_hole(access, miss) } else { miss };
-        let object = self.get(access.object, Repr::Ref);
         if let Some(outside) = outside {
             self.aside(outside, |this| {
                 // An array that inference cannot prove dense nearly always is.
