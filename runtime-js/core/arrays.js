@@ -5,11 +5,10 @@ import {
   CAPACITY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ITEMS, KIND_SHIFT, STORAGE, TABLE_ENTRIES, TABLE_LIVE,
 } from './cells.js';
 import { toIndex } from './keys.js';
-import { fillValues, newObject, newStorage } from './objects.js';
+import { MAX_CAPACITY, fillValues, newObject, newStorage } from './objects.js';
 import { PLAIN, put } from './properties.js';
 import { entriesEnd, entryKey, entryValue, removeEntry } from './tables.js';
 
-const MAX_CREATED_DENSE = 1 << 27;
 const MAX_STRETCHED_DENSE = 1 << 25;
 /** How far past twice its count an element may lie and still be dense. */
 const MAX_GAP = 1024;
@@ -39,7 +38,7 @@ function holes(count) {
 /** @param {u32} layout @param {ref} proto @param {u32} length @returns {ref} */
 export function createArray(layout, proto, length) {
   'use quiet';
-  const count = length > MAX_CREATED_DENSE ? 0 : length;
+  const count = length > MAX_CAPACITY ? 0 : length;
   const array = adoptStorage(layout, proto, holes(count), count);
   array.$Length = length;
   return array;
@@ -75,7 +74,8 @@ function moveValues(to, from, count) {
 
 /** @param {ref} target @param {u32} to @param {ref} source @param {u32} from @param {u32} count */
 export function copyItems(target, to, source, from, count) {
-  if (target === source && to === 0 && from + count === source.$Count && from < count >>> 5) {
+  const dropsFront = target === source && to === 0 && from + count === source.$Count;
+  if (dropsFront && from !== 0 && from < count >>> 5 && count < MAX_CAPACITY >>> 1) {
     advanceStorage(target, from, count);
     return;
   }
@@ -87,7 +87,7 @@ export function copyItems(target, to, source, from, count) {
  * @param {ref} array @param {u32} dropped @param {u32} kept
  */
 function advanceStorage(array, dropped, kept) {
-  if (array.$Count + dropped > array.$Storage.$Capacity) growStorage(array, 0);
+  if (array.$Count + dropped > array.$Storage.$Capacity) growStorage(array, array.$Count + dropped);
   const old = array.$Storage;
   const storage = old + (dropped << 3);
   moveValues(storage + ITEMS + (kept << 3), old + ITEMS + (kept << 3), dropped);
@@ -101,7 +101,8 @@ export function growStorage(array, needed) {
   'use cold';
   const count = array.$Count;
   const roomy = count + (count < MAX_STRETCHED_DENSE ? count : count >>> 2) + 5;
-  const capacity = needed > roomy ? needed : roomy;
+  let capacity = roomy > MAX_CAPACITY && count < MAX_CAPACITY ? MAX_CAPACITY : roomy;
+  if (needed > capacity) capacity = needed;
   const storage = newStorage(capacity);
   moveValues(storage + ITEMS, array.$Storage + ITEMS, count);
   fillValues(storage + ITEMS + (count << 3), storage + ITEMS + (capacity << 3), $hole());
@@ -122,14 +123,14 @@ export function makeDense(array, index) {
   if (index < count) return true;
   const length = array.$Length;
   const table = array.$Table;
-  const isNear = index - count <= count + MAX_GAP;
+  const isNear = index - count <= count + MAX_GAP && index < MAX_CAPACITY;
   if (table === undefined || count === length) {
     if (isNear) stretch(array, index + 1);
     return isNear;
   }
   // Sparse elements move in all at once, so that filling an array in any order takes linear time.
   const end = index < length ? length : index + 1;
-  if (end >>> MAX_SPARSITY_SHIFT > count + $loadU32(table, TABLE_LIVE) + MAX_GAP) return false;
+  if (end > MAX_CAPACITY || end >>> MAX_SPARSITY_SHIFT > count + $loadU32(table, TABLE_LIVE) + MAX_GAP) return false;
   stretch(array, end);
   for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
     const at = toIndex(entryKey(entry));
@@ -144,13 +145,25 @@ export function makeDense(array, index) {
 export function append(array, value) {
   const count = array.$Count;
   if (count !== array.$Length) {
-    put(array, $f64_convert_i32_u(array.$Length), value);
+    appendSparse(array, value);
     return;
   }
   if (count === array.$Storage.$Capacity) growStorage(array, 0);
   $setItem(array.$Storage, count, value);
   array.$Count = count + 1;
   array.$Length = count + 1;
+}
+
+/** @param {ref} array @param {any} value */
+export function appendSparse(array, value) {
+  'use cold';
+  put(array, $f64_convert_i32_u(array.$Length), value);
+}
+
+/** Takes the place of `appendSparse` in a module where nothing could read the element. @param {ref} array @param {any} _value */
+export function appendUnread(array, _value) {
+  'use cold';
+  array.$Length++;
 }
 
 /** @param {ref} array @param {u32} length */

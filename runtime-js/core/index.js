@@ -1,7 +1,9 @@
 // The intrinsics, the allocator and the collector, over raw memory. See docs/runtime-core.md.
 
 export { allocate, bump, collectGarbage, limit, refill } from './allocator.js';
-export { append, collectArguments, copyItems, createArray, growStorage, setArrayLength } from './arrays.js';
+export {
+  append, appendSparse, appendUnread, collectArguments, copyItems, createArray, growStorage, setArrayLength,
+} from './arrays.js';
 export {
   bufferLength, copyBytes, createBuffer, createView, element, fillBytes, resizeBuffer, setElement, viewLength,
   viewOffset,

@@ -77,12 +77,16 @@ export function findSlot(object, key, hash) {
   const count = $loadU16(object, DETAIL);
   const buckets = keys + KEYS + (count << 2);
   if ($loadU32(keys, KEYS_MASK) === 0) hashKeys(keys, count, buckets);
-  for (; ; hash++) {
-    const slot = $loadU16(buckets + ((hash & $loadU32(keys, KEYS_MASK)) << 1)) - 1;
+  for (let probe = hash; ; probe++) {
+    const slot = $loadU16(buckets + ((probe & $loadU32(keys, KEYS_MASK)) << 1)) - 1;
     if (slot === -1) return slot;
     // A key from the source is the very cell that the layout has.
     const cell = $loadU32(keys + (slot << 2), KEYS) & -8;
-    if ((!$is_number(key) && cell === $unbox_ref(key)) || sameKey(slotKey(keys, slot), key)) return slot;
+    if (!$is_number(key)) {
+      if (cell === $unbox_ref(key)) return slot;
+      if ($loadU32(cell, HASH) !== hash) continue;
+    }
+    if (sameKey(slotKey(keys, slot), key)) return slot;
   }
 }
 

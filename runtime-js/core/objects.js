@@ -6,7 +6,8 @@ import {
 } from './cells.js';
 import { outOfMemoryError } from './errors.js';
 
-const MAX_CAPACITY = 1 << 28;
+/** Inference relies on this bound for the count of an array. */
+export const MAX_CAPACITY = 1 << 27;
 
 /** @param {u32} start @param {u32} end @param {any} value */
 export function fillValues(start, end, value) {

@@ -51,7 +51,8 @@ export function findEntry(object, key, hash) {
     const number = $loadU32(buckets + ((probe & mask) << 2));
     if (number === 0) return 0;
     const entry = table + (TABLE_ENTRIES - ENTRY_SIZE) + number * ENTRY_SIZE;
-    if ($loadU32(entry, ENTRY_HASH) === hash && sameKey(entryKey(entry), key)) return entry;
+    if ($loadU32(entry, ENTRY_HASH) !== hash) continue;
+    if ($loadU64(entry, ENTRY_KEY) === $any_bits(key) || sameKey(entryKey(entry), key)) return entry;
   }
 }
 

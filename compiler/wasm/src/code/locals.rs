@@ -105,12 +105,7 @@ impl Locals {
                     edge.args.clear();
                     let target = &function.blocks[edge.block];
                     match &target.terminator {
-                        // The heat of the target is a hint for the branch.
-                        Terminator::Jump(onward)
-                            if steps[edge.block].is_empty() && target.heat <= function.blocks[onward.block].heat =>
-                        {
-                            *edge = onward.clone();
-                        }
+                        Terminator::Jump(onward) if steps[edge.block].is_empty() => *edge = onward.clone(),
                         _ => break,
                     }
                 }

@@ -19,10 +19,11 @@ pub fn body(plan: &Plan, indices: &mut Indices, lowered: Lowered) -> Body {
     let cfg = Cfg::new(&function);
     let mut steps = schedule::schedule(&function, &cfg);
     let mut locals = locals::Locals::assign(&function, &cfg, &steps);
+    let cold_edges = structure::cold_edges(&function);
     // From here on values are in locals, so the graph may change in ways that break dominance.
     locals.drop_idle_moves(&mut function, &steps);
     reducible::make_reducible(&mut function, &mut locals, &mut steps);
-    let items = structure::structure(&mut function, &steps);
+    let items = structure::structure(&mut function, &steps, cold_edges);
     emit::emit(plan, indices, &function, &steps, &locals, &items, lowered.tail_calls)
 }
 

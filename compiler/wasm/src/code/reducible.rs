@@ -59,7 +59,6 @@ fn dispatch(
         let gate = function.add_block();
         let number = function.make(Op::Const(Const::I32(number)), &[], Ty::I32, Pos::NONE);
         function.blocks[gate].params = function.blocks[entry].params.clone();
-        function.blocks[gate].heat = function.blocks[entry].heat;
         function.blocks[gate].terminator = Terminator::Jump(Edge::new(dispatcher, &[number]));
         gates.push(gate);
     }

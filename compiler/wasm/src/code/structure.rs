@@ -48,6 +48,7 @@ enum Task {
 struct Structurer<'a> {
     function: &'a Function,
     cfg: Cfg,
+    cold_edges: SecondaryMap<Block, [bool; 2]>,
     is_header: SecondaryMap<Block, bool>,
     is_follower: SecondaryMap<Block, bool>,
     /// In order, the blocks that follow a block's code, and those that follow its loop.
@@ -56,7 +57,18 @@ struct Structurer<'a> {
     items: Vec<Item>,
 }
 
-pub fn structure(function: &mut Function, steps: &Steps) -> Vec<Item> {
+/// Which edges of each branch are seldom taken. The empty blocks that say so are gone before structuring.
+pub fn cold_edges(function: &Function) -> SecondaryMap<Block, [bool; 2]> {
+    let mut cold = SecondaryMap::new();
+    for (block, data) in &function.blocks {
+        if let Terminator::Branch(_, edges) = &data.terminator {
+            cold[block] = edges.each_ref().map(|edge| function.blocks[edge.block].heat != Heat::Normal);
+        }
+    }
+    cold
+}
+
+pub fn structure(function: &mut Function, steps: &Steps, cold_edges: SecondaryMap<Block, [bool; 2]>) -> Vec<Item> {
     split_switch_edges(function);
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
@@ -78,7 +90,8 @@ pub fn structure(function: &mut Function, steps: &Steps) -> Vec<Item> {
         }
     }
     let tasks = vec![Task::Tree(Function::ENTRY, None)];
-    let mut structurer = Structurer { function, cfg, is_header, is_follower, followers, tasks, items: Vec::new() };
+    let mut structurer =
+        Structurer { function, cfg, cold_edges, is_header, is_follower, followers, tasks, items: Vec::new() };
     while let Some(task) = structurer.tasks.pop() {
         structurer.perform(task);
     }
@@ -178,17 +191,17 @@ impl Structurer<'_> {
     fn branch(&mut self, block: Block, edges: &[Edge; 2], next: Option<Block>) {
         let bare = |edge: &Edge| self.label(block, edge.block).filter(|_| edge.args.is_empty());
         let falls = |edge: &Edge| next.is_some() && bare(edge) == next.map(Label::Before);
-        let heat = |edge: &Edge| self.function.blocks[edge.block].heat;
+        let cold = self.cold_edges[block];
         let ends = |edge: &Edge| self.function.blocks[edge.block].terminator.edges().is_empty();
         // The edge that is tested for: one that `br_if` can take, or else the one that makes the shorter `if`.
-        let rank = |edge: &Edge| {
+        let rank = |side: usize| {
+            let edge = &edges[side];
             let is_labelled = self.label(block, edge.block).is_some();
-            (!falls(edge), bare(edge).is_some(), heat(edge) != Heat::Normal, is_labelled || ends(edge))
+            (!falls(edge), bare(edge).is_some(), cold[side], is_labelled || ends(edge))
         };
-        let negate = rank(&edges[1]) > rank(&edges[0]);
+        let negate = rank(1) > rank(0);
         let (taken, other) = (&edges[usize::from(negate)], &edges[usize::from(!negate)]);
-        let is_cold = |edge: &Edge| heat(edge) != Heat::Normal;
-        let hint = (is_cold(taken) != is_cold(other)).then(|| is_cold(other));
+        let hint = (cold[0] != cold[1]).then_some(cold[usize::from(!negate)]);
         let (label, other_falls) = (bare(taken), falls(other));
         self.items.push(Item::Code { block, negate });
         if let Some(label) = label {

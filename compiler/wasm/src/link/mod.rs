@@ -47,7 +47,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(mut module: Module, settings: &'a Settings) -> Result<Self, Box<Diagnostic>> {
-        let (mut exports, coarse) = survey(&module, settings);
+        let (mut exports, coarse) = survey_without_tables(&mut module, settings);
         fold::fold(&mut module, &coarse, settings);
         let roots = |exports: &[(String, FuncId)], module: &Module| -> Vec<_> {
             exports.iter().map(|export| export.1).chain(module.start).collect()
@@ -147,6 +147,20 @@ pub fn helper(program: &Program, op: Op, operands: usize, compact: bool) -> Opti
         _ => return None,
     };
     Some(program.core_function(name))
+}
+
+/// Appending to a sparse array would bring in all the code for property tables. If nothing else does, then nothing
+/// can read the element either, and only the length has to change.
+fn survey_without_tables(module: &mut Module, settings: &Settings) -> (Vec<(String, FuncId)>, Reach) {
+    let Some(&sparse) = module.program.core_functions.get("appendSparse") else { return survey(module, settings) };
+    let unread = module.program.functions[module.program.core_function("appendUnread")].clone();
+    let full = std::mem::replace(&mut module.program.functions[sparse], unread);
+    let surveyed = survey(module, settings);
+    if !surveyed.1.found.reads_keys || !surveyed.1.functions.contains(&sparse) {
+        return surveyed;
+    }
+    module.program.functions[sparse] = full;
+    survey(module, settings)
 }
 
 /// Settles the exports, some of which depend on what the others do, and finds all that they could reach.

@@ -14,8 +14,9 @@ use crate::clean;
 use crate::link::{Callee, Convention, Plan, is_compact};
 use builder::Builder;
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::Cfg;
+use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::{Block, Const, Edge, FuncId, Function, Heat, Inst, Op, Prim, Raw, Terminator, Ty, Value, Values};
+use rustc_hash::FxHashMap;
 
 pub struct Lowered {
     pub function: Function,
@@ -31,6 +32,11 @@ struct Lowerer<'a> {
     convention: Convention,
     out: Builder,
     values: SecondaryMap<Value, Option<Value>>,
+    dominators: Dominators,
+    /// The block of the source that is being lowered.
+    block: Block,
+    /// The latest `WrapInteger` of each double, and its block. A bounds check has computed most of them already.
+    wrapped: FxHashMap<Value, (Value, Block)>,
     /// Whether the current block prefers calls to expansions.
     compact: bool,
     /// Where the current instruction goes if it throws.
@@ -54,12 +60,16 @@ enum Handler {
 pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
     let source = &plan.module.program.functions[id];
     let convention = plan.calls.of(Callee::Direct(id));
+    let cfg = Cfg::new(source);
     let mut lowerer = Lowerer {
         plan,
         source,
         convention,
         out: Builder::new(source),
         values: SecondaryMap::with_capacity(source.values.len()),
+        dominators: Dominators::new(&cfg),
+        block: Function::ENTRY,
+        wrapped: FxHashMap::default(),
         compact: false,
         handler: Handler::Caller,
         unwind: None,
@@ -67,7 +77,6 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         top: None,
         safepoints: Vec::new(),
     };
-    let cfg = Cfg::new(source);
     for &block in &cfg.order {
         for &param in &source.blocks[block].params {
             lowerer.values[param] = Some(lowerer.out.function.add_param(block, source.ty(param)));
@@ -117,6 +126,7 @@ impl Lowerer<'_> {
 
     fn block(&mut self, block: Block) {
         let data = &self.source.blocks[block];
+        self.block = block;
         self.compact = is_compact(self.plan.settings, self.source, data.heat);
         for (index, &value) in data.insts.iter().enumerate() {
             let inst = &self.source.values[value];

@@ -15,7 +15,7 @@ impl Lowerer<'_> {
         let (cells, x) = (&self.plan.cells, args[0]);
         match prim {
             ToInt32 => self.to_int32(x),
-            WrapInteger => self.wrap_integer(x),
+            WrapInteger => self.wrap_once(x),
             ClampU8 => {
                 let rounded = self.wrap_integer(x);
                 let (zero, max) = (self.out.f64(0.0), self.out.f64(255.0));
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
                 self.out.prim(F64Lt, &[zero, magnitude])
             }
             IndexInBounds => {
-                let index = self.wrap_integer(x);
+                let index = self.wrap_once(x);
                 let exact = self.out.prim(F64ConvertI32S, &[index]);
                 let tests = [self.out.prim(F64Eq, &[exact, x]), self.out.prim(I32LtU, &[index, args[1]])];
                 self.out.prim(I32And, &tests)
@@ -98,6 +98,17 @@ impl Lowerer<'_> {
         let (address, tag) = (self.out.prim(I64ExtendI32U, &[cell]), self.out.i64(self.plan.cells.boxed(0)));
         let bits = self.out.prim(I64Or, &[address, tag]);
         self.out.cast(bits, Ty::Any)
+    }
+
+    fn wrap_once(&mut self, x: Value) -> Value {
+        match self.wrapped.get(&x) {
+            Some(&(integer, block)) if self.dominators.dominates(block, self.block) => integer,
+            _ => {
+                let integer = self.wrap_integer(x);
+                self.wrapped.insert(x, (integer, self.block));
+                integer
+            }
+        }
     }
 
     fn wrap_integer(&mut self, x: Value) -> Value {

@@ -4,6 +4,8 @@
 //!   whichever should run less often, so a loop that allocates only on a cold path stores nothing on the hot one.
 //! - A safepoint passes the end of its highest live slot as the top. Each slot below must be zero or have been below
 //!   the top at every safepoint since it was stored, or it may point at a freed cell; the others are zeroed.
+//! - Values that cross very many safepoints are *pinned*: their slots come first, are zeroed on entry and stay below
+//!   the top. That keeps the work linear in a huge function.
 
 use crate::cells::VALUE;
 use crate::link::Plan;
@@ -13,8 +15,12 @@ use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
 use jz_ir::{Block, Const, Function, Heat, Level, Op, Pos, Prim, Raw, Ty, Value, Values, Width};
 
+/// A value that crosses more safepoints than this is pinned.
+const MAX_CROSSED: usize = 256;
+
 #[derive(Clone, Default)]
 struct Safepoint {
+    pinned: u32,
     /// The slots of the values that are live across it, in order.
     live: Vec<u32>,
     /// Those of the values that are not in place yet.
@@ -23,7 +29,7 @@ struct Safepoint {
 
 impl Safepoint {
     fn height(&self) -> u32 {
-        self.live.last().map_or(0, |slot| slot + 1)
+        self.live.last().map_or(self.pinned, |slot| slot + 1)
     }
 }
 
@@ -34,6 +40,7 @@ struct Frame {
     index_of: SecondaryMap<Value, Option<usize>>,
     /// The slots of the values that are stored where they are defined.
     eager: SecondaryMap<Value, Option<u32>>,
+    pinned: u32,
     slots: u32,
 }
 
@@ -69,6 +76,10 @@ pub fn place(function: &mut Function, plan: &Plan, top: Value, safepoints: &[Val
         }
         function.blocks[block].insts = insts;
     }
+    let zeroing: Vec<_> = (0..frame.pinned).flat_map(|slot| spill(function, plan, top, slot * VALUE, None)).collect();
+    let entry = &mut function.blocks[Function::ENTRY].insts;
+    let start = entry.iter().position(|&inst| inst == top).map_or(0, |at| at + 1);
+    entry.splice(start..start, zeroing);
     frame.slots * VALUE
 }
 
@@ -146,15 +157,22 @@ fn assign(function: &Function, plan: &Plan, cfg: &Cfg, safepoints: &[Value]) -> 
         _ if for_size => 1.0,
         _ => 0.125,
     };
-    frame.safepoints.resize(places.len(), Safepoint::default());
+    let before = |position: u32| places.partition_point(|place| place.0 < position);
+    let crossed = |value: Value| spans[value].iter().map(|&(start, end)| before(start)..before(end));
     let mut packer = Packer::default();
+    for &(value, _) in &traced {
+        if crossed(value).map(|range| range.len()).sum::<usize>() > MAX_CROSSED {
+            frame.eager[value] = Some(packer.place(&spans[value]));
+        }
+    }
+    frame.pinned = std::mem::take(&mut packer).places();
+    frame.safepoints.resize(places.len(), Safepoint { pinned: frame.pinned, ..Safepoint::default() });
     for (value, home) in traced {
-        let before = |position: u32| places.partition_point(|place| place.0 < position);
-        let crossed: Vec<_> = spans[value].iter().flat_map(|&(start, end)| before(start)..before(end)).collect();
-        if crossed.is_empty() {
+        if frame.eager[value].is_some() || crossed(value).all(|range| range.is_empty()) {
             continue;
         }
-        let slot = packer.place(&spans[value]);
+        let crossed: Vec<_> = crossed(value).flatten().collect();
+        let slot = frame.pinned + packer.place(&spans[value]);
         let (mut stores, mut lazy_cost) = (Vec::<usize>::new(), 0.0);
         for &index in &crossed {
             frame.safepoints[index].live.push(slot);
@@ -172,14 +190,14 @@ fn assign(function: &Function, plan: &Plan, cfg: &Cfg, safepoints: &[Value]) -> 
         }
     }
     frame.safepoints.iter_mut().for_each(|safepoint| safepoint.live.sort_unstable());
-    frame.slots = packer.places();
+    frame.slots = frame.pinned + packer.places();
     frame
 }
 
 /// How many slots, from the first, are safe for the collector to read on every path into each block.
 fn valid_heights(function: &Function, cfg: &Cfg, frame: &Frame) -> SecondaryMap<Block, u32> {
     let mut heights = SecondaryMap::with_default(frame.slots);
-    heights[Function::ENTRY] = 0;
+    heights[Function::ENTRY] = frame.pinned;
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &block in &cfg.order {
