@@ -1,7 +1,7 @@
 // https://tc39.es/ecma262/#sec-json.stringify
 
 import { BIGINT_OBJECT, BOOLEAN_OBJECT, NUMBER_OBJECT, OBJECT, RAW_JSON, STRING_OBJECT } from '../kinds.js';
-import { numberToString } from '../numbers/print.js';
+import { appendNumber } from '../numbers/print.js';
 import { keyToValue, toIntegerOrInfinity } from '../objects/conversions.js';
 import { throwTypeError } from '../objects/errors.js';
 import { isArray, isOwnEnumerable, lengthOfArrayLike, ownKeys } from '../objects/properties.js';
@@ -190,7 +190,7 @@ function writeObject(writer, object) {
 function write(writer, value) {
   const { builder } = writer;
   if (typeof value === 'string') appendQuoted(builder, value);
-  else if (typeof value === 'number') appendString(builder, $abs(value) < Infinity ? numberToString(value) : 'null');
+  else if (typeof value === 'number' && $abs(value) < Infinity) appendNumber(builder, value);
   else if (typeof value === 'bigint') throwTypeError('Do not know how to serialize a BigInt');
   else if ($kind(value) === RAW_JSON) appendString(builder, value.rawJSON);
   else if ($isObject(value)) writeObject(writer, value);

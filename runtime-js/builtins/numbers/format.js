@@ -4,7 +4,7 @@ import { padWithZeros } from '../strings/operations.js';
 import { createBytes } from '../strings/units.js';
 import { binaryExponent, powerOfTwo, productError, smallPower } from './binary.js';
 import { expand, expandedDigit } from './exact.js';
-import { decimalPoint, exponentSuffix, numberToString, shortestDigits } from './print.js';
+import { decimalPoint, int32ToString, numberToString, shortestDigits } from './print.js';
 
 /**
  * The first `count` digits of the last expansion, rounded half up. A carry out of them makes one more.
@@ -82,7 +82,7 @@ export function formatPrecision(x, precision, scientific) {
     digits = $slice(digits, 0, precision);
   }
   if (!scientific && exponent >= -6 && exponent < precision) return withPoint(digits, precision - 1 - exponent);
-  return withPoint(digits, $stringLength(digits) - 1) + exponentSuffix(exponent);
+  return withPoint(digits, $stringLength(digits) - 1) + (exponent < 0 ? 'e' : 'e+') + int32ToString(exponent | 0);
 }
 
 /**

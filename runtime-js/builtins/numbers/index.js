@@ -9,7 +9,7 @@ import { prototypeFromConstructor } from '../objects/properties.js';
 import { skipLeadingSpace, unitAt } from '../strings/characters.js';
 import { formatFixed, formatGrouped, formatPrecision, formatRadix, formatWord } from './format.js';
 import { scanDecimal, scanInteger, scanSignedDecimal, scannedEnd } from './parse.js';
-import { numberToString } from './print.js';
+import { nonFiniteToString, numberToString } from './print.js';
 
 /** @param {number} x */
 function isFiniteNumber(x) {
@@ -110,11 +110,6 @@ function thisNumberValue(value) {
  */
 function withSign(x, magnitude) {
   return x < 0 ? `-${magnitude}` : magnitude;
-}
-
-/** @param {number} x */
-function nonFiniteToString(x) {
-  return x !== x ? 'NaN' : x < 0 ? '-Infinity' : 'Infinity';
 }
 
 // https://tc39.es/ecma262/#sec-number.prototype.toexponential

@@ -4,6 +4,8 @@
 // The candidates are those of Giulietti's "The Schubfach way to render doubles". In place of its table of powers, they
 // are tested in double-double arithmetic, and against the exact expansion when that is too close to call.
 
+import { UINT16_ARRAY } from '../kinds.js';
+import { reserve } from '../strings/builder.js';
 import { createBytes } from '../strings/units.js';
 import { binaryExponent, powerOfTwo, scaledTail, significand, timesPowerOfFive } from './binary.js';
 import { compareExactly } from './exact.js';
@@ -22,8 +24,16 @@ function writeDigits(value, end, count) {
   const padded = (end - count) | 0;
   let rest = value >>> 0;
   let start = end | 0;
+  while (rest >= 100) {
+    const hundredth = $mulHigh(rest, 0x51eb851f) >>> 5;
+    const pair = (rest - hundredth * 100) & 127;
+    const tens = (pair * 103) >> 10;
+    start = (start - 2) | 0;
+    $write(text, start, UINT16_ARRAY, 0x3030 + tens + ((pair - tens * 10) << 8));
+    rest = hundredth;
+  }
   while (rest !== 0 || start > padded) {
-    const tenth = $mulHigh(rest, 0xcccccccd) >>> 3;
+    const tenth = $imul(rest, 103) >> 10;
     start = (start - 1) | 0;
     $setElement(text, start, 0x30 + rest - tenth * 10);
     rest = tenth;
@@ -44,18 +54,41 @@ function writeLong(upper, lower) {
 }
 
 /** @param {number} x A 32-bit integer. */
+function writeInt32(x) {
+  'use inline';
+  let start = writeDigits($abs(x), DIGITS_END, 1);
+  if (x < 0) $setElement(text, --start, 0x2d);
+  return start;
+}
+
+/** @param {number} x A 32-bit integer. */
 export function int32ToString(x) {
   'use shared';
-  if (x >>> 0 < 10) return $charString(0x30 + x);
-  let start = writeDigits($abs(x), DIGITS_END, 0);
-  if (x < 0) $setElement(text, --start, 0x2d);
-  return $stringFromUnits(text, start, DIGITS_END);
+  return x >>> 0 < 10 ? $charString(0x30 + x) : $stringFromUnits(text, writeInt32(x), DIGITS_END);
 }
 
 /** @param {number} x */
 export function numberToString(x) {
   'use inline';
   return (x | 0) === x ? int32ToString(x | 0) : doubleToString(x);
+}
+
+/**
+ * @param {import('../strings/builder.js').Builder} builder
+ * @param {number} x Finite.
+ */
+export function appendNumber(builder, x) {
+  'use shared';
+  const isInt32 = (x | 0) === x;
+  const start = isInt32 ? writeInt32(x | 0) : writeDouble(x);
+  const end = isInt32 ? DIGITS_END : digitsEnd;
+  reserve(builder, end - start);
+  const { units } = builder;
+  let length = builder.length | 0;
+  for (let index = start; index < end; index++, length = (length + 1) | 0) {
+    $setElement(units, length, $element(text, index));
+  }
+  builder.length = length;
 }
 
 /** The `n` of the specification for the last result of `writeShortest`: how many digits stand before the point. */
@@ -152,9 +185,23 @@ function writeShortDecimal(x) {
 /** @param {number} x Not zero. */
 function doubleToString(x) {
   'use shared';
-  if (x !== x) return 'NaN';
+  if (!($abs(x) < Infinity)) return nonFiniteToString(x);
+  const start = writeDouble(x);
+  return $stringFromUnits(text, start, digitsEnd);
+}
+
+/** @param {number} x */
+export function nonFiniteToString(x) {
+  return x !== x ? 'NaN' : x < 0 ? '-Infinity' : 'Infinity';
+}
+
+/**
+ * Leaves the whole text in `text`, from the result up to `digitsEnd`.
+ * @param {number} x Finite, and not zero.
+ */
+function writeDouble(x) {
+  'use shared';
   const magnitude = $abs(x);
-  if (magnitude === Infinity) return x < 0 ? '-Infinity' : 'Infinity';
   let start = writeShortDecimal(magnitude);
   if (start < 0) start = writeShortest(magnitude);
   let end = digitsEnd;
@@ -169,12 +216,13 @@ function doubleToString(x) {
     $setElement(text, start + point, 0x2e);
   }
   if (x < 0) $setElement(text, --start, 0x2d);
-  const digits = $stringFromUnits(text, start, end);
-  return scientific ? digits + exponentSuffix(decimalPoint - 1) : digits;
-}
-
-/** @param {number} exponent */
-export function exponentSuffix(exponent) {
-  'use shared';
-  return (exponent < 0 ? 'e' : 'e+') + int32ToString(exponent);
+  if (scientific) {
+    const exponent = $abs(decimalPoint - 1);
+    $setElement(text, end, 0x65);
+    $setElement(text, end + 1, decimalPoint < 0 ? 0x2d : 0x2b);
+    end += exponent < 10 ? 3 : exponent < 100 ? 4 : 5;
+    writeDigits(exponent, end, 0);
+  }
+  digitsEnd = end | 0;
+  return start | 0;
 }
