@@ -1,5 +1,6 @@
 //! The cheap simplifications that run between all other passes, repeated until they find nothing.
 
+mod characters;
 pub mod constants;
 pub mod dead;
 mod exceptions;
@@ -84,6 +85,6 @@ fn reshape(function: &mut Function, cx: &Context, cfg: &mut Cfg) -> Outcome {
         flow::simplify(function, cfg);
         reveals = true;
     }
-    reveals = reveals || params::convert_early(function, cfg);
+    reveals = reveals || params::convert_early(function, cfg) || characters::run(function, cx, cfg);
     Outcome { changed: reveals || flow.changed, reveals }
 }
