@@ -91,13 +91,20 @@ impl<'a> Context<'a> {
 
     /// Runs a pass, and the verifier if the settings ask for it. Returns whether anything changed.
     pub fn run(&mut self, pass: Pass, function: &mut Function) -> bool {
+        self.verify(function, "before", pass);
         let changed = (pass.run)(function, self);
+        if changed {
+            self.verify(function, "after", pass);
+        }
+        changed
+    }
+
+    fn verify(&self, function: &Function, when: &str, pass: Pass) {
         if self.settings.verify
             && let Err(error) = verify::verify_typed(self.module, function)
         {
-            panic!("invalid IR after `{}`: {error}", pass.name);
+            panic!("invalid IR {when} `{}`: {error}", pass.name);
         }
-        changed
     }
 
     /// Takes a function out of the module for `transform` to work on, and puts it back.
