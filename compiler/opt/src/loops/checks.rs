@@ -1,8 +1,10 @@
-//! Makes one guard of those in a block that check the same index at different constant offsets.
+//! Drops the bounds checks that ranges prove, and makes one guard of those in a block that check the same index at
+//! different constant offsets.
 
 use super::edit::Cursor;
 use super::induction::Forms;
 use super::linear::Linear;
+use crate::tracks::ranges::Ranges;
 use jz_ir::cfg::Cfg;
 use jz_ir::{Function, Op, OrderedMap, Prim, Ty, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +29,16 @@ pub fn bounds_check(function: &Function, value: Value) -> Option<(Value, Value)>
     let inst = &function.values[value];
     let test = &function.values[*inst.args.first().filter(|_| inst.op == Op::Guard)?];
     (test.op == Op::Prim(Prim::I32LtU)).then(|| (test.args[0], test.args[1]))
+}
+
+/// Value numbering since narrowing may have shown that a loop tests the very length that an index is checked against.
+pub fn fold_proven(function: &mut Function, cfg: &Cfg, ranges: &Ranges) {
+    for &value in cfg.order.iter().flat_map(|&block| &function.blocks[block].insts) {
+        let inst = &mut function.values[value];
+        if inst.op == Op::Prim(Prim::I32LtU) && ranges.of(value).constant() == Some(1.0) {
+            (inst.op, inst.args) = (Op::Const(jz_ir::Const::I32(1)), Default::default());
+        }
+    }
 }
 
 pub fn merge(function: &mut Function, cfg: &Cfg) {

@@ -9,6 +9,7 @@ pub mod induction;
 pub mod linear;
 mod predicate;
 pub mod reduction;
+pub mod remainders;
 pub mod shape;
 
 use crate::Effects;
@@ -23,6 +24,7 @@ pub fn reduce_guards(function: &mut Function, effects: &Effects) -> bool {
     let entered = shape::test_before_entry(function, &graph);
     let graph = Graph::canonical(function);
     let ranges = Ranges::proven(function, &graph);
+    checks::fold_proven(function, &graph.cfg, &ranges);
     predicate::hoist_guards(function, &graph, &ranges, effects, &entered);
     carry::carry_stores(function, &graph, effects, &entered);
     true

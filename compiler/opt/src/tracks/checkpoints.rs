@@ -11,7 +11,7 @@ use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Const, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value, Values};
 
 /// Checkpoints may hold this many operands for each value of the function.
-const OPERANDS_PER_VALUE: usize = 24;
+const OPERANDS_PER_VALUE: usize = 48;
 /// Engines limit the parameters of a function, and the cold track takes the live values so.
 const MOST_LIVE: usize = 160;
 

@@ -51,7 +51,7 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
     let is_needed = needed_by_hot_code(hot, &Cfg::new(hot));
     hot.blocks
         .values_mut()
-        .for_each(|data| data.insts.retain(|&value| is_needed[value] || !hot.values[value].op.is_pure()));
+        .for_each(|data| data.insts.retain(|&value| is_needed[value] || !hot.values[value].op.is_removable()));
     Some(id)
 }
 
@@ -62,6 +62,8 @@ fn needed_by_hot_code(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, boo
         data.terminator.uses().for_each(|value| is_needed[value] = true);
         for &value in data.insts.iter().rev() {
             let inst = &function.values[value];
+            // A `Check` watches the last instruction.
+            is_needed[value] |= matches!(data.terminator, Terminator::Check(_)) && data.insts.last() == Some(&value);
             if is_needed[value] || !inst.op.is_removable() && !matches!(inst.op, Op::Checkpoint(_)) {
                 inst.args.iter().for_each(|&arg| is_needed[arg] = true);
             }

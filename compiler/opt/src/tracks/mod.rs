@@ -26,7 +26,7 @@ const REDUCE_GUARDS: Pass =
 const VECTORIZE: Pass = Pass { name: "vectorize", run: vectorize::vectorize };
 /// Two tracks, and all that is done to the hot one, as far as the level allows.
 pub const TRACKS: Pass = Pass { name: "tracks", run: optimize };
-/// Addresses and rotation. They hide what a loop does, so they come last.
+/// Addresses, remainders and rotation. They hide what a loop does, so they come last.
 pub const LOWER_LOOPS: Pass = Pass { name: "lower-loops", run: lower_loops };
 pub const PASSES: [Pass; 5] = [NARROW, UNROLL, VECTORIZE, TRACKS, LOWER_LOOPS];
 
@@ -51,38 +51,40 @@ fn narrow_by_proof(function: &mut Function) -> bool {
 }
 
 fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
-    tidy(function, cx);
+    verify("split", function, cx);
+    if has_guards(function) {
+        tidy(&[MEMORY, HOIST], function, cx);
+    }
     let graph = Graph::canonical(function);
     let guesses = predict::predict(function, &graph, &cx.effects);
     narrow::narrow(function, &graph, &guesses, &cold.resumptions);
     let preheaders = graph.loops.loops.keys().filter_map(|id| graph.preheader(id));
     checkpoints::prune(function, &graph.cfg, &cx.effects, preheaders);
-    tidy(function, cx);
-    if cx.run(SELECTS, function) {
-        cx.run(CLEANUP, function);
-    }
+    verify("narrow", function, cx);
+    tidy(&[MEMORY, HOIST, SELECTS], function, cx);
     // An unrolled loop can leave the one around it small enough.
     for _ in 0..2 {
         if !cx.run(UNROLL, function) {
             break;
         }
-        tidy(function, cx);
+        tidy(&[MEMORY, HOIST], function, cx);
     }
-    if cx.run(REDUCE_GUARDS, function) {
+    cx.run(REDUCE_GUARDS, function);
+    if cx.settings.simd && vectorize::is_worth_trying(function, cx) {
         checkpoints::prune(function, &jz_ir::cfg::Cfg::new(function), &cx.effects, []);
-        tidy(function, cx);
-    }
-    if cx.settings.simd {
+        cx.run(HOIST, function);
+        tidy(&[], function, cx);
         cx.run(VECTORIZE, function);
     }
-    if let Some(id) = exits::materialize(function, cold, cx) {
-        cx.with_function(id, |cold, cx| {
-            cx.run(CLEANUP, cold);
-            crate::edit::compact(cold);
-        });
-        cx.summarize(id);
-    }
+    let cold = exits::materialize(function, cold, cx);
+    verify("exits", function, cx);
     cx.run(CLEANUP, function);
+    let Some(id) = cold else { return };
+    cx.with_function(id, |cold, cx| {
+        verify("entries", cold, cx);
+        tidy(&[], cold, cx);
+    });
+    cx.summarize(id);
     // An object that only the cold track needs is now made in the exits.
     for _ in 0..2 {
         if !cx.run(ESCAPE, function) {
@@ -92,10 +94,20 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
     }
 }
 
-fn tidy(function: &mut Function, cx: &mut Context) {
+fn has_guards(function: &Function) -> bool {
+    function.insts().any(|(_, inst)| inst.op == jz_ir::Op::Guard)
+}
+
+/// For the steps that share the cold track, and so are not passes.
+fn verify(name: &'static str, function: &mut Function, cx: &mut Context) {
+    cx.run(Pass { name, run: |_, _| false }, function);
+}
+
+/// Cleans up, runs the passes, and cleans up again if they changed anything.
+fn tidy(passes: &[Pass], function: &mut Function, cx: &mut Context) {
     cx.run(CLEANUP, function);
     crate::edit::compact(function);
-    if cx.run(MEMORY, function) | cx.run(HOIST, function) {
+    if passes.iter().fold(false, |changed, &pass| cx.run(pass, function) | changed) {
         cx.run(CLEANUP, function);
     }
 }
@@ -111,6 +123,7 @@ fn lower_loops(function: &mut Function, cx: &mut Context) -> bool {
     }
     let graph = Graph::canonical(function);
     addresses::lower(function, &graph);
+    loops::remainders::shorten(function, &graph);
     cx.run(HOIST, function);
     // What only the exits need would otherwise be carried round the rotated loop.
     cx.run(crate::SINK, function);

@@ -283,11 +283,17 @@ impl Predictor<'_> {
         let Terminator::Branch(test, _) = self.function.blocks[exiting].terminator else { return None };
         let inst = &self.function.values[test];
         let is_inside = |value: Value| self.homes[value].is_some_and(|home| self.graph.loops.contains(id, home));
-        let is_counter = |mut value: Value| {
+        let header = self.graph.loops.loops[id].header;
+        let base = |mut value: Value| {
             while let Op::Assume(_) | Op::Prim(Prim::F64Add | Prim::F64Sub) = self.function.values[value].op {
                 value = self.function.values[value].args[0];
             }
-            self.homes[value] == Some(self.graph.loops.loops[id].header) && self.function.values[value].op == Op::Param
+            (self.function.values[value].op == Op::Param).then_some(value)
+        };
+        // What grows by a product meets bounds that no sum would.
+        let is_counter = |value: Value| {
+            let Some(param) = base(value).filter(|&param| self.homes[param] == Some(header)) else { return false };
+            self.sources.of(self.function, param).iter().all(|&next| !is_inside(next) || base(next).is_some())
         };
         if !matches!(inst.op, Op::Prim(Prim::F64Lt | Prim::F64Le)) || !is_inside(test) {
             return None;

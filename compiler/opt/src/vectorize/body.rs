@@ -10,7 +10,7 @@
 
 use super::attach::Built;
 use super::dependence;
-use super::plan::{Declined, Plan, Role, Shape, UNIFORM};
+use super::plan::{Declined, Flattening, Plan, Role, Shape, UNIFORM};
 use crate::loops::edit::Cursor;
 use crate::loops::linear::Linear;
 use crate::loops::reduction::Condition;
@@ -28,7 +28,7 @@ pub struct Body<'a, 'b> {
     pub lanes: usize,
     pub setup: Block,
     pub tail: Block,
-    /// The copy of each block of the loop. A flat loop has one for all.
+    /// The copy of each block of the loop. Those that are flattened together share one.
     pub copies: FxHashMap<Block, Block>,
     pub scalars: FxHashMap<(Value, usize), Value>,
     pub packs: FxHashMap<(Value, Lane), Pack>,
@@ -42,6 +42,7 @@ pub struct Body<'a, 'b> {
     conditions: Vec<Value>,
     /// Views that must not share a buffer, of which the second is found inside the loop.
     late_views: Vec<(Value, Value)>,
+    passing: Vec<dependence::Passing>,
     /// The addresses that have been checked against the size of their view.
     pub bounded: FxHashSet<(Linear, Block)>,
 }
@@ -49,10 +50,19 @@ pub struct Body<'a, 'b> {
 pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built, Declined> {
     let checks = dependence::analyze(function, plan, lanes)?;
     let [setup, head, leave, tail, first] = [(); 5].map(|()| function.add_block());
-    let copy = |(index, &block): (usize, &Block)| {
-        (block, if plan.is_flat || index == 0 { first } else { function.add_block() })
-    };
-    let copies = plan.blocks.iter().enumerate().map(copy).collect();
+    let mut copies = FxHashMap::from_iter([(plan.induction.header, first)]);
+    let mut blocks = vec![(first, plan.induction.header)];
+    for &block in &plan.blocks[1..] {
+        let leader = plan.flattening(block).map(|(id, how)| {
+            let keeps_header = how == Flattening::Body && id != plan.induction.id && !plan.graph.is_header(block);
+            plan.graph.loops.loops[id].blocks[usize::from(keeps_header)]
+        });
+        let copy = leader.and_then(|leader| copies.get(&leader).copied()).unwrap_or_else(|| {
+            blocks.push((function.add_block(), block));
+            blocks[blocks.len() - 1].0
+        });
+        copies.insert(block, copy);
+    }
     let (scalars, packs, masks, words, unfilled, conditions, late_views, bounded) = Default::default();
     let (at, retries) = (Cursor::new(function, first), !plan.is_flat);
     let mut body = Body {
@@ -70,6 +80,7 @@ pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built
         retries,
         conditions,
         late_views,
+        passing: checks.passing.clone(),
         bounded,
     };
     for &param in plan.roles.keys() {
@@ -100,13 +111,8 @@ pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built
     }
     next.extend(accumulated);
     body.fill_params()?;
-    let mut blocks: Vec<_> = plan.blocks.iter().map(|&block| (body.copies[&block], block)).collect();
-    blocks.dedup_by_key(|(copy, _)| *copy);
     blocks.push((tail, plan.induction.latch));
     let Body { conditions, retries, .. } = body;
-    if plan.is_flat {
-        function.blocks[first].terminator = Terminator::Jump(tail.into());
-    }
     function.blocks[tail].terminator = Terminator::Jump(Edge { block: head, args: next });
     function.blocks[leave].terminator = Terminator::Jump(Edge { block: plan.induction.header, args: results });
     Ok(Built { lanes, setup, blocks, head, leave, identities, conditions, retries })
@@ -155,13 +161,26 @@ impl Body<'_, '_> {
         }
     }
 
+    /// Checks that an access stays clear, for this group, of the stores to its view that move at another pace.
+    fn check_passing(&mut self, access: Value) -> Result<(), Declined> {
+        for (_, store, (least, most)) in self.passing.clone().into_iter().filter(|&(used, ..)| used == access) {
+            let indices = [self.lane(self.inst(access).args[2], 0)?, self.lane(self.inst(store).args[2], 0)?];
+            let distance = self.at.prim(Prim::I32Sub, &indices);
+            let bounds = [self.at.i32(most - least), self.at.with(Prim::I32Sub, distance, least.into())];
+            let is_clear = self.at.prim(Prim::I32LtU, &bounds);
+            self.at.guard(is_clear);
+            self.retries = true;
+        }
+        Ok(())
+    }
+
     fn buffers_differ(&mut self, a: Value, b: Value) -> Value {
         let buffers = [a, b].map(|view| self.at.op(Op::Load(Field::Buffer), &[view], Ty::Ref));
         let same = self.at.prim(Prim::RefEq, &buffers);
         self.at.prim(Prim::I32Eqz, &[same])
     }
 
-    /// Copies a block's checks, and in a loop that is not flat its terminator.
+    /// Copies a block's checks, and its terminator unless that becomes a mask.
     fn copy_control(&mut self, block: Block) -> Result<(), Declined> {
         let plan = self.plan;
         self.at.block = self.copies[&block];
@@ -175,6 +194,7 @@ impl Body<'_, '_> {
                 self.expect(inst.args[0], arm == 1)?;
             } else if plan.accesses.contains(&value) {
                 self.check_if_speculated(value)?;
+                self.check_passing(value)?;
                 for (written, read) in self.late_views.clone().into_iter().filter(|&(_, read)| read == inst.args[0]) {
                     let read = self.lane(read, 0)?;
                     let differ = self.buffers_differ(written, read);
@@ -186,6 +206,11 @@ impl Body<'_, '_> {
         let target =
             |edge: &Edge| if edge.block == plan.induction.header { self.tail } else { self.copies[&edge.block] };
         let inside: Vec<_> = terminator.edges().iter().filter(|edge| plan.is_inside(edge.block)).map(target).collect();
+        let how = plan.flattening(block).map(|(_, how)| how);
+        let ends_copy = plan.flattening(block).is_none_or(|(id, how)| {
+            plan.graph.latch(id) == Some(block)
+                || how == Flattening::Body && id != plan.induction.id && plan.graph.is_header(block)
+        });
         let copy = match (&terminator, &inside[..]) {
             (Terminator::Branch(test, edges), &[only]) if block != plan.induction.header => {
                 if plan.is_masked(block) {
@@ -194,13 +219,14 @@ impl Body<'_, '_> {
                 self.expect(*test, plan.is_inside(edges[0].block))?;
                 Terminator::Jump(only.into())
             }
-            _ if plan.is_flat => return Ok(()),
+            _ if !ends_copy => return Ok(()),
+            _ if how == Some(Flattening::Whole) => {
+                let (id, _) = plan.flattening(block).expect("it is flattened");
+                let after = crate::edit::edge(self.at.function, plan.graph.exits(self.at.function, id)[0]).block;
+                let unfinished = self.mask(Condition::Edge(block, 0), Lane::I64)?;
+                Terminator::branch(self.any(&unfinished), inside[0], self.copies[&after])
+            }
             (&Terminator::Branch(test, _), &[if_true, if_false]) => {
-                let innermost = plan.graph.loops.innermost(block).expect("it is in the loop");
-                let exits = terminator.edges().iter().any(|edge| !plan.graph.loops.contains(innermost, edge.block));
-                if plan.shape(test) != UNIFORM && (exits || !plan.index_like.contains(&test)) {
-                    return Err("its iterations take different ways through its inner loop");
-                }
                 self.agree(test)?;
                 Terminator::branch(self.lane(test, 0)?, if_true, if_false)
             }
@@ -225,6 +251,12 @@ impl Body<'_, '_> {
         while let Some((param, lane)) = self.unfilled.pop_front() {
             for (from, edge, arg) in self.plan.incoming(self.at.function, param) {
                 let args = match lane {
+                    Some(lane) if matches!(self.plan.flattening(from), Some((_, Flattening::Whole))) => {
+                        let goes_on =
+                            self.mask(Condition::Edge(from, edge), super::packs::integer_lane(lane.bytes()))?;
+                        let (next, kept) = (self.pack(arg, lane)?, self.pack(param, lane)?);
+                        self.within(self.copies[&from], |body| body.blend(&goes_on, &next, &kept))
+                    }
                     Some(lane) => self.pack(arg, lane)?,
                     None => Values::from_elem(self.lane(arg, 0)?, 1),
                 };

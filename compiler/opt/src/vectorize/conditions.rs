@@ -75,10 +75,14 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    /// Checks that no lane of a mask is set. Its vectors must have no lanes to spare.
-    pub fn expect_none(&mut self, mask: &Pack) {
+    /// Whether some lane of a mask is set. Its vectors must have no lanes to spare.
+    pub fn any(&mut self, mask: &Pack) -> Value {
         let any = mask[1..].iter().fold(mask[0], |any, &next| self.simd(Simd::V128Or, &[any, next]));
-        let any = self.simd(Simd::V128AnyTrue, &[any]);
+        self.simd(Simd::V128AnyTrue, &[any])
+    }
+
+    pub fn expect_none(&mut self, mask: &Pack) {
+        let any = self.any(mask);
         let none = self.at.prim(Prim::I32Eqz, &[any]);
         self.at.guard(none);
     }

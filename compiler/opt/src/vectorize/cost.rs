@@ -1,7 +1,7 @@
 //! Whether a vector loop is worth running. Costs are in quarters of a cycle of a current x86-64 or AArch64 core.
 
 use super::attach::Built;
-use super::plan::Plan;
+use super::plan::{Flattening, Plan};
 use jz_ir::loops::LoopId;
 use jz_ir::vector::{Simd, Vector};
 use jz_ir::{Block, Function, Op, OrderedMap, Prim, Terminator, Ty, Value};
@@ -61,12 +61,18 @@ pub fn gain(function: &Function, plan: &Plan, built: &Built) -> f32 {
     let tests = plan.blocks.iter().filter_map(|&block| function.blocks[block].terminator.operand());
     let roots = plan.insts(function).filter(is_root).chain(tests).chain(plan.roles.values().map(|&(_, next)| next));
     let needed = plan.ancestors(function, roots.collect(), |_| true);
+    let is_repeated = |block: Block| matches!(plan.flattening(block), Some((_, Flattening::Whole)));
     let scalar_block = |&block: &Block| {
         let data = &function.blocks[block];
         let work: f32 = data.insts.iter().filter(|value| needed.contains(value)).map(op).map(of_op).sum();
-        let branches =
-            plan.is_flat && block != plan.induction.header && matches!(data.terminator, Terminator::Branch(..));
-        (block, (work + if branches { DATA_BRANCH } else { 0.0 }) * if plan.is_masked(block) { 0.7 } else { 1.0 })
+        let branches = plan.flattening(block).is_some()
+            && !plan.graph.is_header(block)
+            && matches!(data.terminator, Terminator::Branch(..));
+        (
+            block,
+            (work + if branches { DATA_BRANCH } else { 0.0 })
+                * if plan.is_masked(block) && !is_repeated(block) { 0.7 } else { 1.0 },
+        )
     };
     let vector_block = |&(copy, block): &(Block, Block)| {
         let data = &function.blocks[copy];

@@ -1,7 +1,7 @@
 //! Whether the accesses of several iterations may be reordered as the vector loop does: all loads first, then each
 //! store for all lanes. What cannot be told now becomes a check at run time.
 
-use super::plan::{Declined, Plan, UNIFORM};
+use super::plan::{Declined, Plan, Shape, UNIFORM};
 use crate::loops::addresses::{accessed_element, address};
 use crate::loops::linear::Linear;
 use jz_ir::{Block, Function, Op, OrderedMap, OrderedSet, Value};
@@ -10,12 +10,17 @@ use rustc_hash::FxHashMap;
 const MOST_CHECKS: usize = 24;
 const CARRIED: Declined = "an iteration may use an element that an earlier one wrote";
 
+/// An access, a store to the same view with another stride, and the differences of their indices in the first lane at
+/// which they meet in some lanes.
+pub type Passing = (Value, Value, (i32, i32));
+
 #[derive(Default)]
 pub struct Checks {
     /// Distances in bytes, fixed for the loop, that must lie outside these bounds.
     pub distances: OrderedMap<Linear, (i32, i32)>,
     /// Views that must have different buffers. The first is fixed for the loop.
     pub views: OrderedSet<(Value, Value)>,
+    pub passing: Vec<Passing>,
 }
 
 pub fn analyze(function: &Function, plan: &Plan, lanes: usize) -> Result<Checks, Declined> {
@@ -40,7 +45,10 @@ pub fn analyze(function: &Function, plan: &Plan, lanes: usize) -> Result<Checks,
                 }
                 _ => {
                     let [written, read] = [store, other].map(|access| function.values[access].args[0]);
-                    if written == read || plan.induction.varies(written) || plan.shape(read) != UNIFORM {
+                    if written == read {
+                        checks.passing.push(passing(function, plan, lanes, store, other).ok_or(CARRIED)?);
+                        continue;
+                    } else if plan.induction.varies(written) || plan.shape(read) != UNIFORM {
                         return Err(CARRIED);
                     }
                     checks.views.insert((written, read));
@@ -76,10 +84,24 @@ pub fn analyze(function: &Function, plan: &Plan, lanes: usize) -> Result<Checks,
             *known = hull(*known, bounds);
         }
     }
-    if checks.distances.len() + checks.views.len() > MOST_CHECKS {
+    if checks.distances.len() + checks.views.len() + checks.passing.len() > MOST_CHECKS {
         return Err("it would take too many checks that its arrays do not overlap");
     }
     Ok(checks)
+}
+
+fn passing(function: &Function, plan: &Plan, lanes: usize, store: Value, other: Value) -> Option<Passing> {
+    let [a, b] = [store, other].map(|access| &function.values[access]);
+    let is_alike =
+        a.args[1] == b.args[1] && plan.shape(a.args[1]) == UNIFORM && accessed_element(a.op) == accessed_element(b.op);
+    // The check may come before the guards that the store's index needs, so that index must need no load.
+    let is_plain = plan.induction.step(&plan.induction.forms.of(function, a.args[2])).is_some();
+    let (Shape::Strided(stored), Shape::Strided(used)) = (plan.shape(a.args[2]), plan.shape(b.args[2])) else {
+        return None;
+    };
+    let [stored, used] = [stored, used].map(|stride| stride * (lanes as i32 - 1));
+    let bounds = (stored.min(0) - used.max(0), stored.max(0) - used.min(0));
+    (plan.is_flat && is_alike && is_plain && stored != used).then_some((other, store, bounds))
 }
 
 fn hull<T: Ord>(a: (T, T), b: (T, T)) -> (T, T) {

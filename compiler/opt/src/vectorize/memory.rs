@@ -40,7 +40,7 @@ impl Body<'_, '_> {
         let (own, plan) = (self.address(access), self.plan);
         let is_alike = |other: &&Value| {
             let [a, b] = [access, **other].map(|each| &self.at.function.values[each]);
-            let is_near = plan.is_flat || plan.homes[&access] == plan.homes[*other];
+            let is_near = self.home(access) == self.home(**other);
             is_near && a.args[..2] == b.args[..2] && accessed_element(a.op) == accessed_element(b.op)
         };
         let distance = |&other: &Value| Some((other, self.address(other).minus(&own).as_constant()?));

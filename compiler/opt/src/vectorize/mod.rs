@@ -28,10 +28,12 @@ const LEAST_GAIN: f32 = 1.25;
 /// More lanes leave a longer tail, so they must be this much better.
 const WIDER_MARGIN: f32 = 1.2;
 
+/// Whether it could make a vector loop, or a remark.
+pub fn is_worth_trying(function: &Function, cx: &Context) -> bool {
+    cx.settings.why || function.insts().any(|(_, inst)| accessed_element(inst.op).is_some())
+}
+
 pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
-    if !function.insts().any(|(_, inst)| accessed_element(inst.op).is_some()) && !cx.settings.why {
-        return false;
-    }
     let graph = Graph::canonical(function);
     let ranges = Ranges::proven(function, &graph);
     // A loop with a serial part may do better as part of the one around it.

@@ -150,7 +150,7 @@ impl Body<'_, '_> {
             _ if plan.cyclic.contains(&value) || plan.roles.contains_key(&value) => {}
             Op::Assume(_) => return self.pack(inst.args[0], lane),
             Op::LoadElement(element) => return self.load(value, element, lane),
-            Op::Param if plan.is_flat => return self.merge(value, lane),
+            Op::Param if plan.is_merge(plan.homes[&value]) => return self.merge(value, lane),
             Op::Param => {
                 let whole = lane_of(inst.ty)?;
                 if lane != whole {

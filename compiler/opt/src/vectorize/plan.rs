@@ -1,7 +1,8 @@
 //! What each value of a loop looks like across consecutive iterations, which become the lanes of one.
 //!
 //! A loop without inner loops is *flattened*: its branches become masks. One with inner loops keeps its control flow,
-//! and all lanes must then take the same way, so that each lane's arithmetic stays in source order.
+//! so that each lane's arithmetic stays in source order. All lanes then take the same way, except inside those
+//! innermost loops that are flattened in turn.
 
 use crate::loops::graph::Graph;
 use crate::loops::induction::{Counter, Induction};
@@ -37,6 +38,16 @@ pub enum Role {
     Serial,
 }
 
+/// How an innermost loop's branches become masks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flattening {
+    /// All lanes go round equally often.
+    Body,
+    /// It goes round until no lane would. It has no effects, so a lane that is done keeps its parameters, repeats its
+    /// last iteration and leaves the same way each time.
+    Whole,
+}
+
 pub struct Plan<'a> {
     pub graph: &'a Graph,
     pub ranges: &'a Ranges,
@@ -44,6 +55,7 @@ pub struct Plan<'a> {
     pub counter: Counter,
     pub blocks: &'a [Block],
     pub is_flat: bool,
+    flattened: FxHashMap<LoopId, Flattening>,
     pub homes: FxHashMap<Value, Block>,
     /// Each parameter of the header, with its role and its next value.
     pub roles: OrderedMap<Value, (Role, Value)>,
@@ -79,13 +91,15 @@ impl<'a> Plan<'a> {
             data.params.iter().chain(&data.insts).map(move |&value| (value, block))
         };
         let (roles, shapes, expected_arms, index_like, cyclic, sum_guards, accesses) = Default::default();
+        let is_flat = blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id));
         let mut plan = Self {
             graph,
             ranges,
             induction,
             counter,
             blocks,
-            is_flat: blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id)),
+            is_flat,
+            flattened: is_flat.then_some((id, Flattening::Body)).into_iter().collect(),
             homes: blocks.iter().flat_map(values).collect(),
             roles,
             shapes,
@@ -99,6 +113,12 @@ impl<'a> Plan<'a> {
         plan.check_operations(function)?;
         plan.assign_roles(function)?;
         plan.find_shapes(function);
+        while plan.flatten_inner_loop(function)? {
+            plan.shapes.clear();
+            plan.index_like.clear();
+            plan.find_shapes(function);
+        }
+        plan.check_speculation(function)?;
         Ok(plan)
     }
 
@@ -112,7 +132,88 @@ impl<'a> Plan<'a> {
 
     /// Whether only some lanes may run the block.
     pub fn is_masked(&self, block: Block) -> bool {
-        self.is_flat && !self.graph.dominators.dominates(block, self.induction.latch)
+        match self.flattening(block) {
+            Some((id, Flattening::Body)) => {
+                self.graph.latch(id).is_none_or(|latch| !self.graph.dominators.dominates(block, latch))
+            }
+            Some((_, Flattening::Whole)) => !self.graph.is_header(block),
+            None => false,
+        }
+    }
+
+    /// The flattened loop that holds the block.
+    pub fn flattening(&self, block: Block) -> Option<(LoopId, Flattening)> {
+        let id = self.graph.loops.innermost(block)?;
+        Some((id, *self.flattened.get(&id)?))
+    }
+
+    /// Whether masks, and not edges, choose the arguments of the block's parameters.
+    pub fn is_merge(&self, block: Block) -> bool {
+        let leaves = |&from: &Block| matches!(self.flattening(from), Some((_, Flattening::Whole)));
+        !self.graph.is_header(block)
+            && (self.flattening(block).is_some() || self.graph.cfg.predecessors(block).iter().any(leaves))
+    }
+
+    /// Flattens the first inner loop in which lanes are expected to part. Returns whether there was one.
+    fn flatten_inner_loop(&mut self, function: &Function) -> Result<bool, Declined> {
+        const PARTING: Declined = "its iterations take different ways through its inner loop";
+        let graph = self.graph;
+        let leaves = |block: Block, id| {
+            function.blocks[block].terminator.edges().iter().any(|edge| !graph.loops.contains(id, edge.block))
+        };
+        // A counter passes an edge once, but the counter of an inner loop meets that of some lane every time.
+        let parts = |&block: &Block| {
+            let (id, test) = (graph.loops.innermost(block)?, function.blocks[block].terminator.operand()?);
+            let is_edge = self.index_like.contains(&test)
+                && !matches!(function.values[test].op, Op::Prim(Prim::I32Eq | Prim::I32Ne));
+            let is_new = self.flattened.get(&id).is_none_or(|&how| how == Flattening::Body && leaves(block, id));
+            let is_own = id == self.induction.id && (leaves(block, id) || self.index_like.contains(&test));
+            (is_new && !is_own && self.shape(test) != UNIFORM && (!is_edge || leaves(block, id))).then_some(id)
+        };
+        let Some(id) = self.blocks.iter().find_map(parts) else { return Ok(false) };
+        let (data, exits) = (&graph.loops.loops[id], graph.exits(function, id));
+        if data.blocks.iter().any(|&block| graph.loops.innermost(block) != Some(id)) || graph.latch(id).is_none() {
+            return Err(PARTING);
+        }
+        let is_uniform =
+            |block: Block| function.blocks[block].terminator.operand().is_some_and(|test| self.shape(test) == UNIFORM);
+        if matches!(exits[..], [(block, _)] if block == data.header && is_uniform(block)) {
+            self.flattened.insert(id, Flattening::Body);
+            return Ok(true);
+        }
+        let after = crate::edit::edge(function, *exits.first().ok_or(PARTING)?).block;
+        let is_closed = self.is_inside(after)
+            && !graph.is_header(after)
+            && graph.edges_to(function, after).len() == exits.len()
+            && exits.iter().all(|&exit| crate::edit::edge(function, exit).block == after);
+        // A lane that is done would repeat an access that may be past the end.
+        if !is_closed || self.accesses.iter().any(|access| graph.loops.contains(id, self.homes[access])) {
+            return Err(PARTING);
+        }
+        self.flattened.insert(id, Flattening::Whole);
+        Ok(true)
+    }
+
+    fn check_speculation(&self, function: &Function) -> Result<(), Declined> {
+        let is_safe = |value: Value| {
+            let inst = &function.values[value];
+            match inst.op {
+                Op::LoadElement(_)
+                | Op::StoreElement(_)
+                | Op::Guard
+                | Op::Checkpoint(_)
+                | Op::Assume(_)
+                | Op::LoadGlobal(_) => true,
+                Op::Prim(Prim::I32DivS | Prim::I32DivU | Prim::I32RemS | Prim::I32RemU) => {
+                    matches!(function.constant(inst.args[1]), Some(Const::I32(1..)))
+                }
+                op => crate::edit::is_speculatable(op),
+            }
+        };
+        match self.insts(function).all(|value| !self.is_speculated(value) || is_safe(value)) {
+            true => Ok(()),
+            false => Err("it reads an object or divides integers under a condition"),
+        }
     }
 
     /// Whether the value is also computed for lanes that would not have computed it.
@@ -187,7 +288,7 @@ impl<'a> Plan<'a> {
             let (inst, home) = (&function.values[value], self.homes[&value]);
             let is_own = self.graph.loops.innermost(home) == Some(self.induction.id);
             let is_sure = is_own && self.graph.dominators.dominates(home, self.induction.latch);
-            let has_safe_divisor = || matches!(function.constant(inst.args[1]), Some(Const::I32(1..)));
+
             match inst.op {
                 Op::StoreElement(_) if !self.is_flat && !is_sure => {
                     return Err("it stores in an inner loop or under a condition");
@@ -198,12 +299,8 @@ impl<'a> Plan<'a> {
                     return Err("it calls a function");
                 }
                 op if op.allocates() => return Err("it allocates"),
-                Op::Guard | Op::Checkpoint(_) | Op::Assume(_) | Op::LoadGlobal(_) => {}
+                Op::Guard | Op::Checkpoint(_) => {}
                 op if !op.is_removable() => return Err("it writes to something other than a typed array"),
-                Op::Prim(Prim::I32DivS | Prim::I32DivU | Prim::I32RemS | Prim::I32RemU) if has_safe_divisor() => {}
-                op if self.is_speculated(value) && !crate::edit::is_speculatable(op) => {
-                    return Err("it reads an object or divides integers under a condition");
-                }
                 _ => {}
             }
         }
@@ -312,8 +409,10 @@ impl<'a> Plan<'a> {
             let known = |(.., arg): (Block, usize, Value)| {
                 if self.homes.contains_key(&arg) { self.shapes.get(&arg).copied() } else { Some(UNIFORM) }
             };
+            let home = self.homes[&value];
+            let parts = self.is_merge(home) || matches!(self.flattening(home), Some((_, Flattening::Whole)));
             let shapes = self.incoming(function, value).into_iter().filter_map(known);
-            return shapes.reduce(|a, b| if a == b { a } else { Varying }).filter(|_| !self.is_flat).unwrap_or(Varying);
+            return shapes.reduce(|a, b| if a == b { a } else { Varying }).filter(|_| !parts).unwrap_or(Varying);
         }
         let shapes: Vec<_> = inst.args.iter().map(|&arg| self.shape(arg)).collect();
         let factor = match inst.args.last().and_then(|&arg| function.constant(arg)) {
