@@ -1,6 +1,7 @@
 //! What is left of a type on each side of a test.
 
 use super::Analysis;
+use super::objects::ENV;
 use crate::prepare::Predicate;
 use crate::sets::SetId;
 use crate::types::*;
@@ -46,7 +47,7 @@ impl Analysis {
             return if holds { Type::of(ty.bits & HOLE) } else { ty.without(HOLE) };
         }
         let hole = if holds { 0 } else { ty.bits & HOLE };
-        self.of_kinds(ty, |kind| passes(test, kind) == holds).with(hole)
+        self.of_kinds(ty, |kind| kind != ENV && passes(test, kind) == holds).with(hole)
     }
 
     fn equal_to(&mut self, ty: Type, other: Type, holds: bool) -> Type {

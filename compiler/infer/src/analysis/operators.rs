@@ -176,8 +176,13 @@ impl Analysis {
             Unary::TypeOf => (Type::default(), operand),
             Unary::ToString => (operand.only_strings(), operand.without_strings()),
             Unary::ToKey if self.is_canonical_key(operand.without_numbers()) => (operand, Type::default()),
-            _ if op != Unary::ToKey && operand.is_number_like() => (operand, Type::default()),
-            _ => (Type::numbers(operand.numbers), operand.without_numbers()),
+            Unary::ToKey => (Type::numbers(operand.numbers), operand.without_numbers()),
+            _ if operand.is_number_like() => (operand, Type::default()),
+            // The helpers end by converting a number-like value, so that must be direct whatever else the type has.
+            _ => (
+                Type::numbers(operand.numbers).with(operand.bits & ODDBALL),
+                operand.without_numbers().without(ODDBALL),
+            ),
         }
     }
 

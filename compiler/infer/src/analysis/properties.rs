@@ -42,6 +42,8 @@ pub struct Route {
     pub index: u8,
     /// Canonical.
     pub key: Type,
+    /// The receiver can be nearly anything, so planning for each thing would only make much code.
+    pub is_saturated: bool,
 }
 
 pub const NUMBER_ROUTE: u8 = 0;
@@ -110,7 +112,7 @@ impl Analysis {
         let mut result = Type::default();
         for (index, key) in routes.into_iter().filter(|(_, key)| !key.is_empty()) {
             let key = self.coarsened(objects, key);
-            let route = Route { index, key };
+            let route = Route { index, key, is_saturated: self.is_saturated(objects) };
             let (mut helped, mut getters) = (Vec::new(), jz_ir::OrderedMap::<Obj, Vec<Receiver>>::default());
             for receiver in self.receivers(objects) {
                 match self.handling(op, inst, receiver, route, args.get(2).copied()) {
@@ -193,6 +195,15 @@ impl Analysis {
         value: Option<Type>,
     ) -> Handling {
         let cases = self.key_cases(route.key);
+        let is_sequence = match receiver {
+            Receiver::Object(object) => self.objects[object].kind == Kind::ARRAY,
+            Receiver::Primitive(kind) => kind == Kind::STRING,
+        };
+        if route.is_saturated
+            && !(is_sequence && (route.index == NUMBER_ROUTE || cases[..] == [KeyCase::Name(self.length)]))
+        {
+            return Handling::Helper;
+        }
         let mut result = Type::default();
         for &case in &cases {
             let handling = match (value, receiver) {

@@ -78,14 +78,23 @@ impl Builder<'_> {
         let written = operation.args.get(2).copied();
         let key = key.known(self.emitter.analysis.coarsened(object.ty, key.ty));
 
-        let route = Route { index, key: key.ty };
+        let route = Route { index, key: key.ty, is_saturated: self.emitter.analysis.is_saturated(object.ty) };
         let question = if op == Generic::Has { Question::Presence } else { Question::Value };
         let (case, folded) = (self.only_case(key.ty), self.emitter.analysis.constant(operation.result));
         let mut cases = Vec::new();
         for receiver in self.emitter.analysis.receivers(object.ty) {
             let handling =
                 self.emitter.analysis.handling(op, operation.inst, receiver, route, written.map(|value| value.ty));
+            let is_named = matches!(case, Some(KeyCase::Name(_))) && op != Generic::Has;
             let plan = match (handling, receiver) {
+                (Handling::Helper, Receiver::Primitive(Kind::NUMBER)) => Plan::Helper,
+                (Handling::Helper, _) if route.is_saturated => {
+                    if is_named && self.inlines_fast_paths() {
+                        Plan::OwnOrHelper
+                    } else {
+                        Plan::Helper
+                    }
+                }
                 (Handling::Helper, Receiver::Object(object)) if op != Generic::Has => self.plan_helper(object, key.ty),
                 (Handling::Helper, _) => Plan::Helper,
                 (Handling::Getter(getter), _) => Plan::Getter(getter),

@@ -163,7 +163,7 @@ impl Builder<'_> {
         self.emit(Op::StoreItem, &operands, Ty::Void);
     }
 
-    fn inlines_fast_paths(&self) -> bool {
+    pub fn inlines_fast_paths(&self) -> bool {
         !matches!(self.emitter.level, Level::O0 | Level::Os)
     }
 

@@ -17,7 +17,12 @@ impl Builder<'_> {
         let mut slow = Some(self.block).filter(|_| !other.is_empty());
         if !direct.is_empty() {
             if slow.is_some() {
-                let is_direct = self.test(operand, if op == Unary::ToString { Test::String } else { Test::Number });
+                let is_direct = if direct.has(ODDBALL) {
+                    let kind = self.kind(operand);
+                    self.prim_with(Prim::I32LeU, kind, Kind::NUMBER.0.into())
+                } else {
+                    self.test(operand, if op == Unary::ToString { Test::String } else { Test::Number })
+                };
                 let is_numeric = !matches!(op, Unary::ToString | Unary::ToKey) && !other.has(BIGINT);
                 slow = Some(self.require(is_direct, if is_numeric { Heat::Unexpected } else { Heat::Normal }));
             }
