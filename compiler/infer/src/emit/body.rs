@@ -201,7 +201,7 @@ impl Walk<'_> {
                     (self.operand(value), edges.iter().map(|edge| edge.block).collect());
                 let typed = match terminator {
                     Terminator::Branch(..) => Terminator::branch(self.builder.truthy(operand), starts[0], starts[1]),
-                    _ => Terminator::Switch(self.builder.to_int32(operand), edges),
+                    _ => Terminator::Switch(self.builder.int32_of(operand), edges),
                 };
                 self.builder.terminate(typed);
                 for index in taken {

@@ -146,7 +146,7 @@ impl<'a> Builder<'a> {
         let repr = self.emitter.repr(join.ty);
         for (block, result) in join.arrivals {
             self.block = block;
-            let convert = |repr| if join.takes_undefined { self.to_number(result) } else { self.get(result, repr) };
+            let convert = |repr| if join.takes_undefined { self.number_of(result) } else { self.get(result, repr) };
             let args: Values = repr.map(convert).into_iter().collect();
             self.terminate(Terminator::Jump(Edge { block: target, args }));
         }
@@ -176,8 +176,8 @@ impl<'a> Builder<'a> {
             (core.params().iter().map(|&param| core.ty(param)).collect(), core.result);
         assert_eq!(params.len(), operands.len(), "the parameters of core's `{name}`");
         let convert = |(ty, &operand): (Ty, &Operand)| match ty {
-            Ty::I32 => self.to_int32(operand),
-            Ty::F64 => self.to_number(operand),
+            Ty::I32 => self.int32_of(operand),
+            Ty::F64 => self.number_of(operand),
             Ty::Ref => self.get(operand, Repr::Ref),
             _ => self.get(operand, Repr::Any),
         };

@@ -104,7 +104,7 @@ impl Builder<'_> {
             return kinds.iter().map(|&kind| (kind, self.block)).collect();
         }
         let blocks: Vec<_> = kinds.iter().map(|&kind| (kind, self.new_block(Heat::Normal))).collect();
-        let selector = self.to_int32(number);
+        let selector = self.int32_of(number);
         self.bisect(selector, &blocks.iter().map(|&(kind, block)| (kind.0.into(), block)).collect::<Vec<_>>());
         blocks
     }

@@ -147,13 +147,13 @@ impl Builder<'_> {
 
     pub fn store_element(&mut self, element: Element, [owner, data, index]: [Value; 3], operand: Operand) {
         let value = match element {
-            Element::F64 => self.to_number(operand),
-            Element::U8Clamped if operand.ty.to_numbers().is_integer_in(0.0, 255.0) => self.to_int32(operand),
+            Element::F64 => self.number_of(operand),
+            Element::U8Clamped if operand.ty.to_numbers().is_integer_in(0.0, 255.0) => self.int32_of(operand),
             Element::F32 | Element::U8Clamped => {
-                let number = self.to_number(operand);
+                let number = self.number_of(operand);
                 self.prim(if element == Element::F32 { Prim::F32DemoteF64 } else { Prim::ClampU8 }, &[number])
             }
-            _ => self.to_int32(operand),
+            _ => self.int32_of(operand),
         };
         self.emit(Op::StoreElement(element), &[owner, data, index, value], Ty::Void);
     }
@@ -171,7 +171,7 @@ impl Builder<'_> {
     pub fn shorten(&mut self, operands: &[Operand]) -> Option<Operand> {
         let mut join = self.join(Type::of(UNDEFINED));
         if self.inlines_fast_paths() {
-            let (array, shorter) = (self.get(operands[0], Repr::Ref), self.to_int32(operands[1]));
+            let (array, shorter) = (self.get(operands[0], Repr::Ref), self.int32_of(operands[1]));
             let [count, length] = [Field::Count, Field::Length].map(|field| self.load(field, array));
             let next = self.prim_with(Prim::I32Add, shorter, 1);
             let conditions = [self.prim(Prim::I32Eq, &[count, length]), self.prim(Prim::I32Eq, &[next, length])];

@@ -107,7 +107,7 @@ impl Builder<'_> {
             }
             Host => {
                 let Held::Constant(Datum::String(name)) = args[0].held else { panic!("`$host` takes a literal name") };
-                let numbers: Values = args[1..].iter().map(|&operand| self.to_number(operand)).collect();
+                let numbers: Values = args[1..].iter().map(|&operand| self.number_of(operand)).collect();
                 Operand::float(self.emit(Op::CallHost(name), &numbers, Ty::F64))
             }
             _ => self.call_core(core_name, args, result),
@@ -181,7 +181,7 @@ impl Builder<'_> {
             return args[0];
         }
         let on_ints = matches!(intrinsic, Imul | MulHigh | Clz32 | FromWords);
-        let convert = |&operand: &Operand| if on_ints { self.to_int32(operand) } else { self.to_number(operand) };
+        let convert = |&operand: &Operand| if on_ints { self.int32_of(operand) } else { self.number_of(operand) };
         let operands: Values = args.iter().map(convert).collect();
         let value = match intrinsic {
             Fround => {

@@ -103,7 +103,7 @@ impl Emitter {
         let mut builder = Builder::new(self, name, &vec![Ty::F64; count], Ty::F64);
         let arguments: Vec<_> = builder.function.params().iter().map(|&param| Operand::float(param)).collect();
         if let Some(result) = builder.call_plain(instance, &arguments) {
-            let result = builder.to_number(result);
+            let result = builder.number_of(result);
             builder.terminate(Terminator::Return(Some(result)));
         }
         let function = builder.function;

@@ -151,7 +151,7 @@ impl Builder<'_> {
     }
 
     /// `ToNumber` of a number-like operand.
-    pub fn to_number(&mut self, operand: Operand) -> Value {
+    pub fn number_of(&mut self, operand: Operand) -> Value {
         if let Some(number) = operand.ty.to_numbers().constant() {
             return self.f64(number);
         }
@@ -174,12 +174,12 @@ impl Builder<'_> {
     }
 
     /// `ToInt32` of a number-like operand.
-    pub fn to_int32(&mut self, operand: Operand) -> Value {
+    pub fn int32_of(&mut self, operand: Operand) -> Value {
         const WRAPS_EXACTLY: f64 = ((1u64 << 51) - 1) as f64;
         if operand.is_int() {
             return self.get(operand, Repr::Int);
         }
-        let number = self.to_number(operand);
+        let number = self.number_of(operand);
         let is_small = operand.ty.to_numbers().is_integer_in(-WRAPS_EXACTLY, WRAPS_EXACTLY);
         self.prim(if is_small { Prim::WrapInteger } else { Prim::ToInt32 }, &[number])
     }

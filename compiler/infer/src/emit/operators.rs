@@ -50,9 +50,9 @@ impl Builder<'_> {
             Unary::ToKey => self.without_negative_zero(operand),
             Unary::ToString | Unary::TypeOf => operand,
             Unary::ToNumber | Unary::ToNumeric if operand.ty.is_number() => operand,
-            Unary::ToNumber | Unary::ToNumeric => Operand::new(self.to_number(operand), Repr::Float, ty),
+            Unary::ToNumber | Unary::ToNumeric => Operand::new(self.number_of(operand), Repr::Float, ty),
             Unary::Negate => {
-                let number = self.to_number(operand);
+                let number = self.number_of(operand);
                 Operand::new(self.prim(Prim::F64Neg, &[number]), Repr::Float, ty)
             }
             Unary::BitNot | Unary::Increment | Unary::Decrement => {
@@ -135,11 +135,11 @@ impl Builder<'_> {
             Power | InstanceOf => unreachable!("{op:?} is never direct"),
         };
         if let Some(prim) = on_ints.filter(|_| are_ints || on_floats.is_none()) {
-            let operands = [self.to_int32(left), self.to_int32(right)];
+            let operands = [self.int32_of(left), self.int32_of(right)];
             let value = self.prim(prim, &operands);
             return if is_comparison { Operand::bool(value) } else { self.word(value, ty) };
         }
-        let operands = [self.to_number(left), self.to_number(right)];
+        let operands = [self.number_of(left), self.number_of(right)];
         let value = self.prim(on_floats.expect("each operator has a form"), &operands);
         Operand::new(value, if is_comparison { Repr::Bool } else { Repr::Float }, ty)
     }
@@ -179,7 +179,7 @@ impl Builder<'_> {
     }
 
     fn number_or_nan(&mut self, operand: Operand) -> Value {
-        self.to_number(if operand.ty.is_number() {
+        self.number_of(if operand.ty.is_number() {
             operand
         } else {
             operand.known(Type::numbers(Range::any()).with(UNDEFINED))

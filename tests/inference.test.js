@@ -1,0 +1,102 @@
+// What inference keeps out of a module, and that it stays right where it loses track.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { compile, load } from './support.js';
+
+const LEVELS = ['-O0', '-O2', '-Os'];
+
+function functionNames(source) {
+  return [...`${compile(source, '--wat', '--names')}`.matchAll(/^ {2}\(func \$("[^"]*"|\S+)/gm)].map((match) => match[1]);
+}
+
+/** Checks `main()` against this Node's answer. */
+async function agrees(source) {
+  const expected = (await import(`data:text/javascript,${encodeURIComponent(source)}`)).main();
+  for (const level of LEVELS) assert.equal(load(source, level).exports.main(), expected, level);
+}
+
+test('an export with a proxy and computed keys leaves a typed loop as it was', () => {
+  const kernel = `
+    function scale(samples, gain) { for (let i = 0; i < samples.length; i++) samples[i] = samples[i] * gain + i; }
+    export function run(n) {
+      const samples = new Float64Array(n);
+      for (let pass = 0; pass < n; pass++) scale(samples, pass / 7);
+      for (let pass = 0; pass < n; pass++) scale(samples, pass / 9);
+      return samples[1];
+    }`;
+  const dynamic = `
+    export function other(n) {
+      const counts = new Proxy({}, { get: (target, key) => target[key] ?? 0 });
+      for (let i = 0; i < n; i++) counts['key' + (i % 3)] += 1;
+      return +counts['key' + (n % 3)];
+    }`;
+  // The instructions of each innermost vector loop, without the indices that depend on the rest of the module.
+  const loops = (source) =>
+    `${compile(source, '--wat')}`
+      .split(/^ *loop\b.*$/m)
+      .map((text) => text.split(/^ *end$/m)[0])
+      .filter((text) => text.includes('f64x2.mul'))
+      .map((text) => text.replace(/^ +| \(;@\d+;\)|\(@metadata.*/gm, ''));
+  assert.notEqual(loops(kernel).length, 0);
+  assert.deepEqual(loops(kernel + dynamic), loops(kernel));
+});
+
+test('pushing and mapping numbers ships no code for strings, regexes or printing', () => {
+  const names = functionNames(`
+    export function run(n) {
+      const values = [];
+      for (let i = 0; i < n; i++) values.push(i / 3);
+      return values.map((value) => value * 2)[n >> 1] + 0;
+    }`);
+  assert.ok(names.includes('growStorage'), `${names}`);
+  assert.deepEqual(names.filter((name) => /string|regexp|print|digit/i.test(name)), []);
+});
+
+test('a method that nothing calls is not shipped', () => {
+  const source = (call) => `
+    class Shape {
+      constructor(size) { this.size = size; }
+      area() { return this.size * this.size; }
+      label() { return 'a shape nobody names'; }
+    }
+    export const run = (n) => new Shape(n * 1).${call};`;
+  assert.ok(compile(source('label()')).includes('nobody names'));
+  assert.ok(!compile(source('area()')).includes('nobody names'));
+});
+
+test('a property that a constructor assigns late can still be missed', () =>
+  agrees(`
+    const seen = [];
+    const look = (object) => seen.push(object.late);
+    function Early(flag) { look(this); if (flag) return; this.late = 1; }
+    function Trapped() { look(this); this.late = 2; }
+    Object.defineProperty(Trapped.prototype, 'late', { set() {}, get: () => 'inherited' });
+    function Removed() { look(this); this.late = 3; drop(this); }
+    const drop = (object) => delete object.late;
+    export function main() {
+      for (let i = 0; i < 2; i++) [new Early(i), new Trapped(), new Removed()].forEach(look);
+      return seen.map(String).join();
+    }`));
+
+test('keys keep their order whichever way a constructor adds them', () =>
+  agrees(`
+    function Pair(i) {
+      if (i % 3 === 0) this.extra = i;
+      if (i % 2) { this.a = 1; this.b = 2; } else { this.b = 2; this.a = 1; }
+    }
+    export function main() {
+      let text = '';
+      for (let i = 0; i < 6; i++) text += Object.keys(new Pair(i)) + ';';
+      return text;
+    }`));
+
+test('values that can be very many things convert and call as they should', () => {
+  const many = (make) => Array.from({ length: 60 }, (_, i) => make(i)).join();
+  return agrees(`
+    export function main() {
+      const values = [undefined, null, true, '7', ${many((i) => `{ p${i}: ${i}, valueOf() { return this.p${i}; } }`)},
+        ${many((i) => `[${i}]`)}, ${many((i) => `((n) => () => n)(${i})`)}, ${many(() => 'new Date(5)')}];
+      return values.map((value) => (typeof value === 'function' ? value() : +value)).join();
+    }`);
+});
