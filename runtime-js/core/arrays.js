@@ -100,7 +100,7 @@ function advanceStorage(array, dropped, kept) {
 export function growStorage(array, needed) {
   'use cold';
   const count = array.$Count;
-  const roomy = count + (count < MAX_STRETCHED_DENSE ? count : count >>> 2) + 5;
+  const roomy = count + (count < MAX_STRETCHED_DENSE ? count : count >>> 2) + 7;
   let capacity = roomy > MAX_CAPACITY && count < MAX_CAPACITY ? MAX_CAPACITY : roomy;
   if (needed > capacity) capacity = needed;
   const storage = newStorage(capacity);
@@ -117,7 +117,10 @@ function stretch(array, count) {
   if (count > array.$Length) array.$Length = count;
 }
 
-/** Extends the dense part over the index, unless that would waste memory. @param {ref} array @param {u32} index @returns {boolean} */
+/**
+ * Extends the dense part over the index, unless that would waste memory.
+ * @param {ref} array @param {u32} index @returns {boolean}
+ */
 export function makeDense(array, index) {
   const count = array.$Count;
   if (index < count) return true;
@@ -160,7 +163,10 @@ export function appendSparse(array, value) {
   put(array, $f64_convert_i32_u(array.$Length), value);
 }
 
-/** Takes the place of `appendSparse` in a module where nothing could read the element. @param {ref} array @param {any} _value */
+/**
+ * Takes the place of `appendSparse` in a module where nothing could read the element.
+ * @param {ref} array @param {any} _value
+ */
 export function appendUnread(array, _value) {
   'use cold';
   array.$Length++;

@@ -97,7 +97,10 @@ function scan(cell, top) {
   return top;
 }
 
-/** Marks the values of ephemerons with live keys until no more come to life, and clears the rest. @param {u32} bottom */
+/**
+ * Marks the values of ephemerons with live keys until no more come to life, and clears the rest.
+ * @param {u32} bottom
+ */
 function resolveEphemerons(bottom) {
   for (let progress = true; progress; ) {
     progress = false;

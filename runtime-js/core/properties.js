@@ -6,7 +6,9 @@
 // - An accessor is an entry whose value is a storage of its getter and setter.
 
 import { adoptStorage, makeDense } from './arrays.js';
-import { ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, TABLE_ENTRIES, TABLE_LIVE } from './cells.js';
+import {
+  ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, TABLE_ENTRIES, TABLE_LIVE,
+} from './cells.js';
 import { findSlot, keyHash, keysOf, slotFlags, slotKey, slotValue, toIndex } from './keys.js';
 import { fillValues, newStorage } from './objects.js';
 import {
@@ -123,7 +125,10 @@ export function remove(object, key) {
   if (entry !== 0) removeEntry(object.$Table, entry);
 }
 
-/** For a key that has no entry. @param {ref} object @param {any} key @param {any} value @param {u32} flags @param {i32} slot */
+/**
+ * For a key that has no entry.
+ * @param {ref} object @param {any} key @param {any} value @param {u32} flags @param {i32} slot
+ */
 function add(object, key, value, flags, slot) {
   const index = object.$Kind === ARRAY ? toIndex(key) : -1;
   if (index !== -1 && flags === PLAIN && makeDense(object, index)) {
@@ -149,7 +154,10 @@ function fillSlot(object, slot, value, flags) {
   return isAccessor ? value : $hole();
 }
 
-/** Whether the layout describes the object once the slot is filled. @param {ref} object @param {u32} slot @param {u32} flags @returns {boolean} */
+/**
+ * Whether the layout describes the object once the slot is filled.
+ * @param {ref} object @param {u32} slot @param {u32} flags @returns {boolean}
+ */
 function suitsLayout(object, slot, flags) {
   const keys = keysOf(object);
   if (slotFlags(keys, slot) !== flags) return false;

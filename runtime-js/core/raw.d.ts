@@ -6,7 +6,7 @@
 type u32 = number;
 /** A `u32` that stands for a signed number. Only equality is tested on it. */
 type i32 = number;
-type i64 = any;
+type i64 = bigint;
 type f64 = number;
 type f32 = number;
 /** The address of a cell. Unlike a `u32`, it keeps the cell alive. */
@@ -26,8 +26,8 @@ declare function $loadF64(address: ref, offset?: u32): f64;
 declare function $storeU8(address: ref, offset: u32, value: u32 | boolean): void;
 declare function $storeU16(address: ref, offset: u32, value: u32): void;
 declare function $storeU32(address: ref, offset: u32, value: ref): void;
-/** The value may be an `any`. */
-declare function $storeU64(address: ref, offset: u32, value: i64): void;
+/** The value is an `i64` or an `any`. */
+declare function $storeU64(address: ref, offset: u32, value: any): void;
 declare function $storeF32(address: ref, offset: u32, value: f32): void;
 declare function $storeF64(address: ref, offset: u32, value: f64): void;
 /** As elements of a Uint32Array, which the optimizer understands and which keep their owner alive. */

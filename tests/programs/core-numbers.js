@@ -1,7 +1,9 @@
 // The primitives that the back end expands, on both sides of where their fast cases end.
 
-const EDGES = [0, 0.5, 1, 1.5, 2.5, 3, 254.5, 255.5, 2 ** 31, 2 ** 32 + 5, 2 ** 51 - 0.5, 2 ** 51, 2 ** 52 + 1, 2 ** 53 + 2,
-  2 ** 63, 2 ** 83 + 2 ** 31, 1e300, 0.1, 0.49999999999999994, 5e-324, 1.5e-310, Infinity, NaN];
+const EDGES = [
+  0, 0.5, 1, 1.5, 2.5, 3, 254.5, 255.5, 2 ** 31, 2 ** 32 + 5, 2 ** 51 - 0.5, 2 ** 51, 2 ** 52 + 1, 2 ** 53 + 2,
+  2 ** 63, 2 ** 83 + 2 ** 31, 1e300, 0.1, 0.49999999999999994, 5e-324, 1.5e-310, Infinity, NaN,
+];
 
 export function main() {
   const values = new Float64Array([...EDGES, ...EDGES.map((x) => -x)]);

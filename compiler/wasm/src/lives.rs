@@ -63,7 +63,12 @@ impl Timeline {
             let (home, defined) = self.definitions[value].expect("only uses of defined values are recorded");
             pending.extend(uses.chunk_by(|a, b| a.1 == b.1).map(|local| (local[0].1, local[local.len() - 1].2)));
             while let Some((block, end)) = pending.pop() {
-                spans.push((if block == home { defined } else { self.blocks[block].0 }, end));
+                let start = if block == home { defined } else { self.blocks[block].0 };
+                // The walk mostly goes from a block to the one before it, which leaves little to sort.
+                match spans.last_mut() {
+                    Some((later, _)) if *later == end => *later = start,
+                    _ => spans.push((start, end)),
+                }
                 for &from in if block == home { &[] } else { cfg.predecessors(block) } {
                     if live_out[from].replace(value) != Some(value) {
                         pending.push((from, self.blocks[from].1));

@@ -13,7 +13,10 @@ use rustc_hash::FxHashMap;
 use wasm_encoder::{BlockType, BranchHint, Instruction, InstructionSink, MemArg, ValType};
 
 /// What a frame holds beside its locals: the engine's bookkeeping, and operands that wait across a call.
-const FRAME_OVERHEAD: u32 = 72;
+const FRAME_OVERHEAD: u32 = 56;
+/// What a frame grows by for each callee that the engine inlines, and how many it may inline.
+const INLINED_FRAME: u32 = 16;
+const MAX_INLINED: usize = 8;
 
 /// The index spaces that fill as code names their members.
 #[derive(Default)]
@@ -340,13 +343,16 @@ impl Emitter<'_> {
                 Instruction::I32WrapI64
             }
             Op::Raw(Raw::Link(link)) => Instruction::I32Const(self.plan.link(link) as i32),
-            Op::Raw(Raw::FrameSize) => {
-                Instruction::I32Const((FRAME_OVERHEAD + self.locals.bytes(self.function)) as i32)
-            }
+            Op::Raw(Raw::FrameSize) => Instruction::I32Const(self.frame_size() as i32),
             Op::Raw(raw) => return self.memory(raw),
             op => unreachable!("{op:?} is lowered"),
         };
         self.put(&instruction);
+    }
+
+    fn frame_size(&self) -> u32 {
+        let calls = self.function.insts().filter(|(_, inst)| matches!(inst.op, Op::Call(_) | Op::Raw(Raw::CallTable)));
+        FRAME_OVERHEAD + self.locals.bytes(self.function) + calls.take(MAX_INLINED).count() as u32 * INLINED_FRAME
     }
 
     fn memory(&mut self, raw: Raw) {
