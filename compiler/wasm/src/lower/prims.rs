@@ -14,7 +14,7 @@ impl Lowerer<'_> {
     pub(super) fn prim(&mut self, prim: Prim, args: &[Value]) -> Value {
         let (cells, x) = (&self.plan.cells, args[0]);
         match prim {
-            ToInt32 => self.to_int32(x),
+            ToInt32 => self.wrap_any_number(x),
             WrapInteger => self.wrap_once(x),
             ClampU8 => {
                 let rounded = self.wrap_integer(x);
@@ -123,7 +123,7 @@ impl Lowerer<'_> {
         self.out.prim(F64Lt, &[magnitude, limit])
     }
 
-    fn to_int32(&mut self, x: Value) -> Value {
+    fn wrap_any_number(&mut self, x: Value) -> Value {
         self.with_slow_case(
             ToInt32,
             &[x],
