@@ -12,8 +12,8 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed={ROOT}/core");
     println!("cargo::rerun-if-changed={ROOT}/interop/format.js");
     let image = image::build_image(&jz_frontend::DiskLoader::default(), ROOT).unwrap_or_else(|errors| {
-        errors.lines().for_each(|line| println!("cargo::warning={line}"));
-        Vec::new()
+        eprintln!("{errors}");
+        std::process::exit(1)
     });
     let directory = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     std::fs::write(Path::new(&directory).join("runtime.image"), image)

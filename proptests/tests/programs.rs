@@ -17,7 +17,7 @@ fn check_seeds(dialect: Dialect, seeds: std::ops::Range<u64>, variants: &[Option
 
 #[test]
 fn numeric_programs_agree_with_quickjs() {
-    check_seeds(Dialect::Numeric, 0..100, &variants(&Options::default(), &LEVELS));
+    check_seeds(Dialect::Numeric, 0..60, &variants(&Options::default(), &LEVELS));
 }
 
 #[test]

@@ -11,6 +11,5 @@ pub static IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.imag
 
 /// A program that holds the runtime and nothing else yet.
 pub fn program() -> Program {
-    assert!(!IMAGE.is_empty(), "runtime-js failed to build; see the warnings of cargo");
     Program::from_image(IMAGE)
 }

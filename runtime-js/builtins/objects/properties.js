@@ -221,12 +221,16 @@ export function setOnReceiver(receiver, key, value) {
   return true;
 }
 
+/** False, and known to be, in a program that never deletes a property with a string key. */
+export let namesAreDeleted = false;
+
 /**
  * @param {any} object
  * @param {Key} key
  * @returns {boolean}
  */
 export function deleteProperty(object, key) {
+  if (typeof key === 'string') namesAreDeleted = true;
   const exotic = object?.$exotic;
   if (exotic !== undefined) return exotic.deleteProperty(object, key);
   if ($kind(object) === ARRAY && key === 'length') return false;
