@@ -63,6 +63,25 @@ function hash(seed, a) {
   return h;
 }
 
+function mixWords(a, b, steps) {
+  for (let i = 0; i < steps; i++) {
+    const next = (a + b + (b >>> 3)) | 0;
+    a = b;
+    b = next;
+  }
+  return a / 2 + b;
+}
+
+// The ways out of the first loop meet before a guard that has no checkpoint of its own.
+function search(a, wanted, end) {
+  let i = 0;
+  for (; i < end; i++) {
+    if (a[i] === wanted) break;
+    a[i] += 2;
+  }
+  return a[i - wanted];
+}
+
 function sumWords(a, rounds) {
   let sum = 2 ** 52 - 2 ** 33;
   for (let round = 0; round < rounds; round++) for (let i = 0; i < a.length; i++) sum += a[i];
@@ -95,6 +114,9 @@ export function main() {
       countFrom(x, opaque(6)),
       ring(turned, x, opaque(5)),
       lehmer(x, opaque(4)),
+      mixWords(x, opaque(0.5), opaque(3)),
+      mixWords(opaque(5), x, opaque(3)),
+      search(fresh(), x, opaque(6)),
       hash(x, fresh()),
       hash(x, new Int32Array(0)),
     ];
@@ -102,6 +124,6 @@ export function main() {
     lines.push(halves(fresh(), x));
   }
   const words = new Int32Array(64).fill(2 ** 31 - 1);
-  lines.push([0, 1, 70000].map((rounds) => sumWords(words, opaque(rounds))).join(' '));
+  lines.push([0, 1, 70000].map((count) => sumWords(words, opaque(count))).join(' '));
   return lines.join('\n');
 }

@@ -19,7 +19,7 @@ pub fn carry_stores(function: &mut Function, graph: &Graph, effects: &Effects, e
         };
         let writes =
             |&(_, value): &(Block, Value)| effects.of(&function.values[value]).writes.contains(Location::Elements);
-        let Some((home, store)) = insts().filter(writes).last() else { continue };
+        let Some((home, store)) = insts().rfind(writes) else { continue };
         let Op::StoreElement(element) = function.values[store].op else { continue };
         let Some(induction) = Induction::new(function, graph, id) else { continue };
         let stored = address(function, &induction, store).expect("it is an access");

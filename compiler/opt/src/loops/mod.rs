@@ -21,7 +21,7 @@ use jz_ir::Function;
 pub fn reduce_guards(function: &mut Function, effects: &Effects) -> bool {
     let graph = Graph::canonical(function);
     checks::merge(function, &graph.cfg);
-    let entered = shape::test_before_entry(function, &graph);
+    let entered = shape::test_before_entry(function, &graph, effects);
     let graph = Graph::canonical(function);
     let ranges = Ranges::proven(function, &graph);
     checks::fold_proven(function, &graph.cfg, &ranges);

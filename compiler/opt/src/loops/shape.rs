@@ -3,6 +3,8 @@
 use super::edit::{Cursor, Redefinitions};
 use super::graph::{Graph, funnel};
 use super::induction::Induction;
+use crate::Effects;
+use crate::tracks::checkpoints::Latest;
 use jz_ir::loops::LoopId;
 use jz_ir::{Block, Edge, Function, Heat, Op, Terminator, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -53,7 +55,7 @@ fn top_test(function: &Function, graph: &Graph, id: LoopId) -> Option<(Block, us
 
 /// Repeats the test of each loop that has guards or loads before its preheader, which then runs only if the body does.
 /// Returns the headers of the loops for which that holds.
-pub fn test_before_entry(function: &mut Function, graph: &Graph) -> FxHashSet<Block> {
+pub fn test_before_entry(function: &mut Function, graph: &Graph, effects: &Effects) -> FxHashSet<Block> {
     let (mut entered, mut tests) = (FxHashSet::default(), Vec::new());
     for (id, data) in &graph.loops.loops {
         let ops = |block: Block| function.blocks[block].insts.iter().map(|&value| function.values[value].op);
@@ -66,12 +68,15 @@ pub fn test_before_entry(function: &mut Function, graph: &Graph) -> FxHashSet<Bl
         let Some((preheader, exit)) = top_test(function, graph, id) else { continue };
         let counter = Induction::new(function, graph, id).and_then(|induction| induction.counter(function, graph));
         if counter.and_then(|counter| counter.trips()).is_none_or(|trips| trips == 0) {
-            tests.push((data.header, preheader, exit));
+            tests.push((id, preheader, exit));
         }
         entered.insert(data.header);
     }
     let mut redefinitions = Redefinitions::default();
-    for &(header, preheader, exit) in &tests {
+    let latest = Latest::new(function, &graph.cfg, effects);
+    for &(id, preheader, exit) in &tests {
+        let header = graph.loops.loops[id].header;
+        restate_checkpoint(function, graph, &latest, id);
         let [test, after] = [(); 2].map(|()| function.add_block());
         let first = function.blocks[preheader].terminator.edges()[0].args.clone();
         let params = function.blocks[header].params.clone();
@@ -95,6 +100,23 @@ pub fn test_before_entry(function: &mut Function, graph: &Graph) -> FxHashSet<Bl
         redefinitions.repair(function);
     }
     entered
+}
+
+/// Where the ways out of a loop meet, the checkpoint of its header is about to be one of two, so it is repeated there.
+fn restate_checkpoint(function: &mut Function, graph: &Graph, latest: &Latest, id: LoopId) {
+    let data = &graph.loops.loops[id];
+    let Some(checkpoint) =
+        latest.at_end[data.header].filter(|found| function.blocks[data.header].insts.contains(found))
+    else {
+        return;
+    };
+    for &block in data.blocks.iter().flat_map(|&block| graph.dominators.children(block)) {
+        let is_meeting = !graph.loops.contains(id, block) && graph.cfg.predecessors(block).len() > 1;
+        if is_meeting && latest.at_start[block] == Some(checkpoint) {
+            let copy = function.values.push(function.values[checkpoint].clone());
+            crate::edit::prepend(function, block, copy);
+        }
+    }
 }
 
 /// Moves the test of each loop to its end, so that an iteration takes one jump. No checkpoint may be left.

@@ -135,12 +135,10 @@ impl Narrower<'_> {
         }
         while let Some(value) = wanted.pop() {
             let is_arithmetic = self.is_integer_arithmetic(value, &sources);
-            if (is_arithmetic || self.native[value])
-                && !std::mem::replace(&mut self.chosen[value], true)
-                && is_arithmetic
-            {
+            if is_arithmetic && !self.chosen[value] {
                 wanted.extend(sources.of(function, value));
             }
+            self.chosen[value] = is_arithmetic || self.native[value];
         }
         let mut is_cut = SecondaryMap::<Value, bool>::new();
         for value in cut.into_iter().filter(|&value| function.values[value].op == Op::Param) {
@@ -330,7 +328,7 @@ impl Narrower<'_> {
         let needs_wide = !fits_signed(natural) && !fits_unsigned(natural);
         let twin = match op {
             Op::Prim(F64ConvertI32S | F64ConvertI32U) => a.0,
-            Op::Assume(_) if !is_exact(a.1) || unguarded.is_some() && a.1.negative_zero > range.negative_zero => {
+            Op::Assume(_) if !is_exact(a.1) || unguarded.is_some() && a.1.negative_zero && !range.negative_zero => {
                 return self.guard_input(value, a.0);
             }
             Op::Assume(_) => {
@@ -414,7 +412,7 @@ impl Narrower<'_> {
     fn guard_input(&mut self, marker: Value, input: Value) {
         use Prim::*;
         let (range, before) = (self.ranges.of(marker), self.ranges.operands(marker)[0]);
-        if !before.fraction && before.negative_zero <= range.negative_zero {
+        if !before.fraction && (range.negative_zero || !before.negative_zero) {
             let (magnitude, most) = (self.at.prim(F64Abs, &[input]), self.at.f64(range.magnitude()));
             let is_within = self.at.prim(F64Le, &[magnitude, most]);
             self.at.guard(is_within);

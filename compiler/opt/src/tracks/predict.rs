@@ -180,10 +180,36 @@ impl Predictor<'_> {
                     self.guesses.insert(value, Guess::Product);
                 }
                 Op::Prim(Prim::F64Add | Prim::F64Sub) => demand.is_term = true,
-                Op::Param => demand.is_carried |= self.is_carried(value),
+                Op::Param if self.is_carried(value) => {
+                    demand.is_carried = true;
+                    if demand.need == Need::Whole && self.is_state(value, 0) {
+                        self.seed(value);
+                    }
+                }
                 _ => {}
             }
             pending.extend(self.sources.of(self.function, value).iter().map(|&source| (source, demand)));
+        }
+    }
+
+    /// Whether every iteration sets it to the result of a bit operation, or to another such value, as a hash does.
+    fn is_state(&self, value: Value, depth: u32) -> bool {
+        const LONGEST_ROTATION: u32 = 16;
+        let function = &*self.function;
+        match (function.values[value].op, self.sources.of(function, value)) {
+            (Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U), _) => true,
+            _ if depth == LONGEST_ROTATION => false,
+            (Op::Assume(_), &[source]) => self.is_state(source, depth + 1),
+            (Op::Param, &[_, next]) => self.is_carried(value) && self.is_state(next, depth + 1),
+            _ => false,
+        }
+    }
+
+    /// Such a value starts as a word too, signed or not.
+    fn seed(&mut self, state: Value) {
+        let first = self.sources.of(self.function, state)[0];
+        if !self.is_transparent(first) && !self.fractional[first] && self.can_guard(first) {
+            self.add_input(first, Range::integers(-f64::from(u32::MAX), u32::MAX.into()));
         }
     }
 
@@ -226,14 +252,25 @@ impl Predictor<'_> {
         }
     }
 
+    fn can_guard(&self, value: Value) -> bool {
+        let is_checked = |home: Block| {
+            let data = &self.function.blocks[home];
+            matches!(data.terminator, Terminator::Check(_)) && data.insts.last() == Some(&value)
+        };
+        let is_known = matches!(
+            self.function.values[value].op,
+            Op::Const(_) | Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U)
+        );
+        !is_known && self.homes[value].is_some_and(|home| !is_checked(home))
+    }
+
+    fn add_input(&mut self, value: Value, range: Range) {
+        self.inputs.entry(value).and_modify(|known| *known = known.meet(range)).or_insert(range);
+    }
+
     fn consider_input(&mut self, value: Value, demand: Demand) {
         let op = self.function.values[value].op;
-        let Some(home) = self.homes[value] else { return };
-        let data = &self.function.blocks[home];
-        let is_checked = matches!(data.terminator, Terminator::Check(_)) && data.insts.last() == Some(&value);
-        if is_checked || matches!(op, Op::Const(_) | Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U)) {
-            return;
-        }
+        let Some(home) = self.homes[value].filter(|_| self.can_guard(value)) else { return };
         let is_outside = self.graph.loops.depth(home) < demand.depth;
         let range = match demand.need {
             // `Math.floor(x) | 0` is how code says that `x` may be anything.
@@ -247,8 +284,7 @@ impl Predictor<'_> {
             _ => return,
         };
         // Rounding a small negative number gives -0, which then lands in fields as well.
-        let range = range.with_negative_zero(!is_outside || is_rounding(op));
-        self.inputs.entry(value).and_modify(|known| *known = known.meet(range)).or_insert(range);
+        self.add_input(value, range.with_negative_zero(!is_outside || is_rounding(op)));
     }
 
     /// A loop with one exit, at which an integer counter meets a fixed bound, ends only if that bound is in reach.

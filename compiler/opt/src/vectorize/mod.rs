@@ -80,7 +80,7 @@ fn best(function: &mut Function, plan: &Plan) -> Result<Built, Declined> {
         };
         let gain = cost::gain(function, plan, &built);
         if gain >= to_beat {
-            (best, to_beat) = (Ok(built), gain * if trips % (2 * lanes) == 0 { 1.0 } else { WIDER_MARGIN });
+            (best, to_beat) = (Ok(built), gain * if trips.is_multiple_of(2 * lanes) { 1.0 } else { WIDER_MARGIN });
         }
         best = best.or(Err("vectors would not make it faster"));
     }
