@@ -2,8 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
 import { instantiate } from 'jz/interop';
-import { compile, load } from './support.js';
+import { compile, load, root } from './support.js';
 
 describe('contracts', () => {
   const source = `
@@ -191,6 +193,13 @@ for (const flags of [[], ['--gc-stress']]) {
       assert.deepEqual([Object.keys(node), Object.keys(node.list), node.list[1]], [['__proto__', 'list'], ['1', '2'], /a/gi]);
     });
 
+    test('many arrays in one call keep their identity', () => {
+      const rows = Array.from({ length: 20 }, (_, index) => Float64Array.of(index));
+      const list = [...rows, rows[15]];
+      assert.ok(exports.each(list, (row) => ++row[0]).every((value, index) => value === (index < 20 ? index + 1 : 17)));
+      assert.deepEqual([rows[0][0], rows[15][0], list[20] === rows[15]], [1, 17, true]);
+    });
+
     test('length and iteration admit all that they work on', () => {
       assert.deepEqual(['ab', [1], new Uint8Array(3), { length: 4 }, Math.max].map((x) => exports.length(x)), [2, 1, 3, 4, 2]);
       assert.deepEqual([[1, 2], new Set([3]), '45', [6].values()].map((x) => exports.total(x)), [3, 3, '045', 6]);
@@ -248,3 +257,9 @@ for (const flags of [[], ['--gc-stress']]) {
     });
   });
 }
+
+test('jz/interop is at most 10 KB, minified and gzipped', async () => {
+  const { outputFiles } = await build({ entryPoints: ['jz/interop'], absWorkingDir: root, bundle: true, minify: true, format: 'esm', write: false });
+  assert.ok(gzipSync(outputFiles[0].contents).length <= 10_000);
+  assert.doesNotMatch(outputFiles[0].text, /TextDecoder|\beval\b|new Function/);
+});

@@ -32,6 +32,7 @@ export class Connection {
   /** How many calls into the module are under way. */
   depth = 0;
   isClosed = false;
+  #hasJobs;
   #hasJobsScheduled = false;
   #words = new Float64Array(0);
   #units = new Uint16Array(0);
@@ -53,7 +54,8 @@ export class Connection {
     };
     this.instance = new WebAssembly.Instance(module, { jz });
     /** @type {Record<string, any>} */
-    this.raw = this.instance.exports;
+    this.raw = { ...this.instance.exports };
+    this.#hasJobs = 'jz:jobs' in this.raw;
     /** @type {WebAssembly.Memory | undefined} */
     this.memory = this.raw.memory;
     if (this.raw['jz:initialize']) this.run(this.raw['jz:initialize']);
@@ -72,9 +74,9 @@ export class Connection {
     return this.#bytes;
   }
 
-  get words() {
-    if (this.#words.length === 0) this.#refresh();
-    return this.#words;
+  get units() {
+    if (this.#units.length === 0) this.#refresh();
+    return this.#units;
   }
 
   /**
@@ -85,7 +87,8 @@ export class Connection {
    * @param {(reader: Reader) => T} parse
    */
   read(address, purpose, parse) {
-    return new Reader(this, this.words, this.#units, address / 8, purpose).run(parse);
+    const { units } = this;
+    return new Reader(this, this.#words, units, address / 8, purpose).run(parse);
   }
 
   /** Starts a call into the module. `leave` takes what it returns. */
@@ -100,7 +103,7 @@ export class Connection {
     this.depth--;
     this.loans.close(outer);
     this.pins.refreshStored();
-    if (this.raw['jz:jobs'] && !this.#hasJobsScheduled) {
+    if (this.#hasJobs && !this.#hasJobsScheduled) {
       // The module's jobs are the host's microtasks: they run once the caller's stack is empty.
       this.#hasJobsScheduled = true;
       Promise.resolve().then(() => this.#runJobs());

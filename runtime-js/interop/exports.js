@@ -81,13 +81,15 @@ export function wrapExports(first, contracts) {
  */
 
 /**
- * A wrapper that an engine can inline, for a few numbers in and a scalar out of a module that never asks the host.
+ * A wrapper that an engine can inline, for a few numbers in and a scalar out.
  * @param {Target} target
  */
 function wrapNumeric(target) {
   const { parameters, form, connection } = target;
   const isNumeric = parameters.length <= 4 && parameters.every(([, kinds]) => kinds === NUMBERS);
-  if (!isNumeric || form > format.BOOLEAN_FORM || connection.raw['jz:jobs'] || connection.raw['jz:holds']) return null;
+  if (!isNumeric || form > format.BOOLEAN_FORM) return null;
+  // A call can only borrow values or queue jobs in a module that has those services.
+  const needsScope = 'jz:jobs' in connection.raw || 'jz:holds' in connection.raw;
   const [anyA, anyB, anyC, anyD] = [0, 1, 2, 3].map((index) => (parameters[index]?.[2] ?? format.CONVERTS) !== 0);
   const isBoolean = form === format.BOOLEAN_FORM;
   /** @type {(a: unknown, b: unknown, c: unknown, d: unknown) => unknown} */
@@ -98,11 +100,14 @@ function wrapNumeric(target) {
       (typeof c === 'number' || anyC) &&
       (typeof d === 'number' || anyD);
     if (!isAdmitted) return call(target, [a, b, c, d]);
+    const outer = needsScope ? target.connection.enter() : 0;
     try {
       const result = target.raw(a, b, c, d);
       return isBoolean ? result !== 0 : result;
     } catch (error) {
       throw target.connection.explain(error);
+    } finally {
+      if (needsScope) target.connection.leave(outer);
     }
   };
 }

@@ -88,7 +88,7 @@ export const CONVERTS = 1;
 export const READ_ONLY = 2;
 export const VARIADIC = 4;
 
-// What one side asks of an object of the other: the functions of Reflect, and the lookup of an import.
+// What one side asks of an object of the other: the functions of Reflect.
 export const GET = 0;
 export const PUT = 1;
 export const HAS = 2;
@@ -102,7 +102,6 @@ export const IS_EXTENSIBLE = 9;
 export const PREVENT_EXTENSIONS = 10;
 export const APPLY = 11;
 export const CONSTRUCT = 12;
-export const IMPORT = 13;
 
 /** The status of an answer that holds the exception. Any other is 0, or a prototype that both sides have, from 1. */
 export const THREW = -1;

@@ -7,7 +7,6 @@ import { readUrl } from './read-url.js';
 
 /**
  * @typedef {object} InstanceOptions
- * @property {Record<string, any>} [imports] The host modules that the source was compiled with.
  * @property {number} [randomSeed] Makes `Math.random` reproducible.
  */
 

@@ -21,13 +21,16 @@ import { RETURNED } from './reader.js';
  */
 /** @typedef {Loan} Span */
 
+/** The first loans are searched one by one, which is faster than keeping them in a Map. */
+const FEW = 8;
+
 export class Loans {
   /** @type {Loan[]} */
   list = [];
   /** @type {Map<object, Loan>} */
   #byOriginal = new Map();
   /** @type {Map<number, Span>} */
-  byAddress = new Map();
+  #byAddress = new Map();
   /** Where the current call's loans start. */
   #first = 0;
   /** How many loans are ready for the host's code to run. */
@@ -61,18 +64,31 @@ export class Loans {
 
   /** @param {object} original */
   #find(original) {
-    const loan = this.#byOriginal.get(original);
+    const { list } = this;
+    for (let index = this.#first; index < list.length && index < FEW; index++) {
+      if (list[index].original === original) return list[index];
+    }
+    const loan = list.length > FEW ? this.#byOriginal.get(original) : undefined;
     return loan && loan.index >= this.#first ? loan : undefined;
+  }
+
+  /** @param {number} address */
+  spanAt(address) {
+    const { list } = this;
+    for (let index = 0; index < list.length && index < FEW; index++) {
+      if (list[index].address === address) return list[index];
+    }
+    return this.#byAddress.get(address);
   }
 
   /** @param {object} original */
   #add(original) {
     const { length: index } = this.list;
-    const outer = this.#byOriginal.get(original);
+    const outer = index < FEW ? undefined : this.#byOriginal.get(original);
     /** @type {Loan} */
     const loan = { original, index, outer, isWritten: false, before: undefined, start: 0, size: -1, address: 0, isSent: false, views: [] };
     this.list.push(loan);
-    this.#byOriginal.set(original, loan);
+    if (index >= FEW) this.#byOriginal.set(original, loan);
     this.#hasLent = true;
     return loan;
   }
@@ -100,7 +116,8 @@ export class Loans {
   spanOf(buffer, offset, size, unit, isWritten) {
     let span = this.#find(buffer);
     if (!span) {
-      let [start, end] = this.#planned ? [offset, offset + size] : [0, buffer.byteLength];
+      let start = this.#planned ? offset : 0;
+      let end = this.#planned ? offset + size : buffer.byteLength;
       for (const other of /** @type {any[]} */ (this.#planned ?? [])) {
         if (!ArrayBuffer.isView(other) || other.buffer !== buffer) continue;
         if (other.byteOffset !== offset) start = Math.min(start, other.byteOffset) & ~7;
@@ -126,7 +143,7 @@ export class Loans {
     const span = this.list[index];
     if (span.size === 0) return;
     span.address = address;
-    this.byAddress.set(address, span);
+    if (index >= FEW) this.#byAddress.set(address, span);
     // Other threads can change shared memory at any time.
     if (!(span.original instanceof ArrayBuffer)) span.before = [];
     this.copyIn(span);
@@ -143,7 +160,8 @@ export class Loans {
   copyBack(span) {
     if (!span.isWritten) return;
     const now = this.connection.bytes.subarray(span.address, span.address + span.size);
-    const [bytes, before] = [bytesOf(span), span.before];
+    const bytes = bytesOf(span);
+    const { before } = span;
     if (!before) return bytes.set(now);
     for (let index = 0; index < now.length; index++) {
       if (now[index] !== before[index]) bytes[index] = before[index] = now[index];
@@ -174,11 +192,11 @@ export class Loans {
   yield() {
     this.#drop(this.#temporary);
     this.#planned = undefined;
-    for (const loan of this.list.slice(this.#guarded)) {
+    for (; this.#guarded < this.list.length; this.#guarded++) {
+      const loan = this.list[this.#guarded];
       if (loan.address) loan.before ??= loan.isWritten ? bytesOf(loan).slice() : undefined;
       else if (loan.isWritten && Array.isArray(loan.original)) loan.before = Array.prototype.slice.call(loan.original);
     }
-    this.#guarded = this.list.length;
   }
 
   /** What is lent from now until the module next calls the host is a mere copy. */
@@ -190,9 +208,10 @@ export class Loans {
   #drop(from) {
     while (this.list.length > from) {
       const { original, outer, address } = /** @type {Loan} */ (this.list.pop());
+      if (this.list.length < FEW) continue;
       if (outer) this.#byOriginal.set(original, outer);
       else this.#byOriginal.delete(original);
-      if (address) this.byAddress.delete(address);
+      if (address) this.#byAddress.delete(address);
     }
     this.#temporary = Infinity;
     this.#guarded = Math.min(this.#guarded, from);

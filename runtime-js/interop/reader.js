@@ -273,7 +273,7 @@ export class Reader {
    * @param {number} size
    */
   #spanAt(address, size) {
-    const span = size > 0 ? this.connection.loans.byAddress.get(address) : undefined;
+    const span = size > 0 ? this.connection.loans.spanAt(address) : undefined;
     if (span && !this.#spans?.has(span)) {
       (this.#spans ??= new Set()).add(span);
       this.connection.loans.copyBack(span);

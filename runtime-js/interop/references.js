@@ -140,12 +140,12 @@ export class References {
     const stores = operation === format.PUT || operation === format.DEFINE;
     const [object, key, value] = connection.read(address, stores ? STORED : COPIED, (reader) => {
       const object = this.objects[reader.take()];
-      if (operation === format.OWN_KEYS || (operation >= format.GET_PROTOTYPE && operation < format.IMPORT)) {
+      if (operation === format.OWN_KEYS || operation >= format.GET_PROTOTYPE) {
         return [object, undefined, operation === format.SET_PROTOTYPE ? reader.value() : undefined];
       }
       const key = reader.value();
       if (operation === format.DEFINE) return [object, key, fromFields(reader.take(), reader.value(), reader.value())];
-      return [object, key, operation <= format.PUT || operation === format.IMPORT ? reader.value() : undefined];
+      return [object, key, operation <= format.PUT ? reader.value() : undefined];
     });
     const give = (/** @type {unknown} */ answer) => this.#answer((writer) => writer.value(answer));
     switch (operation) {
@@ -183,20 +183,8 @@ export class References {
         return give(Reflect.setPrototypeOf(object, value));
       case format.IS_EXTENSIBLE:
         return give(Reflect.isExtensible(object));
-      case format.PREVENT_EXTENSIONS:
-        return give(Reflect.preventExtensions(object));
       default:
-        return give(this.#import(key, value));
+        return give(Reflect.preventExtensions(object));
     }
-  }
-
-  /**
-   * @param {string} module
-   * @param {string} name
-   */
-  #import(module, name) {
-    const found = this.connection.options.imports?.[module]?.[name];
-    if (typeof found !== 'function') throw new TypeError(`The imports have no function ${name} in '${module}'`);
-    return found;
   }
 }

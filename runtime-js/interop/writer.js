@@ -4,6 +4,8 @@ import * as format from './format.js';
 import { countNumbers, tagOf } from './tags.js';
 
 const SMALL_WORDS = 1024;
+/** Up to this size, a loop copies a message faster than making a subarray does. */
+const LOOPED_WORDS = 12;
 
 export class Writer {
   #small = new Float64Array(0);
@@ -38,7 +40,10 @@ export class Writer {
   fetch(address, capacity) {
     const size = this.#size;
     if (size <= capacity) {
-      this.connection.words.set(this.#words.subarray(0, size), address / 8);
+      // A word may hold text, which copying it as a number could change.
+      const [from, to] = [this.#units, this.connection.units];
+      if (size > LOOPED_WORDS) to.set(from.subarray(0, size * 4), address / 2);
+      else for (let index = 0, at = address >>> 1; index < size * 4; index++) to[at + index] = from[index];
       if (this.#words !== this.#small) this.#use(this.#small);
     }
     return size;

@@ -1,4 +1,4 @@
-//! The `jz` command, apart from its effects, which the native binary and the npm package each perform.
+//! The `jz` command, apart from its effects, which the binary performs.
 
 mod arguments;
 mod stats;
@@ -6,7 +6,7 @@ mod stats;
 use anyhow::{Context, bail};
 use arguments::Arguments;
 use clap::Parser;
-use jz::{Loader, Message, Options};
+use jz::{Loader, Options};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -24,8 +24,6 @@ pub struct Outcome {
     pub status: u8,
     pub stdout: Vec<u8>,
     pub stderr: String,
-    /// The compiler's part of `stderr`.
-    pub messages: Vec<Message>,
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// The real paths of what was read, which no file may overwrite.
     pub sources: Vec<String>,
@@ -41,11 +39,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>, environment: Environment) -
         Err(help) => return Outcome { stdout: help.to_string().into_bytes(), ..Outcome::default() },
     };
     compile(&arguments, environment).unwrap_or_else(|error| {
-        let (stderr, messages) = match error.downcast::<jz::Failure>() {
-            Ok(failure) => (format!("{failure}\n"), failure.messages),
-            Err(error) => (format!("error: {error:#}\n"), Vec::new()),
+        let stderr = match error.downcast::<jz::Failure>() {
+            Ok(failure) => format!("{failure}\n"),
+            Err(error) => format!("error: {error:#}\n"),
         };
-        Outcome { status: 1, stderr, messages, ..Outcome::default() }
+        Outcome { status: 1, stderr, ..Outcome::default() }
     })
 }
 
@@ -73,7 +71,7 @@ fn compile(arguments: &Arguments, Environment { loader, options, now }: Environm
         Some(path) => files.push((path, compiled.bytes)),
         None => stdout = compiled.bytes,
     }
-    Ok(Outcome { status: 0, stdout, stderr, messages: compiled.messages, files, sources: compiled.sources })
+    Ok(Outcome { status: 0, stdout, stderr, files, sources: compiled.sources })
 }
 
 /// None for standard output.

@@ -1,4 +1,4 @@
-//! The native `jz` command.
+//! The `jz` command.
 
 mod files;
 

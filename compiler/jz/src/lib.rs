@@ -30,8 +30,6 @@ pub struct Options {
     pub script: bool,
     /// Global constants: each name, and its value as a JavaScript expression.
     pub defines: Vec<(String, String)>,
-    /// Lets the program call the host's functions: `__jz_import(module, name)` stands for one.
-    pub host_imports: bool,
     /// Messages name files relative to this directory.
     pub directory: Option<std::path::PathBuf>,
     /// How much of initialization may run at compile time, in place of what suits the level.
@@ -100,7 +98,6 @@ pub fn build_runtime(directory: &str, loader: &(dyn Loader + Sync)) -> Result<Ve
 }
 
 /// The stages recurse as deep as the source nests. Only the part of the stack that they touch takes memory.
-#[cfg(not(target_family = "wasm"))]
 fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
     const STACK_BYTES: usize = 1 << 30;
     std::thread::scope(|scope| {
@@ -112,9 +109,4 @@ fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Failure> + Send) -> 
             Err(Failure::new("internal", format!("this is a fault in jz: {cause}")))
         })
     })
-}
-
-#[cfg(target_family = "wasm")]
-fn on_large_stack<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    work()
 }

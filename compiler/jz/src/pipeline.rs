@@ -44,7 +44,7 @@ impl<'a> Compilation<'a> {
 
     /// From sources to a generic program with its entries.
     fn front(&mut self, entry: &str, loader: &dyn Loader) -> Option<Front> {
-        let Options { settings, script, runtime, host_imports, .. } = self.options;
+        let Options { settings, script, runtime, .. } = self.options;
         let prelude = match prelude::text(self.options) {
             Some(text) => Some(self.load(prelude::NAME, &MemoryLoader::from_iter([(prelude::NAME, text)]), true)?),
             None => None,
@@ -56,9 +56,6 @@ impl<'a> Compilation<'a> {
         let runtime_functions = program.functions.keys().len();
         (self.finished)("load runtime");
 
-        if *host_imports {
-            Boundary::offer_imports(&mut program);
-        }
         if let Some(prelude) = &prelude {
             self.lower(&mut program, prelude)?;
         }

@@ -16,7 +16,7 @@ export { settleLoans } from './loans.js';
 export { closeMessage, fetchMessage } from './message.js';
 export { allocatePinned, pinCandidate, unpin } from './pins.js';
 export { receive, receiveScalar } from './receive.js';
-export { holdsReference, importFunction } from './references.js';
+export { holdsReference } from './references.js';
 
 /** @param {any} value */
 export function sendResult(value) {

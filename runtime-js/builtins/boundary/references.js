@@ -5,7 +5,7 @@ import { EPHEMERON, HOST_OBJECT } from '../kinds.js';
 import { exoticMethods, makeExotic } from '../objects/exotic.js';
 import { setOnReceiver } from '../objects/properties.js';
 import { exactly, itemAt, storeAt } from './lists.js';
-import { closeMessage, fetchMessage, put, putString, take, takeIf, takeInteger } from './message.js';
+import { closeMessage, fetchMessage, put, take, takeIf, takeInteger } from './message.js';
 import { sharedConstructor, sharedPrototype } from './prototypes.js';
 import { receive, receiveAny } from './receive.js';
 import { openMessage, sendAny, sendKey } from './send.js';
@@ -167,25 +167,4 @@ export function holdsReference(index) {
   storeAt(standIns, exactly(index), undefined);
   if (--standInCount === 0) standIns = undefined;
   return 0;
-}
-
-/**
- * A function that calls one of the host's imports. It looks that up when first called, so it can be made at compile time.
- * @param {string} module
- * @param {string} name
- */
-export function importFunction(module, name) {
-  /** @type {any} */
-  let target;
-  return (/** @type {any[]} */ ...args) => {
-    if (target === undefined) {
-      openMessage();
-      put(-1);
-      putString(module);
-      putString(name);
-      ask(format.IMPORT);
-      target = receive(1 << format.REFERENCE);
-    }
-    return $apply(target, undefined, args);
-  };
 }

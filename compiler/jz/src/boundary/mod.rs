@@ -11,7 +11,7 @@ mod settle;
 
 use jz_frontend::interface::{Contract, Interface};
 use jz_frontend::{Format, Graph};
-use jz_ir::{Datum, Flags, GlobalId, Key, Level, Program, Property, WellKnown};
+use jz_ir::{GlobalId, Level, Program};
 
 /// What the names of jz's own exports start with.
 const RESERVED: &str = "jz:";
@@ -62,14 +62,6 @@ pub struct Boundary {
 }
 
 impl Boundary {
-    /// Defines the global that [`Options::host_imports`](crate::Options::host_imports) promises.
-    pub fn offer_imports(program: &mut Program) {
-        let key = Key::String(program.heap.strings.intern("__jz_import"));
-        let value = program.globals[program.helper("importFunction")].value;
-        let property = Property { value, setter: Datum::Undefined, flags: Flags(0) };
-        program.heap.objects[WellKnown::Global.id()].properties.insert(key, property);
-    }
-
     /// Adds the entries for the `bindings` that the graph's entry module exports.
     pub fn add(program: &mut Program, graph: &mut Graph, bindings: &[(String, GlobalId)], level: Level) -> Self {
         let is_commonjs = graph.modules[graph.entry].format == Format::CommonJs;
