@@ -1,8 +1,16 @@
 // https://tc39.es/ecma262/#sec-internalizejsonproperty
 
 import { OBJECT } from '../kinds.js';
+import { ACCESSOR } from '../objects/attributes.js';
 import { keyToValue, sameValue } from '../objects/conversions.js';
-import { createDataProperty, deleteProperty, isArray, lengthOfArrayLike } from '../objects/properties.js';
+import { ordinaryDelete } from '../objects/ordinary.js';
+import {
+  createDataProperty,
+  deleteProperty,
+  isArray,
+  lengthOfArrayLike,
+  namesAreDeleted,
+} from '../objects/properties.js';
 import { parseJson } from './parse.js';
 import { enumerableKeys } from './stringify.js';
 
@@ -29,13 +37,38 @@ function takeSnapshot(value, sources) {
 }
 
 /**
+ * Reads a key that was listed as an own one. Unless something deletes it, the read cannot reach the prototype, and saying
+ * so keeps inference from walking, and writing to, all the built-ins.
+ * @param {any} holder
+ * @param {Key} key
+ */
+function readListed(holder, key) {
+  if (typeof key !== 'string') return holder[key];
+  if (namesAreDeleted || holder?.$exotic !== undefined) return holder[key];
+  if ($ownFlags(holder, key) < ACCESSOR) return $ownValue(holder, key);
+  const getter = $ownGetter(holder, key);
+  return getter === undefined ? undefined : $call(getter, holder);
+}
+
+/**
+ * [[Delete]] for a key that the walk is done with, which need not count as a deletion above.
+ * @param {any} object
+ * @param {Key} key
+ */
+function deleteVisited(object, key) {
+  if (typeof key !== 'string') deleteProperty(object, key);
+  else if (object?.$exotic !== undefined) deleteProperty(object, key);
+  else ordinaryDelete(object, key);
+}
+
+/**
  * @param {any} holder
  * @param {Key} key
  * @param {Function} reviver
  * @param {Snapshot | undefined} parsed
  */
 function internalize(holder, key, reviver, parsed) {
-  const value = holder[key];
+  const value = readListed(holder, key);
   const snapshot = parsed !== undefined && sameValue(parsed.value, value) ? parsed : undefined;
   if ($isObject(value)) {
     const keys = isArray(value) ? undefined : enumerableKeys(value);
@@ -43,7 +76,7 @@ function internalize(holder, key, reviver, parsed) {
     for (let index = 0; index < count; index++) {
       const child = keys === undefined ? index : $item(keys, index);
       const revived = internalize(value, child, reviver, snapshot && $ownValue(snapshot.children, child));
-      if (revived === undefined) deleteProperty(value, child);
+      if (revived === undefined) deleteVisited(value, child);
       else createDataProperty(value, child, revived);
     }
   }
