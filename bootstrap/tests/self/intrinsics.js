@@ -1,6 +1,12 @@
 // The intrinsics that the runtime's numeric algorithms use, in standard JavaScript, so that any engine can run those.
 
-import { FLOAT64_ARRAY, INT32_ARRAY, UINT16_ARRAY, UINT32_ARRAY, UINT8_ARRAY } from '../../../runtime-js/builtins/kinds.js';
+import {
+  FLOAT64_ARRAY,
+  INT32_ARRAY,
+  UINT16_ARRAY,
+  UINT32_ARRAY,
+  UINT8_ARRAY,
+} from '../../../runtime-js/builtins/kinds.js';
 
 const double = new Float64Array(1);
 const words = new Int32Array(double.buffer);
@@ -17,7 +23,8 @@ globalThis.$imul = Math.imul;
 globalThis.$clz32 = Math.clz32;
 globalThis.$copySign = (x, sign) => (sign < 0 || 1 / sign < 0 ? -Math.abs(x) : Math.abs(x));
 globalThis.$nearest = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
-globalThis.$mulHigh = (x, y) => Math.floor(((x >>> 0) * (y >>> 16) + Math.floor(((x >>> 0) * (y & 0xffff)) / 65536)) / 65536);
+globalThis.$mulHigh = (x, y) =>
+  Math.floor(((x >>> 0) * (y >>> 16) + Math.floor(((x >>> 0) * (y & 0xffff)) / 65536)) / 65536);
 globalThis.$highWord = (x) => ((double[0] = x), words[1]);
 globalThis.$lowWord = (x) => ((double[0] = x), words[0]);
 globalThis.$fromWords = (high, low) => ((words[1] = high), (words[0] = low), double[0]);

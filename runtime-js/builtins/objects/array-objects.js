@@ -51,7 +51,8 @@ export function defineArrayLength(array, fields, value) {
  */
 export function arrayDefineOwnProperty(array, key, fields, value, setter) {
   if (key === 'length') return defineArrayLength(array, fields, value);
-  if (typeof key !== 'number' || !isArrayIndex(key)) return ordinaryDefineOwnProperty(array, key, fields, value, setter);
+  if (typeof key !== 'number' || !isArrayIndex(key))
+    return ordinaryDefineOwnProperty(array, key, fields, value, setter);
   if (array?.$fixedLength !== undefined && key >= $arrayLength(array)) return false;
   if (!ordinaryDefineOwnProperty(array, key, fields, value, setter)) return false;
   const flags = (fields & PLAIN) === PLAIN ? PLAIN : $ownFlags(array, key);

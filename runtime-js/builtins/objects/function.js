@@ -98,7 +98,8 @@ function createBoundFunction(target, receiver, leading) {
   if (!$isConstructor(target)) {
     return /** @type {(...args: any[]) => any} */ (
       function (a, b, c, d, ...more) {
-        if (leading === undefined && $argumentCount() <= 4) return callWithFew(target, receiver, $argumentCount(), a, b, c, d);
+        if (leading === undefined && $argumentCount() <= 4)
+          return callWithFew(target, receiver, $argumentCount(), a, b, c, d);
         return $apply(target, receiver, listOf($argumentCount(), a, b, c, d, more));
       }
     );
@@ -123,7 +124,8 @@ defineMethod($FunctionPrototype, 'bind', 1, function (receiver, ...leading) {
   if (proto !== $FunctionPrototype) $setProto(bound, proto);
   bound.$boundTarget = target;
   const length = hasOwnProperty(target, 'length') ? target.length : 0;
-  const remaining = typeof length === 'number' ? $max(toIntegerOrInfinity(length) - $max($argumentCount() - 1, 0), 0) : 0;
+  const remaining =
+    typeof length === 'number' ? $max(toIntegerOrInfinity(length) - $max($argumentCount() - 1, 0), 0) : 0;
   const name = target.name;
   return builtinFunction(typeof name === 'string' ? $concat('bound ', name) : 'bound ', remaining, bound);
 });

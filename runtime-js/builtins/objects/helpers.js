@@ -131,7 +131,8 @@ export function setValue(base, name, value, strict) {
   const key = $toKey(name);
   const done = $isObject(base)
     ? set(base, key, value, base)
-    : (typeof base !== 'string' || ownOfString(base, key) === undefined) && set(prototypeOfPrimitive(base), key, value, base);
+    : (typeof base !== 'string' || ownOfString(base, key) === undefined) &&
+      set(prototypeOfPrimitive(base), key, value, base);
   if (strict && !done) throwTypeError('Cannot assign to the property');
 }
 

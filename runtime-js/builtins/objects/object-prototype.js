@@ -1,7 +1,15 @@
 // https://tc39.es/ecma262/#sec-properties-of-the-object-prototype-object
 
 import { ARGUMENTS, BOOLEAN_OBJECT, DATE, ERROR, NUMBER_OBJECT, REGEXP, STRING_OBJECT } from '../kinds.js';
-import { ACCESSOR, CONFIGURABLE, ENUMERABLE, HAS_CONFIGURABLE, HAS_ENUMERABLE, HAS_GET, HAS_SET } from './attributes.js';
+import {
+  ACCESSOR,
+  CONFIGURABLE,
+  ENUMERABLE,
+  HAS_CONFIGURABLE,
+  HAS_ENUMERABLE,
+  HAS_GET,
+  HAS_SET,
+} from './attributes.js';
 import { requireObjectCoercible, toObject } from './conversions.js';
 import { defineGetter, defineMethod } from './define.js';
 import { inheritsFrom } from './function.js';

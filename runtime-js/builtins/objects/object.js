@@ -86,7 +86,9 @@ defineMethod(ObjectConstructor, 'create', 2, function (proto, properties) {
   return properties === undefined ? object : defineProperties(object, properties);
 });
 
-defineMethod(ObjectConstructor, 'defineProperties', 2, (object, properties) => defineProperties(requireObject(object), properties));
+defineMethod(ObjectConstructor, 'defineProperties', 2, (object, properties) =>
+  defineProperties(requireObject(object), properties),
+);
 
 defineMethod(ObjectConstructor, 'defineProperty', 3, function (object, name, attributes) {
   const target = requireObject(object);
@@ -113,7 +115,9 @@ function mapEnumerable(value, select) {
   return results;
 }
 
-defineMethod(ObjectConstructor, 'entries', 1, (value) => mapEnumerable(value, (object, key) => [keyToValue(key), object[key]]));
+defineMethod(ObjectConstructor, 'entries', 1, (value) =>
+  mapEnumerable(value, (object, key) => [keyToValue(key), object[key]]),
+);
 defineMethod(ObjectConstructor, 'keys', 1, (value) => mapEnumerable(value, (_object, key) => keyToValue(key)));
 defineMethod(ObjectConstructor, 'values', 1, (value) => mapEnumerable(value, (object, key) => object[key]));
 
@@ -162,7 +166,9 @@ defineMethod(ObjectConstructor, 'seal', 1, (object) => setIntegrityLevel(object,
 defineMethod(ObjectConstructor, 'isFrozen', 1, (object) => testIntegrityLevel(object, CONFIGURABLE | WRITABLE));
 defineMethod(ObjectConstructor, 'isSealed', 1, (object) => testIntegrityLevel(object, CONFIGURABLE));
 defineMethod(ObjectConstructor, 'isExtensible', 1, (object) => $isObject(object) && isExtensible(object));
-defineMethod(ObjectConstructor, 'preventExtensions', 1, (object) => ($isObject(object) ? preventExtensionsOrThrow(object) : object));
+defineMethod(ObjectConstructor, 'preventExtensions', 1, (object) =>
+  $isObject(object) ? preventExtensionsOrThrow(object) : object,
+);
 
 defineMethod(ObjectConstructor, 'fromEntries', 1, function (entries) {
   const object = {};

@@ -280,7 +280,8 @@ export function looseEqual(left, right) {
   const x = toPrimitive(left, 'default');
   const y = toPrimitive(right, 'default');
   if (x == null || y == null) return false;
-  if (typeof x === 'symbol' || typeof y === 'symbol' || (typeof x === 'string' && typeof y === 'string')) return x === y;
+  if (typeof x === 'symbol' || typeof y === 'symbol' || (typeof x === 'string' && typeof y === 'string'))
+    return x === y;
   if (typeof x === 'bigint') return compareWithBigInt(x, y) === 0;
   return typeof y === 'bigint' ? compareWithBigInt(y, x) === 0 : +x === +y;
 }

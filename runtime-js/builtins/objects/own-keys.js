@@ -45,7 +45,7 @@ export function ordinaryOwnKeys(object, elements) {
 function heapSort(indices) {
   'use cold';
   let end = $arrayLength(indices);
-  for (let start = end >> 1; end > 1; ) {
+  for (let start = end >> 1; end > 1;) {
     const sinking = numberAt(indices, start > 0 ? --start : --end);
     if (start === 0 && end < $arrayLength(indices)) $setItem(indices, end, numberAt(indices, 0));
     let parent = start;

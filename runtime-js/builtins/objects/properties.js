@@ -7,15 +7,7 @@
 import { typedArrayGet, typedArrayHas, typedArrayIsFixedLength, typedArraySet } from '../binary/exotic.js';
 import { ARRAY, DATA_VIEW, INT8_ARRAY, PROXY } from '../kinds.js';
 import { arrayDefineOwnProperty, arrayLengthFlags, defineArrayLength } from './array-objects.js';
-import {
-  ACCESSOR,
-  ACCESSOR_FIELDS,
-  ENUMERABLE,
-  FULL_DATA,
-  HAS_VALUE,
-  PLAIN,
-  WRITABLE,
-} from './attributes.js';
+import { ACCESSOR, ACCESSOR_FIELDS, ENUMERABLE, FULL_DATA, HAS_VALUE, PLAIN, WRITABLE } from './attributes.js';
 import { toLength, toObject } from './conversions.js';
 import { throwRangeError, throwTypeError } from './errors.js';
 import {

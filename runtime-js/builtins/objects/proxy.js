@@ -3,7 +3,17 @@
 // Revoking sets `$proxyHandler` to null. The target stays, so a method may read it at any time.
 
 import { OBJECT, PROXY } from '../kinds.js';
-import { ACCESSOR, ACCESSOR_FIELDS, CONFIGURABLE, FULL_ACCESSOR, FULL_DATA, HAS_CONFIGURABLE, HAS_WRITABLE, PLAIN, WRITABLE } from './attributes.js';
+import {
+  ACCESSOR,
+  ACCESSOR_FIELDS,
+  CONFIGURABLE,
+  FULL_ACCESSOR,
+  FULL_DATA,
+  HAS_CONFIGURABLE,
+  HAS_WRITABLE,
+  PLAIN,
+  WRITABLE,
+} from './attributes.js';
 import { keyToValue, sameValue } from './conversions.js';
 import { builtinFunction, defineGlobal, defineMethod } from './define.js';
 import { fromPropertyDescriptor, toPropertyDescriptor } from './descriptors.js';
@@ -64,7 +74,9 @@ function checkDescriptor(actual, extensible, fields, value, setter) {
     if (!extensible || claimsFixed) throwInconsistent();
   } else if (!isCompatibleDescriptor(fields, value, setter, actual.flags, actual.value, actual.setter)) {
     throwInconsistent();
-  } else if (actual.flags & CONFIGURABLE ? claimsFixed : actual.flags & WRITABLE && fields & HAS_WRITABLE && !(fields & WRITABLE)) {
+  } else if (
+    actual.flags & CONFIGURABLE ? claimsFixed : actual.flags & WRITABLE && fields & HAS_WRITABLE && !(fields & WRITABLE)
+  ) {
     throwInconsistent();
   }
 }
@@ -81,7 +93,8 @@ function toKeyList(list, seen) {
   let repeats = false;
   for (let index = 0; index < length; index++) {
     const name = list[index];
-    if (typeof name !== 'string' && typeof name !== 'symbol') return throwTypeError('A key must be a string or a symbol');
+    if (typeof name !== 'string' && typeof name !== 'symbol')
+      return throwTypeError('A key must be a string or a symbol');
     const key = $toKey(name);
     if ($ownFlags(seen, key) >= 0) repeats = true;
     $put(seen, key, true);
@@ -143,7 +156,11 @@ const proxyMethods = exoticMethods({
     const isAccessor = descriptor.fields & ACCESSOR_FIELDS;
     const fields = descriptor.fields | (isAccessor ? FULL_ACCESSOR : FULL_DATA);
     checkDescriptor(actual, extensible, fields, descriptor.value, descriptor.setter);
-    return { flags: (fields & PLAIN) | (isAccessor ? ACCESSOR : 0), value: descriptor.value, setter: descriptor.setter };
+    return {
+      flags: (fields & PLAIN) | (isAccessor ? ACCESSOR : 0),
+      value: descriptor.value,
+      setter: descriptor.setter,
+    };
   },
 
   defineOwnProperty(proxy, key, fields, value, setter) {
@@ -174,7 +191,8 @@ const proxyMethods = exoticMethods({
     const result = $call(trap, handler, target, keyToValue(key), receiver);
     const actual = getOwnProperty(target, key);
     if (actual === undefined || actual.flags & (CONFIGURABLE | WRITABLE)) return result;
-    const agrees = actual.flags & ACCESSOR ? actual.value !== undefined || result === undefined : sameValue(result, actual.value);
+    const agrees =
+      actual.flags & ACCESSOR ? actual.value !== undefined || result === undefined : sameValue(result, actual.value);
     return agrees ? result : throwInconsistent();
   },
 
@@ -186,7 +204,9 @@ const proxyMethods = exoticMethods({
     if (!$call(trap, handler, target, keyToValue(key), value, receiver)) return false;
     const actual = getOwnProperty(target, key);
     if (actual === undefined || actual.flags & (CONFIGURABLE | WRITABLE)) return true;
-    return (actual.flags & ACCESSOR ? actual.setter !== undefined : sameValue(value, actual.value)) || throwInconsistent();
+    return (
+      (actual.flags & ACCESSOR ? actual.setter !== undefined : sameValue(value, actual.value)) || throwInconsistent()
+    );
   },
 
   deleteProperty(proxy, key) {

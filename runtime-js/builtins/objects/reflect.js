@@ -61,5 +61,7 @@ defineMethod(reflect, 'set', 3, function (target, name, value, receiver) {
   return set(requireObject(target), $toKey(name), value, $argumentCount() > 3 ? receiver : target);
 });
 
-defineMethod(reflect, 'setPrototypeOf', 2, (target, proto) => setPrototypeOf(requireObject(target), requirePrototype(proto)));
+defineMethod(reflect, 'setPrototypeOf', 2, (target, proto) =>
+  setPrototypeOf(requireObject(target), requirePrototype(proto)),
+);
 defineToStringTag(reflect, 'Reflect');

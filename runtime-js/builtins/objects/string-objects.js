@@ -3,7 +3,12 @@
 
 import { STRING_OBJECT } from '../kinds.js';
 import { ENUMERABLE } from './attributes.js';
-import { isCompatibleDescriptor, ordinaryDefineOwnProperty, ordinaryDelete, ordinaryGetOwnProperty } from './ordinary.js';
+import {
+  isCompatibleDescriptor,
+  ordinaryDefineOwnProperty,
+  ordinaryDelete,
+  ordinaryGetOwnProperty,
+} from './ordinary.js';
 import { ordinaryOwnKeys } from './own-keys.js';
 import { exoticMethods, makeExotic } from './exotic.js';
 

@@ -2,7 +2,14 @@
 
 import { SYMBOL_OBJECT } from '../kinds.js';
 import { CONFIGURABLE } from './attributes.js';
-import { createObject, defineConstant, defineConstructor, defineGetter, defineMethod, defineToStringTag } from './define.js';
+import {
+  createObject,
+  defineConstant,
+  defineConstructor,
+  defineGetter,
+  defineMethod,
+  defineToStringTag,
+} from './define.js';
 import { throwTypeError } from './errors.js';
 import {
   PLAIN_SYMBOL,
