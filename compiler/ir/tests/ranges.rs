@@ -3,8 +3,24 @@
 use jz_ir::{Range, js_round, to_int32};
 
 const EDGES: [f64; 18] = [
-    0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 7.0, 31.0, 32.0, 255.0, 2_147_483_647.0, 2_147_483_648.0, 4_294_967_295.0,
-    9_007_199_254_740_992.0, 5e-324, 1e308, f64::INFINITY, f64::NAN,
+    0.0,
+    0.25,
+    0.5,
+    1.0,
+    1.5,
+    2.0,
+    7.0,
+    31.0,
+    32.0,
+    255.0,
+    2_147_483_647.0,
+    2_147_483_648.0,
+    4_294_967_295.0,
+    9_007_199_254_740_992.0,
+    5e-324,
+    1e308,
+    f64::INFINITY,
+    f64::NAN,
 ];
 const CASES: usize = 20_000;
 
@@ -46,7 +62,10 @@ fn check(operations: &[Binary], map: fn(f64) -> f64) {
             let range = on_ranges(a, b);
             for (&x, &y) in lefts.iter().flat_map(|x| rights.iter().map(move |y| (x, y))) {
                 let result = on_numbers(x, y);
-                assert!(range.contains(result), "{name}({x:?}, {y:?}) is {result:?}, but {a:?} and {b:?} give {range:?}");
+                assert!(
+                    range.contains(result),
+                    "{name}({x:?}, {y:?}) is {result:?}, but {a:?} and {b:?} give {range:?}"
+                );
             }
         }
     }
@@ -98,7 +117,11 @@ fn bits() {
         ("bit_xor", Range::bit_xor, |x, y| (x as i32 ^ y as i32).into()),
         ("shift_left", Range::shift_left, |x, y| (x as i32).wrapping_shl(y as i32 as u32).into()),
         ("shift_right", Range::shift_right, |x, y| (x as i32).wrapping_shr(y as i32 as u32).into()),
-        ("unsigned shift_right", |a, b| a.to_uint32().shift_right(b), |x, y| (x as i32 as u32).wrapping_shr(y as i32 as u32).into()),
+        (
+            "unsigned shift_right",
+            |a, b| a.to_uint32().shift_right(b),
+            |x, y| (x as i32 as u32).wrapping_shr(y as i32 as u32).into(),
+        ),
     ];
     check(operations, |number| to_int32(number).into());
 }

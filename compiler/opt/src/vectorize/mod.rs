@@ -25,6 +25,8 @@ use plan::{Declined, Plan};
 
 /// Less than this is not worth the code, the set-up and the scalar tail.
 const LEAST_GAIN: f32 = 1.25;
+/// Moving a recurrence in and out of lanes adds delays that the model does not count.
+const LEAST_SERIAL_GAIN: f32 = 1.5;
 /// More lanes leave a longer tail, so they must be this much better.
 const WIDER_MARGIN: f32 = 1.2;
 
@@ -72,7 +74,7 @@ fn best(function: &mut Function, plan: &Plan) -> Result<Built, Declined> {
     let trips = plan.counter.trips().map_or(usize::MAX, |trips| trips as usize);
     let most = if trips == 8 { 8 } else { most.min(trips) };
     let mut best = Err("it has too few iterations");
-    let mut to_beat = LEAST_GAIN;
+    let mut to_beat = if plan.has_serial() { LEAST_SERIAL_GAIN } else { LEAST_GAIN };
     for lanes in [4, 8, 16].into_iter().filter(|&lanes| lanes <= most) {
         let built = match body::build(function, plan, lanes) {
             Ok(built) => built,
