@@ -20,19 +20,23 @@ pub fn plan_binary(op: Binary, left: Type, right: Type) -> BinaryPlan {
     match op {
         Binary::StrictEqual => BinaryPlan::StrictEqual,
         Binary::LooseEqual => {
-            // Undefined and null equal only each other, so they may be on one side.
-            let is_one_sided = !left.has(NULLISH) || !right.has(NULLISH);
+            // Undefined and null equal only each other, so they may be beside any type.
             let (left, right) = (left.without(NULLISH), right.without(NULLISH));
             let tests: [fn(Type) -> bool; 4] =
                 [Type::is_number, Type::is_string, |ty| ty.is_only(BOOLEAN), |ty| ty.without_objects().is_empty()];
             let is_one_type = tests.iter().any(|test| test(left) && test(right));
-            if is_one_sided && is_one_type { BinaryPlan::StrictEqual } else { BinaryPlan::Helper }
+            if is_one_type { BinaryPlan::StrictEqual } else { BinaryPlan::Helper }
         }
         Binary::Power | Binary::InstanceOf => BinaryPlan::Helper,
         _ if both(Type::is_number_like) => BinaryPlan::Numeric,
         Binary::Add if both(Type::is_string) => BinaryPlan::Concat,
         _ => BinaryPlan::Helper,
     }
+}
+
+/// Whether an equality that is otherwise strict can also hold between undefined and null.
+pub fn meets_nullish(op: Binary, left: Type, right: Type) -> bool {
+    op == Binary::LooseEqual && left.has(NULLISH) && right.has(NULLISH)
 }
 
 /// Whether a helper's call is skipped at run time when both operands are numbers.
@@ -215,6 +219,9 @@ impl Analysis {
             }
             BinaryPlan::Numeric => numeric_binary(op, left.to_numbers(), right.to_numbers()),
             BinaryPlan::Concat => Type::of(ANY_STRING),
+            BinaryPlan::StrictEqual if meets_nullish(op, left, right) => {
+                Type::booleans(true, !left.is_only(NULLISH) || !right.is_only(NULLISH))
+            }
             BinaryPlan::StrictEqual => self.strictly_equal(left, right),
             BinaryPlan::Helper => {
                 let helped = self.call_helper(Role::Helper(0), op.name(), &[left, right]);

@@ -5,7 +5,9 @@ use super::builder::Builder;
 use super::operand::{Held, Operand, Repr};
 use crate::analysis::Role;
 use crate::analysis::narrow::passes;
-use crate::analysis::operators::{BinaryPlan, has_number_path, numeric_binary, numeric_unary, plan_binary};
+use crate::analysis::operators::{
+    BinaryPlan, has_number_path, meets_nullish, numeric_binary, numeric_unary, plan_binary,
+};
 use crate::types::*;
 use jz_ir::{Binary, Datum, Field, Heat, Kind, Op, Prim, Range, Test, Ty, Unary, Value};
 
@@ -89,6 +91,11 @@ impl Builder<'_> {
             BinaryPlan::Numeric | BinaryPlan::StrictEqual if folded.is_some() => folded,
             BinaryPlan::Numeric => Some(self.arithmetic(op, left, right)),
             BinaryPlan::Concat => Some(self.call_core("concat", &[left, right], operation.result)),
+            BinaryPlan::StrictEqual if meets_nullish(op, left.ty, right.ty) => {
+                let are_nullish = [left, right].map(|operand| self.test(operand, Test::Nullish));
+                let ways = [self.strictly_equal(left, right), self.prim(Prim::I32And, &are_nullish)];
+                Some(Operand::bool(self.prim(Prim::I32Or, &ways)))
+            }
             BinaryPlan::StrictEqual => Some(Operand::bool(self.strictly_equal(left, right))),
             BinaryPlan::Helper => {
                 let mut join = self.join(operation.result);
