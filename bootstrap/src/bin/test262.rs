@@ -46,6 +46,9 @@ struct Arguments {
     /// Do not run a test again in strict mode
     #[arg(long)]
     one_mode: bool,
+    /// Let asynchronous tests finish at compile time too, which is much faster
+    #[arg(long)]
+    quiet_async: bool,
     /// Millions of instructions after which a test has timed out
     #[arg(long, default_value_t = 500)]
     fuel: u64,
@@ -89,7 +92,7 @@ fn main() -> Result<ExitCode> {
     let names: Vec<_> = names.into_iter().step_by(arguments.sample.max(1)).collect();
     if arguments.print {
         for name in &names {
-            print!("{}", checkout.programs(&checkout.case(name)?)?[0]);
+            print!("{}", checkout.programs(&checkout.case(name)?, false)?[0]);
         }
         return Ok(ExitCode::SUCCESS);
     }
@@ -131,7 +134,8 @@ fn work(checkout: Checkout, arguments: &Arguments) -> Result<()> {
         // A panic is reported as its test's failure.
         std::panic::set_hook(Box::new(|_| {}));
     }
-    let runner = Runner { checkout, engine, options, fuel: arguments.fuel * 1_000_000, one_mode };
+    let runner =
+        Runner { checkout, engine, options, fuel: arguments.fuel * 1_000_000, one_mode, quiet: arguments.quiet_async };
     let server = std::thread::Builder::new().stack_size(1 << 28).spawn(move || serve(&runner))?;
     server.join().expect("panics are caught")
 }

@@ -16,6 +16,16 @@ const HOST_OBJECT: &str = "var $262 = {
 };
 ";
 const PRINT: &str = "function print(text) { console.log(String(text)); }\n";
+/// Prints only failures, among them a `$DONE` that has not come after far more jobs than any test queues.
+const QUIET_PRINT: &str = "var print = (() => {
+  let isDone = false;
+  (async () => {
+    for (let turn = 0; turn < 2000 && !isDone; turn++) await 0;
+    if (!isDone) console.log('Test262:AsyncTestFailure: $DONE was never called');
+  })();
+  return (text) => void (text === 'Test262:AsyncTestComplete' ? (isDone = true) : console.log(String(text)));
+})();
+";
 
 pub struct Checkout {
     pub tests: PathBuf,
@@ -70,8 +80,8 @@ impl Checkout {
         !needs_others && !case.has_flag("CanBlockIsTrue") && !case.list("features").iter().any(is_left_out)
     }
 
-    /// The test with its harness, once for each mode that it runs in.
-    pub fn programs(&self, case: &Case) -> Result<Vec<String>> {
+    /// The test with its harness, once for each mode that it runs in. If `quiet`, success prints nothing.
+    pub fn programs(&self, case: &Case, quiet: bool) -> Result<Vec<String>> {
         if case.has_flag("raw") {
             return Ok(vec![case.text.clone()]);
         }
@@ -83,7 +93,8 @@ impl Checkout {
             text += self.harness.get(include).with_context(|| format!("the harness has no {include}"))?;
         }
         text += &case.text;
-        for (mention, definition) in [("$262", HOST_OBJECT), ("print(", PRINT)] {
+        let print = if quiet && case.has_flag("async") { QUIET_PRINT } else { PRINT };
+        for (mention, definition) in [("$262", HOST_OBJECT), ("print(", print)] {
             if text.contains(mention) {
                 text.insert_str(0, definition);
             }
