@@ -17,12 +17,21 @@ export default [
     // What a program can patch must not decide what a built-in does.
     files: ['runtime-js/builtins/**'],
     rules: {
-      'no-restricted-syntax': ['error', 'ForOfStatement', 'ArrayPattern', 'ArrayExpression > SpreadElement', 'ClassBody'],
+      'no-restricted-syntax': [
+        'error',
+        'ForOfStatement',
+        'ArrayPattern',
+        'ArrayExpression > SpreadElement',
+        'ClassBody',
+      ],
     },
   },
   {
     // Programs that test the compiler do strange things on purpose. Only their names are checked.
     files: ['tests/programs/**', 'bootstrap/tests/self/**', 'proptests/findings/**'],
-    rules: { ...Object.fromEntries(Object.keys(js.configs.recommended.rules).map((rule) => [rule, 'off'])), 'no-undef': 'error' },
+    rules: {
+      ...Object.fromEntries(Object.keys(js.configs.recommended.rules).map((rule) => [rule, 'off'])),
+      'no-undef': 'error',
+    },
   },
 ];

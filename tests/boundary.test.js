@@ -33,14 +33,20 @@ describe('contracts', () => {
     test(`at ${level}`, () => {
       const { exports } = load(source, level);
       assert.deepEqual([exports.add(1, 2), exports.scale(3), exports.scale(3, 3), exports.area('2')], [3, 6, 9, 12]);
-      assert.throws(() => exports.add(1, '2'), { name: 'TypeError', message: /add: parameter b .*@param \{number \| string\} b/ });
+      assert.throws(() => exports.add(1, '2'), {
+        name: 'TypeError',
+        message: /add: parameter b .*@param \{number \| string\} b/,
+      });
       assert.throws(() => exports.add(1), TypeError);
       assert.throws(() => exports.area(1n), TypeError);
       assert.throws(() => exports.first(1), TypeError);
       assert.throws(() => exports.line('3'), /parameter n takes number/);
       assert.throws(() => exports.six(1, 2, 3, 4, 5, '6'), TypeError);
       assert.deepEqual([exports.isEven(2), exports.isEven(3), exports.nothing(1)], [true, false, undefined]);
-      assert.deepEqual([-1, 101, 51, 4, NaN].map((x) => exports.root(x)), [undefined, 'large', true, 2, NaN]);
+      assert.deepEqual(
+        [-1, 101, 51, 4, NaN].map((x) => exports.root(x)),
+        [undefined, 'large', true, 2, NaN],
+      );
       assert.deepEqual([exports.first('é'), exports.big(-(2n ** 70n)), exports.big(0n)], [0xe9, -3n * 2n ** 70n, 0n]);
       assert.deepEqual([exports.pick(true, 'a'), exports.pick(true, 2), exports.pick(false, 2)], ['aa', 4, 0]);
       assert.deepEqual([exports.count(), exports.count(1, 2, 3, 4, 5, 6), exports.memory()], [0, 6, 1]);
@@ -76,10 +82,21 @@ describe('errors', () => {
         if (n === 2) throw undefined;
         throw Object.assign(new ParseError('bad', { cause: new URIError('why') }), { at: new Place(n) });
       }`);
-    assert.throws(() => exports.f(1), (thrown) => thrown === 'text');
-    assert.throws(() => exports.f(2), (thrown) => thrown === undefined);
+    assert.throws(
+      () => exports.f(1),
+      (thrown) => thrown === 'text',
+    );
+    assert.throws(
+      () => exports.f(2),
+      (thrown) => thrown === undefined,
+    );
     assert.throws(() => exports.f(3), SyntaxError);
-    assert.throws(() => exports.f(3), { name: 'ParseError', message: 'bad', at: { line: 3 }, cause: new URIError('why') });
+    assert.throws(() => exports.f(3), {
+      name: 'ParseError',
+      message: 'bad',
+      at: { line: 3 },
+      cause: new URIError('why'),
+    });
   });
 
   test('initialization can throw', () => {
@@ -104,7 +121,16 @@ describe('arrays', () => {
     export const ramp = (n) => Float32Array.from({ length: n * 1 }, (_, i) => i / 2);`);
 
   test('a sequence of numbers can be any typed array, or an array', () => {
-    for (const Class of [Array, Int8Array, Uint8Array, Uint8ClampedArray, Uint16Array, Int32Array, Float32Array, Float64Array]) {
+    for (const Class of [
+      Array,
+      Int8Array,
+      Uint8Array,
+      Uint8ClampedArray,
+      Uint16Array,
+      Int32Array,
+      Float32Array,
+      Float64Array,
+    ]) {
       assert.equal(exports.sum(Class.of(1, 2, 3)), 6);
     }
     assert.equal(exports.sum(Buffer.from('ab')), 195);
@@ -173,7 +199,18 @@ for (const flags of [[], ['--gc-stress']]) {
 
     test('primitives', () => {
       const symbols = [Symbol('mine'), Symbol.for('shared'), Symbol.iterator];
-      for (const value of [undefined, null, true, -0, NaN, '', 'a\ud800😀', 'x'.repeat(50_000), 2n ** 64n, ...symbols]) {
+      for (const value of [
+        undefined,
+        null,
+        true,
+        -0,
+        NaN,
+        '',
+        'a\ud800😀',
+        'x'.repeat(50_000),
+        2n ** 64n,
+        ...symbols,
+      ]) {
         assert.equal(exports.identity(value), value);
       }
     });
@@ -190,7 +227,10 @@ for (const flags of [[], ['--gc-stress']]) {
       }
       const node = exports.graph();
       assert.equal(node.list[2], node);
-      assert.deepEqual([Object.keys(node), Object.keys(node.list), node.list[1]], [['__proto__', 'list'], ['1', '2'], /a/gi]);
+      assert.deepEqual(
+        [Object.keys(node), Object.keys(node.list), node.list[1]],
+        [['__proto__', 'list'], ['1', '2'], /a/gi],
+      );
     });
 
     test('many arrays in one call keep their identity', () => {
@@ -201,8 +241,14 @@ for (const flags of [[], ['--gc-stress']]) {
     });
 
     test('length and iteration admit all that they work on', () => {
-      assert.deepEqual(['ab', [1], new Uint8Array(3), { length: 4 }, Math.max].map((x) => exports.length(x)), [2, 1, 3, 4, 2]);
-      assert.deepEqual([[1, 2], new Set([3]), '45', [6].values()].map((x) => exports.total(x)), [3, 3, '045', 6]);
+      assert.deepEqual(
+        ['ab', [1], new Uint8Array(3), { length: 4 }, Math.max].map((x) => exports.length(x)),
+        [2, 1, 3, 4, 2],
+      );
+      assert.deepEqual(
+        [[1, 2], new Set([3]), '45', [6].values()].map((x) => exports.total(x)),
+        [3, 3, '045', 6],
+      );
     });
 
     test('objects pass by reference', () => {
@@ -210,19 +256,47 @@ for (const flags of [[], ['--gc-stress']]) {
       assert.equal(exports.identity(object), object);
       assert.equal(exports.edit(object), false);
       assert.deepEqual(object, { inner: { b: 2, list: [3] }, sum: 3 });
-      assert.equal(exports.describe({ 1: [{}], get b() { return 2; } }), '[{"1":[{}],"b":2},["1","b"],false,true]');
+      assert.equal(
+        exports.describe({
+          1: [{}],
+          get b() {
+            return 2;
+          },
+        }),
+        '[{"1":[{}],"b":2},["1","b"],false,true]',
+      );
       assert.equal(exports.describe(new TypeError()), '[{},[],true,false]');
     });
 
     test('callbacks can throw, call back in, and write to what they are given', () => {
       const list = [1, 2];
-      assert.deepEqual(exports.each(list, (x, i) => (list[i] = exports.total([x, 10]))), [11, 12]);
+      assert.deepEqual(
+        exports.each(list, (x, i) => (list[i] = exports.total([x, 10]))),
+        [11, 12],
+      );
       assert.deepEqual(list, [11, 12]);
-      assert.equal(exports.attempt(() => { throw new TypeError('mine'); }), 'mine');
-      assert.match(exports.attempt(() => exports.total(5)), /iterable|not a function/);
+      assert.equal(
+        exports.attempt(() => {
+          throw new TypeError('mine');
+        }),
+        'mine',
+      );
+      assert.match(
+        exports.attempt(() => exports.total(5)),
+        /iterable|not a function/,
+      );
       const error = new Error();
-      assert.throws(() => exports.each([1], () => { throw error; }), (thrown) => thrown === error);
-      assert.equal(exports.filled((bytes) => bytes.fill(7)), 7);
+      assert.throws(
+        () =>
+          exports.each([1], () => {
+            throw error;
+          }),
+        (thrown) => thrown === error,
+      );
+      assert.equal(
+        exports.filled((bytes) => bytes.fill(7)),
+        7,
+      );
       assert.match(exports.attempt(memory.reset).message, /during a call/);
     });
 
@@ -232,7 +306,10 @@ for (const flags of [[], ['--gc-stress']]) {
       const stack = new exports.Stack();
       assert.throws(() => stack.top, exports.Failure);
       assert.equal(stack.push(1).push('b'), stack);
-      assert.deepEqual([stack.top, [...stack], exports.Stack.of(5).top, stack instanceof exports.Stack], ['b', [1, 'b'], 5, true]);
+      assert.deepEqual(
+        [stack.top, [...stack], exports.Stack.of(5).top, stack instanceof exports.Stack],
+        ['b', [1, 'b'], 5, true],
+      );
       stack.label = 'x';
       assert.equal(exports.describe(stack), '[{"label":"x"},["label"],false,false]');
       assert.deepEqual({ ...stack }, { label: 'x' });
@@ -259,7 +336,14 @@ for (const flags of [[], ['--gc-stress']]) {
 }
 
 test('jz/interop is at most 10 KB, minified and gzipped', async () => {
-  const { outputFiles } = await build({ entryPoints: ['jz/interop'], absWorkingDir: root, bundle: true, minify: true, format: 'esm', write: false });
+  const { outputFiles } = await build({
+    entryPoints: ['jz/interop'],
+    absWorkingDir: root,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  });
   assert.ok(gzipSync(outputFiles[0].contents).length <= 10_000);
   assert.doesNotMatch(outputFiles[0].text, /TextDecoder|\beval\b|new Function/);
 });

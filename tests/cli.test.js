@@ -24,7 +24,9 @@ test('a numeric function needs nothing but WebAssembly', async () => {
 });
 
 test('an exception is a trap without jz/interop', async () => {
-  const { instance } = await WebAssembly.instantiate(compile('export function f(x) { if (x < 0) throw new RangeError("no"); return x * 2; }'));
+  const { instance } = await WebAssembly.instantiate(
+    compile('export function f(x) { if (x < 0) throw new RangeError("no"); return x * 2; }'),
+  );
   assert.throws(() => instance.exports.f(-1), WebAssembly.RuntimeError);
   assert.equal(instance.exports.f(2), 4);
 });
@@ -38,7 +40,8 @@ test('initialization that is left over runs without jz/interop', async () => {
 
 test('the output goes beside the input, or where -o says', () => {
   const directory = directoryWith({ 'a b/ядро.js': DIST });
-  for (const flags of [[], ['--wat'], ['-o', 'out.bin']]) assert.equal(jz(['a b/ядро.js', ...flags], directory).status, 0);
+  for (const flags of [[], ['--wat'], ['-o', 'out.bin']])
+    assert.equal(jz(['a b/ядро.js', ...flags], directory).status, 0);
   assert.deepEqual(fs.readdirSync(path.join(directory, 'a b')).sort(), ['ядро.js', 'ядро.wasm', 'ядро.wat']);
   assert.deepEqual(fs.readFileSync(path.join(directory, 'out.bin')), compile(DIST));
   assert.match(fs.readFileSync(path.join(directory, 'a b/ядро.wat'), 'utf8'), /f64\.sqrt/);
@@ -95,10 +98,15 @@ test('vectors can be turned off', () => {
 });
 
 test('--names, --stats, --memory and --max-memory', () => {
-  const names = (...flags) => WebAssembly.Module.customSections(new WebAssembly.Module(compile(DIST, ...flags)), 'name').length;
+  const names = (...flags) =>
+    WebAssembly.Module.customSections(new WebAssembly.Module(compile(DIST, ...flags)), 'name').length;
   assert.deepEqual([names(), names('--names')], [0, 1]);
   assert.match(jz(['a.js', '--stats'], directoryWith({ 'a.js': DIST })).stderr, /ms +optimize[^]* B +dist/);
-  const { exports, memory } = load('let kept; export const f = (n) => (kept = new Uint8Array(n * 1e6)).length;', '--memory=40', '--max-memory=80');
+  const { exports, memory } = load(
+    'let kept; export const f = (n) => (kept = new Uint8Array(n * 1e6)).length;',
+    '--memory=40',
+    '--max-memory=80',
+  );
   assert.equal(memory.buffer.byteLength, 40 << 16);
   assert.throws(() => exports.f(6), RangeError);
   assert.equal(exports.f(1), 1e6);
@@ -107,7 +115,10 @@ test('--names, --stats, --memory and --max-memory', () => {
 test('--script is sloppy', (t) => {
   const log = t.mock.method(console, 'log', () => {});
   instantiate(compile('var a = 010; with ({ b: 2 }) console.log(this.a + b, "é😀%s");', '--script'));
-  assert.deepEqual(log.mock.calls.map((call) => call.arguments), [['10 é😀%s']]);
+  assert.deepEqual(
+    log.mock.calls.map((call) => call.arguments),
+    [['10 é😀%s']],
+  );
 });
 
 test('a missing global is a warning, and a ReferenceError when it is read', () => {

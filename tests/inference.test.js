@@ -7,7 +7,9 @@ import { compile, load } from './support.js';
 const LEVELS = ['-O0', '-O2', '-Os'];
 
 function functionNames(source) {
-  return [...`${compile(source, '--wat', '--names')}`.matchAll(/^ {2}\(func \$("[^"]*"|\S+)/gm)].map((match) => match[1]);
+  return [...`${compile(source, '--wat', '--names')}`.matchAll(/^ {2}\(func \$("[^"]*"|\S+)/gm)].map(
+    (match) => match[1],
+  );
 }
 
 /** Checks `main()` against this Node's answer. */
@@ -50,7 +52,10 @@ test('pushing and mapping numbers ships no code for strings, regexes or printing
       return values.map((value) => value * 2)[n >> 1] + 0;
     }`);
   assert.ok(names.includes('growStorage'), `${names}`);
-  assert.deepEqual(names.filter((name) => /string|regexp|print|digit/i.test(name)), []);
+  assert.deepEqual(
+    names.filter((name) => /string|regexp|print|digit/i.test(name)),
+    [],
+  );
 });
 
 test('a method that nothing calls is not shipped', () => {

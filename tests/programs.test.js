@@ -26,7 +26,11 @@ for (const name of fs.readdirSync(directory).flatMap((file) => file.match(/^.*(?
       const { status, stdout, stderr } = jz([source, '-o', '-', '--verify', ...flags.split(' ')]);
       assert.equal(status, 0, stderr);
       // Only a script's timeout can stop a loop that never ends.
-      const result = vm.runInNewContext('run()', { run: () => instantiate(stdout).exports.main() }, { timeout: HANG_MS });
+      const result = vm.runInNewContext(
+        'run()',
+        { run: () => instantiate(stdout).exports.main() },
+        { timeout: HANG_MS },
+      );
       assert.equal(`${await result}\n`, expected);
     });
   }

@@ -52,18 +52,45 @@ test('TypeScript', () => {
 
 test('early errors', () => {
   const modules = [
-    'let a; var a;', '{ function f() {} function f() {} }', 'try {} catch (e) { let e; }', 'function f(a) { let a; }',
-    '(a, a) => 0', 'function f(a = 1) { "use strict" }', 'class A { m() { this.#x } }', 'class A { #x; #x }',
-    'class A { constructor() { super() } }', 'class A { x = arguments }', 'function f() { super.x }', 'new.target',
-    'a: a: ;', 'a: { continue a }', 'while (0) a: function f() {}', '({ a = 1 })', '({ __proto__: 1, __proto__: 2 })',
-    'a?.b = 1', '/(/', '/a/gg', '/\\p{Nope}/u', '`\\8`', '"\\01"', 'export { nothing }', 'export let a; export { a }',
-    'import()', 'var \\u0069f', 'for (a; b\n) ;', 'async function f(a = await 1) {}', 'function* g(a = yield) {}',
+    'let a; var a;',
+    '{ function f() {} function f() {} }',
+    'try {} catch (e) { let e; }',
+    'function f(a) { let a; }',
+    '(a, a) => 0',
+    'function f(a = 1) { "use strict" }',
+    'class A { m() { this.#x } }',
+    'class A { #x; #x }',
+    'class A { constructor() { super() } }',
+    'class A { x = arguments }',
+    'function f() { super.x }',
+    'new.target',
+    'a: a: ;',
+    'a: { continue a }',
+    'while (0) a: function f() {}',
+    '({ a = 1 })',
+    '({ __proto__: 1, __proto__: 2 })',
+    'a?.b = 1',
+    '/(/',
+    '/a/gg',
+    '/\\p{Nope}/u',
+    '`\\8`',
+    '"\\01"',
+    'export { nothing }',
+    'export let a; export { a }',
+    'import()',
+    'var \\u0069f',
+    'for (a; b\n) ;',
+    'async function f(a = await 1) {}',
+    'function* g(a = yield) {}',
   ];
   for (const source of modules) assert.match(refusal({ 'a.mjs': source }), /^error\[syntax\]/, source);
 });
 
 test('what only sloppy code allows', () => {
-  compile('if (1) function f() {} { function g() {} function g() {} } var let, yield = 010; a: function h(b, b) {}', '--script');
+  compile(
+    'if (1) function f() {} { function g() {} function g() {} } var let, yield = 010; a: function h(b, b) {}',
+    '--script',
+  );
 });
 
 test('deep nesting and long chains compile', () => {
@@ -71,16 +98,29 @@ test('deep nesting and long chains compile', () => {
   const blocks = `export function g(x) { ${'if (x > 0) {'.repeat(1000)} x--; ${'}'.repeat(1000)} return x; }`;
   const sum = `export const h = (x) => x${' + 1'.repeat(10_000)};`;
   const cases = Array.from({ length: 10_000 }, (_, index) => `if (x === ${index}) return ${index * 2};`);
-  const { exports } = load([nested, blocks, sum, `export function k(x) { ${cases.join(' else ')} return -1; }`].join('\n'));
+  const { exports } = load(
+    [nested, blocks, sum, `export function k(x) { ${cases.join(' else ')} return -1; }`].join('\n'),
+  );
   assert.deepEqual([exports.f(3), exports.g(3), exports.h(3), exports.k(9999)], [3, 2, 10_003, 19_998]);
 });
 
 test('nesting past the limit is refused', () => {
   const N = 100_000;
   const sources = [
-    `${'('.repeat(N)}1${')'.repeat(N)}`, '['.repeat(50 * N), '{'.repeat(N), `1${'+1'.repeat(10 * N)}`, `1${'+1'.repeat(N / 4)}`,
-    `${'!'.repeat(10 * N)}1`, `${'a=>'.repeat(N)}1`, `${'if(a)'.repeat(N)};`, `${'if(a)b,c;else '.repeat(N)};`,
-    `a${'.b'.repeat(10 * N)}`, `f${'(a,b)'.repeat(10 * N)}`, '`${'.repeat(N), `${'a?b:\n'.repeat(N)}c`, `${'new '.repeat(10 * N)}A`,
+    `${'('.repeat(N)}1${')'.repeat(N)}`,
+    '['.repeat(50 * N),
+    '{'.repeat(N),
+    `1${'+1'.repeat(10 * N)}`,
+    `1${'+1'.repeat(N / 4)}`,
+    `${'!'.repeat(10 * N)}1`,
+    `${'a=>'.repeat(N)}1`,
+    `${'if(a)'.repeat(N)};`,
+    `${'if(a)b,c;else '.repeat(N)};`,
+    `a${'.b'.repeat(10 * N)}`,
+    `f${'(a,b)'.repeat(10 * N)}`,
+    '`${'.repeat(N),
+    `${'a?b:\n'.repeat(N)}c`,
+    `${'new '.repeat(10 * N)}A`,
   ];
   for (const source of sources) assert.match(refusal(source), /^error\[too-deep\]/, source.slice(0, 20));
 });

@@ -26,7 +26,11 @@ export function directoryWith(files) {
 }
 
 export function jz(args, cwd = root) {
-  const { error, status, stdout, stderr } = spawnSync(command, [...extraFlags, ...args], { cwd, maxBuffer: 1 << 30, timeout: 120_000 });
+  const { error, status, stdout, stderr } = spawnSync(command, [...extraFlags, ...args], {
+    cwd,
+    maxBuffer: 1 << 30,
+    timeout: 120_000,
+  });
   assert.ifError(error);
   return { status, stdout, stderr: stderr.toString() };
 }

@@ -24,7 +24,10 @@ const cases = {
 
 for (const [name, expression] of Object.entries(cases)) {
   // A loop of its own keeps each call site monomorphic.
-  const loop = new Function('exports, raw, block, view, vector', `for (let call = 0; call < ${CALLS}; call++) ${expression};`);
+  const loop = new Function(
+    'exports, raw, block, view, vector',
+    `for (let call = 0; call < ${CALLS}; call++) ${expression};`,
+  );
   let best = Infinity;
   for (let round = 0; round < ROUNDS; round++) {
     const start = performance.now();

@@ -147,8 +147,12 @@ export class Connection {
     const address = describe(-1);
     if (address > 0) return this.read(address, COPIED, (reader) => reader.value());
     let message = '';
-    for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
-    return Object.defineProperty(createError(~address), 'message', { value: message, writable: true, configurable: true });
+    for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
+    return Object.defineProperty(createError(~address), 'message', {
+      value: message,
+      writable: true,
+      configurable: true,
+    });
   }
 
   /** @param {number} number */

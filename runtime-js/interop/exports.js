@@ -22,9 +22,13 @@ const SCALARS = NUMBERS | (1 << format.UNDEFINED) | (1 << format.NULL) | (1 << f
 export function readContracts(module) {
   const [section] = WebAssembly.Module.customSections(module, 'jz');
   if (!section) return new Map();
-  const [version, ...contracts] = JSON.parse(Array.from(new Uint8Array(section), (unit) => String.fromCharCode(unit)).join(''));
+  const [version, ...contracts] = JSON.parse(
+    Array.from(new Uint8Array(section), (unit) => String.fromCharCode(unit)).join(''),
+  );
   if (version !== format.VERSION) {
-    throw new Error(`The module has version ${version} of jz's boundary, and jz/interop has ${format.VERSION}; compile it again`);
+    throw new Error(
+      `The module has version ${version} of jz's boundary, and jz/interop has ${format.VERSION}; compile it again`,
+    );
   }
   return new Map(contracts.map((/** @type {Contract} */ contract) => [contract[0], contract]));
 }
@@ -46,7 +50,15 @@ export function wrapExports(first, contracts) {
     const [, form, parameters] = contracts.get(entry) ?? [entry, format.NUMBER_FORM, converted];
     const name = entry.replace(/^jz::/, '');
     /** @type {Target} */
-    const target = { name, entry, form, parameters: parameters || [], isClass: parameters === 0, connection: first, raw };
+    const target = {
+      name,
+      entry,
+      form,
+      parameters: parameters || [],
+      isClass: parameters === 0,
+      connection: first,
+      raw,
+    };
     targets.push(target);
     if (!parameters) {
       Object.defineProperty(exports, name, { enumerable: true, get: () => call(target, []) });

@@ -120,7 +120,11 @@ class Traps {
 
   /** @type {NonNullable<ProxyHandler<any>['has']>} */
   has(_, key) {
-    return this.#operate(format.HAS, (writer) => writer.value(key), (shared) => key in shared);
+    return this.#operate(
+      format.HAS,
+      (writer) => writer.value(key),
+      (shared) => key in shared,
+    );
   }
 
   /** @type {NonNullable<ProxyHandler<any>['deleteProperty']>} */
@@ -137,10 +141,15 @@ class Traps {
   getOwnPropertyDescriptor(_, key) {
     // A proxy may report a property as not configurable only if its target has it so.
     const CONFIGURABLE = 4;
-    return this.#operate(format.DESCRIBE, (writer) => writer.value(key), undefined, (reader) => {
-      const flags = reader.value();
-      return flags === undefined ? flags : toDescriptor(flags | CONFIGURABLE, reader.value(), reader.value());
-    });
+    return this.#operate(
+      format.DESCRIBE,
+      (writer) => writer.value(key),
+      undefined,
+      (reader) => {
+        const flags = reader.value();
+        return flags === undefined ? flags : toDescriptor(flags | CONFIGURABLE, reader.value(), reader.value());
+      },
+    );
   }
 
   /** @type {NonNullable<ProxyHandler<any>['defineProperty']>} */
@@ -153,7 +162,13 @@ class Traps {
   }
 
   getPrototypeOf() {
-    return this.#operate(format.GET_PROTOTYPE, () => {}, (shared) => shared) ?? null;
+    return (
+      this.#operate(
+        format.GET_PROTOTYPE,
+        () => {},
+        (shared) => shared,
+      ) ?? null
+    );
   }
 
   setPrototypeOf() {

@@ -86,7 +86,18 @@ export class Loans {
     const { length: index } = this.list;
     const outer = index < FEW ? undefined : this.#byOriginal.get(original);
     /** @type {Loan} */
-    const loan = { original, index, outer, isWritten: false, before: undefined, start: 0, size: -1, address: 0, isSent: false, views: [] };
+    const loan = {
+      original,
+      index,
+      outer,
+      isWritten: false,
+      before: undefined,
+      start: 0,
+      size: -1,
+      address: 0,
+      isSent: false,
+      views: [],
+    };
     this.list.push(loan);
     if (index >= FEW) this.#byOriginal.set(original, loan);
     this.#hasLent = true;

@@ -37,7 +37,7 @@ export function createMemory(current, restart) {
   const measure = () => {
     const { raw, references } = current();
     const used = raw['jz:collect']?.() ?? 0;
-    return references.sweep() ? raw['jz:collect']?.() ?? 0 : used;
+    return references.sweep() ? (raw['jz:collect']?.() ?? 0) : used;
   };
   let atStart = current().raw['jz:initialize'] ? measure() : 0;
   /** @type {any} */

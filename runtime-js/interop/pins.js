@@ -72,7 +72,10 @@ export class Pins {
     if (!(Number.isInteger(length) && size >= 0 && size < 2 ** 31)) throw new RangeError(`Invalid length: ${length}`);
     const allocate = connection.raw['jz:allocate'];
     if (!allocate || size === 0) return new (viewClass(tag))(new ArrayBuffer(size), 0, length);
-    const pin = this.#add(connection.run(() => allocate(size, this.#nextIndex())), size);
+    const pin = this.#add(
+      connection.run(() => allocate(size, this.#nextIndex())),
+      size,
+    );
     return this.createView({ pin, tag, offset: 0, length });
   }
 
@@ -121,9 +124,10 @@ export class Pins {
     if (buffer !== this.connection.bytes.buffer) return undefined;
     for (const pin of this.byAddress.values()) {
       const offset = view.byteOffset - pin.address;
-      if (offset >= 0 && offset + view.byteLength <= pin.size) return { pin, offset, length: view.length ?? view.byteLength };
+      if (offset >= 0 && offset + view.byteLength <= pin.size)
+        return { pin, offset, length: view.length ?? view.byteLength };
     }
-    throw new TypeError("The view is not within storage that the module gave out");
+    throw new TypeError('The view is not within storage that the module gave out');
   }
 
   /** @param {ArrayBufferView} view */

@@ -80,7 +80,8 @@ export class Reader {
       const mayBeViews = copies.length > 0 && (this.purpose === RETURNED || this.purpose === STORED);
       const words = mayBeViews ? this.words.slice(start, this.at) : undefined;
       if (words && this.purpose === RETURNED) raw['jz:collect']?.();
-      const held = this.purpose === COPIED ? [] : copies.filter((copy) => pins.pinCandidate(copy, this.purpose === BORROWED));
+      const held =
+        this.purpose === COPIED ? [] : copies.filter((copy) => pins.pinCandidate(copy, this.purpose === BORROWED));
       raw['jz:pin']?.(-1, 0);
       if (words && held.length > 0) {
         // Now that those are pinned, a second reading makes views of them.
@@ -230,7 +231,7 @@ export class Reader {
    * @param {any} named What gets the properties whose keys are not numbers.
    */
   #properties(object, named = object) {
-    for (let flags; (flags = this.take()) !== format.END; ) {
+    for (let flags; (flags = this.take()) !== format.END;) {
       const key = this.value();
       const value = this.value();
       const target = typeof key === 'number' && key >>> 0 === key ? object : named;
@@ -246,7 +247,7 @@ export class Reader {
     const name = this.value();
     if (prototype >= 0) Object.setPrototypeOf(error, this.connection.handles.proxyFor(prototype, false));
     else if (name !== error.name) Object.defineProperty(error, 'name', toDescriptor(5, name));
-    for (let flags; (flags = this.take()) !== format.END; ) {
+    for (let flags; (flags = this.take()) !== format.END;) {
       Object.defineProperty(error, this.value(), toDescriptor(flags, this.value()));
     }
     return error;
@@ -287,7 +288,13 @@ export class Reader {
 
   /** @param {number} tag */
   #view(tag) {
-    const [offset, length, address, size, candidate] = [this.take(), this.take(), this.take(), this.take(), this.take()];
+    const [offset, length, address, size, candidate] = [
+      this.take(),
+      this.take(),
+      this.take(),
+      this.take(),
+      this.take(),
+    ];
     const View = viewClass(tag);
     this.#copies ??= new Map();
     const span = this.#spanAt(address, size);

@@ -123,7 +123,8 @@ export class References {
     });
     let result;
     try {
-      result = operation === format.APPLY ? Reflect.apply(callee, receiver, args) : Reflect.construct(callee, args, receiver);
+      result =
+        operation === format.APPLY ? Reflect.apply(callee, receiver, args) : Reflect.construct(callee, args, receiver);
     } finally {
       reader.returnBorrowed();
     }
@@ -170,7 +171,12 @@ export class References {
         const found = Reflect.getOwnPropertyDescriptor(object, key);
         if (!found) return this.#answer((writer) => writer.put(format.END));
         const flags = (fieldsOf(found) & 7) | ('value' in found ? 0 : ACCESSOR);
-        return this.#answer((writer) => writer.put(flags).value(found.get ?? found.value).value(found.set));
+        return this.#answer((writer) =>
+          writer
+            .put(flags)
+            .value(found.get ?? found.value)
+            .value(found.set),
+        );
       }
       case format.DEFINE:
         return give(Reflect.defineProperty(object, key, value));

@@ -27,7 +27,10 @@ export function createServices(connection) {
     },
     zoneName(time, address, capacity) {
       const name = /\(([ -\xff]*)\)$/.exec(`${new Date(time)}`)?.[1].slice(0, capacity) ?? '';
-      connection.bytes.set(Array.from(name, (character) => character.charCodeAt(0)), address);
+      connection.bytes.set(
+        Array.from(name, (character) => character.charCodeAt(0)),
+        address,
+      );
       return name.length;
     },
     write(stream, address, length) {
@@ -48,7 +51,8 @@ export function createServices(connection) {
     },
     wake(delay) {
       clearTimeout(timer);
-      if (delay >= 0) timer = setTimeout(() => connection.isClosed || connection.run(connection.raw['jz:timers']), Math.ceil(delay));
+      if (delay >= 0)
+        timer = setTimeout(() => connection.isClosed || connection.run(connection.raw['jz:timers']), Math.ceil(delay));
     },
   };
 }

@@ -57,7 +57,8 @@ export function tagOf(value) {
   if (typeof value !== 'object') return NAMES.indexOf(typeof value);
   if (value === null) return format.NULL;
   if (Array.isArray(value)) return format.ARRAY;
-  if (ArrayBuffer.isView(value)) return viewTags.get(/** @type {any} */ (value)[Symbol.toStringTag]) ?? format.REFERENCE;
+  if (ArrayBuffer.isView(value))
+    return viewTags.get(/** @type {any} */ (value)[Symbol.toStringTag]) ?? format.REFERENCE;
   return (!handleOwners.has(value) && objectTags.get(Object.getPrototypeOf(value))) || format.REFERENCE;
 }
 

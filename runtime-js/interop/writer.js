@@ -206,12 +206,16 @@ export class Writer {
     if (pinned) return this.put(pinned.offset).put(pinned.length).put(format.PINNED).put(pinned.pin.index);
     if (!span) return;
     span.views.push(view);
-    return this.put(byteOffset - span.start).put(byteLength / unit).#span(span);
+    return this.put(byteOffset - span.start)
+      .put(byteLength / unit)
+      .#span(span);
   }
 
   /** @param {import('./loans.js').Span} span */
   #span(span) {
-    this.put(span.isSent ? format.OLD_LOAN : format.NEW_LOAN).put(span.index).put(span.size);
+    this.put(span.isSent ? format.OLD_LOAN : format.NEW_LOAN)
+      .put(span.index)
+      .put(span.size);
     span.isSent = true;
   }
 }

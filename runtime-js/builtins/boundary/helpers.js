@@ -52,7 +52,8 @@ let errorMessage = '';
  * @param {boolean} errorsArePlain A constant.
  */
 export function describeException(index, errorsArePlain) {
-  if (errorsArePlain && index >= 0) return index < $stringLength(errorMessage) ? $charCode(errorMessage, exactly(index)) : -1;
+  if (errorsArePlain && index >= 0)
+    return index < $stringLength(errorMessage) ? $charCode(errorMessage, exactly(index)) : -1;
   const exception = $takeException();
   if (!errorsArePlain || $kind(exception) !== ERROR) return sendAlone(exception, false);
   const text = $ownValue(exception, 'message');

@@ -82,7 +82,13 @@ export function pinCandidate(candidate, index) {
  */
 export function allocatePinned(size, index) {
   const length = exactly(size);
-  const view = $createView(UINT8_ARRAY, Uint8ArrayPrototype, $createBuffer(ArrayBufferPrototype, length, length), 0, length);
+  const view = $createView(
+    UINT8_ARRAY,
+    Uint8ArrayPrototype,
+    $createBuffer(ArrayBufferPrototype, length, length),
+    0,
+    length,
+  );
   pin(index, view);
   return $address(view);
 }
@@ -125,7 +131,8 @@ export function receiveView(kind, proto) {
   const length = takeInteger();
   const place = take();
   const pinned = place === format.PINNED && pins !== undefined ? $item(pins, takeInteger()) : undefined;
-  if ($kind(pinned) === kind && $viewOffset(pinned) === offset && $viewLength(pinned) === length) return lend(loan, pinned);
+  if ($kind(pinned) === kind && $viewOffset(pinned) === offset && $viewLength(pinned) === length)
+    return lend(loan, pinned);
   const buffer = pinned === undefined ? takeLentBuffer(place) : $viewBuffer(pinned);
   const view = $createView(kind, proto, buffer, offset, length);
   if (kind >= FLOAT16_ARRAY && kind < DATA_VIEW) $intercept(view, 3);

@@ -25,7 +25,9 @@ export function sharedPrototype(number) {
 
 /** @param {number} number That of the prototype of `Object` or of an error class. */
 export function sharedConstructor(number) {
-  return number < format.ERROR_PROTOTYPE ? ObjectConstructor : $item(errorConstructors, (number - format.ERROR_PROTOTYPE) | 0);
+  return number < format.ERROR_PROTOTYPE
+    ? ObjectConstructor
+    : $item(errorConstructors, (number - format.ERROR_PROTOTYPE) | 0);
 }
 
 /**
