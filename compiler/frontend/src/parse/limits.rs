@@ -15,6 +15,8 @@ pub const MAX_DEPTH: usize = 20_000;
 const MAX_OPEN_TOKENS: usize = 150_000;
 /// What an open bracket counts as, as it takes the parser through all its levels of precedence.
 const BRACKET_TOKENS: usize = 8;
+/// What an open statement counts as. The parser takes quadratic time over a chain of `else if`, so the bound is tight.
+const KEYWORD_TOKENS: usize = MAX_OPEN_TOKENS / MAX_DEPTH;
 
 fn too_deep(at: Pos) -> Box<Diagnostic> {
     let mut error = Diagnostic::new(Severity::Error, "too-deep", at, at, "the code is nested too deeply");
@@ -105,7 +107,10 @@ pub fn check_text(source: &SourceFile) -> Result<()> {
             level = outer.pop().unwrap_or_default();
         }
         level.total += usize::from(!matches!(first, b')' | b']' | b'}' | b'.'));
-        level.before_expression += usize::from(matches!(token, b"if" | b"for" | b"while" | b"do" | b"with"));
+        if matches!(token, b"if" | b"for" | b"while" | b"do" | b"with") {
+            level.before_expression += KEYWORD_TOKENS;
+            level.total = level.total.max(level.before_expression);
+        }
         let is_substitution = matches!(first, b'`' | b'}') && token.ends_with(b"$");
         if is_substitution || matches!(first, b'(' | b'[' | b'{') {
             outer.push(level);
