@@ -143,10 +143,10 @@ pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
     // Each parameter starts as a copy of its first argument and is proven distinct from there. Being optimistic
     // sees through parameters that only feed each other, as those of nested loops do.
     let mut copy_of = SecondaryMap::<Value, Option<Value>>::new();
-    let mut incoming = SecondaryMap::<Block, Vec<&[Value]>>::new();
-    for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.edges()) {
-        if !edge.args.is_empty() {
-            incoming[edge.block].push(&edge.args);
+    let mut incoming = SecondaryMap::<Block, Vec<(&[Value], bool)>>::new();
+    for &from in &cfg.order {
+        for edge in function.blocks[from].terminator.edges().iter().filter(|edge| !edge.args.is_empty()) {
+            incoming[edge.block].push((&edge.args, cfg.position(edge.block) <= cfg.position(from)));
         }
     }
     function.params().iter().for_each(|&param| copy_of[param] = Some(param));
@@ -158,11 +158,12 @@ pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
                     continue;
                 }
                 let source = |arg: Value| if function.values[arg].op == Op::Param { copy_of[arg] } else { Some(arg) };
-                let mut sources = incoming[block].iter().filter_map(|args| source(args[index]));
-                let first = sources.next();
+                let mut sources =
+                    incoming[block].iter().filter_map(|&(args, is_back)| Some((source(args[index])?, is_back)));
+                let first = sources.next().map(|(value, _)| value);
                 // A back edge may still carry the previous guess; the next round checks it again.
                 let stale = copy_of[param];
-                let is_copy = sources.all(|other| Some(other) == first || Some(other) == stale);
+                let is_copy = sources.all(|(other, is_back)| Some(other) == first || is_back && Some(other) == stale);
                 let now = if is_copy { first } else { Some(param) };
                 changed |= std::mem::replace(&mut copy_of[param], now) != now;
             }

@@ -96,7 +96,7 @@ impl<'a> Compilation<'a> {
         (self.finished)("evaluate");
 
         if *emit == Emit::Inferred {
-            return Some(as_text(jz_infer::report(program)));
+            return Some(as_text(jz_infer::report(program, settings)));
         }
         let mut module = jz_infer::specialize(program, settings);
         boundary.settle(&mut module);

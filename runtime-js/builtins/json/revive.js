@@ -3,7 +3,7 @@
 import { OBJECT } from '../kinds.js';
 import { ACCESSOR } from '../objects/attributes.js';
 import { keyToValue, sameValue } from '../objects/conversions.js';
-import { ordinaryDelete } from '../objects/ordinary.js';
+
 import {
   createDataProperty,
   deleteProperty,
@@ -51,17 +51,6 @@ function readListed(holder, key) {
 }
 
 /**
- * [[Delete]] for a key that the walk is done with, which need not count as a deletion above.
- * @param {any} object
- * @param {Key} key
- */
-function deleteVisited(object, key) {
-  if (typeof key !== 'string') deleteProperty(object, key);
-  else if (object?.$exotic !== undefined) deleteProperty(object, key);
-  else ordinaryDelete(object, key);
-}
-
-/**
  * @param {any} holder
  * @param {Key} key
  * @param {Function} reviver
@@ -76,7 +65,7 @@ function internalize(holder, key, reviver, parsed) {
     for (let index = 0; index < count; index++) {
       const child = keys === undefined ? index : $item(keys, index);
       const revived = internalize(value, child, reviver, snapshot && $ownValue(snapshot.children, child));
-      if (revived === undefined) deleteVisited(value, child);
+      if (revived === undefined) deleteProperty(value, child);
       else createDataProperty(value, child, revived);
     }
   }

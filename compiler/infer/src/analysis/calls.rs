@@ -9,6 +9,8 @@ use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, OrderedMap, Range, WellKno
 
 /// A call that can reach more functions than this is indirect.
 const MAX_DIRECT_TARGETS: usize = 4;
+/// The ranges of parameters stay exact for this many calls, which is enough for one from a loop to settle.
+const EXACT_ENTRIES: u32 = 8;
 /// How many arguments of a call through the pool of functions are told apart.
 const POOLED_ARGUMENTS: usize = 6;
 
@@ -133,6 +135,8 @@ impl Analysis {
     pub fn enter(&mut self, instance: InstanceId, arguments: &Arguments) {
         let body = self.instances[instance].body.clone();
         let params = body.function.params();
+        self.instances[instance].entries += 1;
+        let join = if self.instances[instance].entries <= EXACT_ENTRIES { Self::join } else { Self::widen };
         for (index, &param) in params.iter().enumerate().filter(|&(_, &param)| body.is_used(param)) {
             let ty = match index {
                 0 => self.object_type(self.instances[instance].callee),
@@ -143,7 +147,7 @@ impl Analysis {
                 2 if !body.function.traits.is_constructor => Type::of(UNDEFINED),
                 _ => self.argument(arguments, index),
             };
-            self.assign(instance, param, ty, Self::widen);
+            self.assign(instance, param, ty, join);
         }
         if body.counts_arguments {
             self.write(self.instances[instance].argument_count, Type::numbers(arguments.count));

@@ -13,7 +13,7 @@ use super::{Analysis, Site};
 use crate::prepare::{Body, Position};
 use crate::types::*;
 use cranelift_entity::SecondaryMap;
-use jz_ir::{FuncId, IMPLICIT_PARAMS, Origin, Range, Value, entity};
+use jz_ir::{FuncId, IMPLICIT_PARAMS, Level, Origin, Range, Value, entity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
@@ -22,8 +22,6 @@ use std::rc::Rc;
 entity!(InstanceId, "instance");
 
 const MAX_CONTEXT_DEPTH: u8 = 4;
-/// After this many evaluations no function is cloned any more.
-const CLONING_STEPS: usize = 1_500_000;
 
 /// Stands in a signature for any argument that can be very many things. No argument is the hole.
 fn vast() -> Type {
@@ -60,6 +58,8 @@ pub struct Instance {
     pub live: Vec<bool>,
     pub dirty: BTreeSet<Position>,
     pub dependencies: FxHashMap<Position, Dependencies>,
+    /// How often it has been given arguments.
+    pub entries: u32,
     pub is_queued: bool,
     pub calls: FxHashMap<(Position, Role), InstanceId>,
     /// Whether it, or a callee in its context, makes an object that the context tells apart.
@@ -150,9 +150,10 @@ impl Analysis {
             true => (200_000 / body.steps.len()).clamp(8, 4000),
             false => (2400 / body.steps.len()).clamp(2, 48),
         };
+        let is_late = self.steps > self.cloning_steps();
         let count = self.clones.counts.entry(function).or_default();
         // Closures of one function are told apart by their shared instances, whatever the budget.
-        if *count >= budget || self.steps > CLONING_STEPS {
+        if *count >= budget || is_late {
             return self.shared_instance(callee);
         }
         *count += 1;
@@ -191,6 +192,15 @@ impl Analysis {
         Signature { callee, arguments: types }
     }
 
+    /// After this many evaluations no function is cloned any more. Once a value can be anything, clones gain little.
+    fn cloning_steps(&self) -> usize {
+        match (self.saturated.has_object(), self.level) {
+            (true, Level::O0) => 0,
+            (true, _) => 300_000,
+            (false, _) => 1_500_000,
+        }
+    }
+
     fn context_below(&mut self, site: Site) -> Context {
         let Instance { context, function, .. } = self.instances[site.instance];
         if context.depth == MAX_CONTEXT_DEPTH {
@@ -221,6 +231,7 @@ impl Analysis {
             live: vec![false; body.steps.len()],
             dirty: BTreeSet::new(),
             dependencies: FxHashMap::default(),
+            entries: 0,
             is_queued: false,
             calls: FxHashMap::default(),
             allocates: false,

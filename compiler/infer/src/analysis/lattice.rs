@@ -120,13 +120,10 @@ impl Analysis {
         let Range { fraction, nan, negative_zero, .. } = joined.numbers;
         let (mut lo, mut hi) = (joined.numbers.lo(), joined.numbers.hi());
         if lo < old.numbers.lo() {
-            lo = [0.0, -1.0, -256.0, i32::MIN.into()]
-                .into_iter()
-                .find(|&bound| bound <= lo)
-                .unwrap_or(f64::NEG_INFINITY);
+            lo = [0.0, -1.0, i32::MIN.into()].into_iter().find(|&bound| bound <= lo).unwrap_or(f64::NEG_INFINITY);
         }
         if hi > old.numbers.hi() {
-            hi = [255.0, MAX_DENSE_LENGTH, i32::MAX.into(), u32::MAX.into()]
+            hi = [MAX_DENSE_LENGTH, i32::MAX.into(), u32::MAX.into()]
                 .into_iter()
                 .find(|&bound| bound >= hi)
                 .unwrap_or(f64::INFINITY);

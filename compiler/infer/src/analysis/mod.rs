@@ -29,7 +29,7 @@ use crate::sets::{SetId, Sets};
 use crate::types::{ANY_STRING, ODDBALL, Type};
 use cells::{Cell, CellId};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use jz_ir::{FuncId, GlobalId, Key, Program, StrId};
+use jz_ir::{FuncId, GlobalId, Key, Level, Program, StrId};
 use objects::{Obj, Objects};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -54,6 +54,7 @@ pub const PREALLOCATED_ERRORS: [&str; 3] = ["outOfMemoryError", "stackOverflowEr
 
 pub struct Analysis {
     pub program: Program,
+    level: Level,
     pub sets: Sets,
     pub cells: PrimaryMap<CellId, Cell>,
     pub objects: Objects,
@@ -88,7 +89,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(mut program: Program) -> Self {
+    pub fn new(mut program: Program, level: Level) -> Self {
         let mut intern = |text| program.heap.strings.intern(text);
         let (length, empty_string) = (Key::String(intern("length")), intern(""));
         let oddball_names = ["undefined", "null", "false", "true"].map(intern);
@@ -96,6 +97,7 @@ impl Analysis {
         let mut analysis = Self {
             objects: Objects::new(&program),
             program,
+            level,
             sets: Sets::default(),
             thrown: cells.push(Cell::default()),
             resizing: cells.push(Cell::default()),
