@@ -3,7 +3,6 @@
 import { OBJECT } from '../kinds.js';
 import { ACCESSOR } from '../objects/attributes.js';
 import { keyToValue, sameValue } from '../objects/conversions.js';
-
 import {
   createDataProperty,
   deleteProperty,
