@@ -39,6 +39,7 @@ pub const CLEANUP: Pass = Pass { name: "cleanup", run: cleanup::run };
 pub const LATE_CLEANUP: Pass = Pass { name: "late-cleanup", run: cleanup::run_late };
 pub const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: cleanup::idle_loops::run };
 pub const INLINE: Pass = Pass { name: "inline", run: |function, cx| inline::run(function, cx, Stage::Early) };
+pub const UNROLL_RECURSION: Pass = Pass { name: "unroll-recursion", run: inline::unroll_recursion };
 /// Load elimination, store forwarding and removal of dead stores.
 pub const MEMORY: Pass = Pass { name: "memory", run: memory::run };
 /// Scalar replacement and allocation sinking.
@@ -55,9 +56,8 @@ pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
-    [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, INLINE, MEMORY, ESCAPE, HOIST, PROMOTE, SELECTS, SWITCHES, EGRAPH, SINK]
-        .into_iter()
-        .chain(tracks::PASSES)
+    let cleanups = [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, SELECTS, SWITCHES, EGRAPH, SINK];
+    cleanups.into_iter().chain([INLINE, UNROLL_RECURSION, MEMORY, ESCAPE, HOIST, PROMOTE]).chain(tracks::PASSES)
 }
 
 /// What a pass may use beside its function, of which the module holds only the signature meanwhile.

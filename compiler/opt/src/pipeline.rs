@@ -9,7 +9,7 @@ use crate::calls::{merge, signatures};
 use crate::edit::{compact, heats};
 use crate::{
     CLEANUP, Context, EGRAPH, ESCAPE, HOIST, IDLE_LOOPS, INLINE, LATE_CLEANUP, MEMORY, PROMOTE, Pass, SELECTS, SINK,
-    SWITCHES,
+    SWITCHES, UNROLL_RECURSION,
 };
 use jz_ir::cfg::Cfg;
 use jz_ir::ssa::Replacements;
@@ -19,6 +19,7 @@ use jz_ir::{Diagnostic, FuncId, Function, Level, Module, Op, Origin, Settings};
 const MAX_ROUNDS: usize = 8;
 
 const INLINE_CORE: Pass = Pass { name: "inline-core", run: |function, cx| inline::run(function, cx, Stage::Late) };
+
 const FORGET_RANGES: Pass = Pass { name: "forget-ranges", run: |function, _| forget_ranges(function) };
 
 pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) {
@@ -62,7 +63,10 @@ fn simplify_component(component: &Component, cx: &mut Context) {
             cx.offer(id);
         } else {
             // The other members are wrappers by now.
-            cx.with_function(id, simplify);
+            cx.with_function(id, |function, cx| {
+                simplify(function, cx);
+                run_and_tidy(UNROLL_RECURSION, function, cx);
+            });
         }
     }
 }

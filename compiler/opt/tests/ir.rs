@@ -35,6 +35,8 @@ fn transform(source: &str) -> Result<Vec<String>, String> {
     let passes: Vec<_> = setting(";; passes: ").ok_or("no passes")?.split(", ").map(find).collect::<Result<_, _>>()?;
     let Parsed { mut module, functions } = text::parse(source)?;
     functions.values().try_for_each(|&id| verify_typed(&module, &module.program.functions[id]))?;
+    // So that a file can stand in for a function of core that the optimizer knows by name.
+    module.program.core_functions = functions.clone();
     let (settings, mut diagnostics) = (Settings { level, verify: true, ..Settings::default() }, Vec::new());
     let mut cx = Context::new(&mut module, &settings, &mut diagnostics);
     let mut outputs = Vec::new();

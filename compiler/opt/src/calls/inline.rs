@@ -16,6 +16,8 @@ use jz_ir::{
 
 /// A caller stops growing here, except by callees that are no larger than their call.
 const MAX_CALLER: usize = 3000;
+/// The most that a function grows by copies of itself.
+const MAX_UNROLLED: usize = 100;
 
 /// What decides whether a function is inlined.
 #[derive(Clone, Copy)]
@@ -197,6 +199,25 @@ pub fn run(function: &mut Function, cx: &mut Context, stage: Stage) -> bool {
         }
     }
     changed
+}
+
+/// Inlines a small function into itself once, which halves its calls.
+pub fn unroll_recursion(function: &mut Function, cx: &mut Context) -> bool {
+    let size: usize = function.blocks.keys().map(|block| size_of(function, block)).sum();
+    let calls = callees(function).filter(|&id| Some(id) == cx.current).count();
+    let is_for_speed = matches!(cx.settings.level, Level::O2 | Level::O3) && !function.traits.cold;
+    if !is_for_speed || function.traits.origin != Origin::User || !(1..=MAX_UNROLLED).contains(&(size * calls)) {
+        return false;
+    }
+    let body = function.clone();
+    for (block, data) in &body.blocks {
+        for (index, &inst) in data.insts.iter().enumerate().rev() {
+            if Some(body.values[inst].op) == cx.current.map(Op::Call) {
+                splice(function, block, index, &body);
+            }
+        }
+    }
+    true
 }
 
 /// Replaces the call at `index` of the block by a copy of the callee.

@@ -115,20 +115,30 @@ fn pass_inner_values(function: &mut Function, cfg: &Cfg, chosen: &[Value], wrapp
 
 /// Merges parameters of one block that always receive the same values.
 fn merge_congruent(function: &mut Function, cfg: &Cfg, sources: &Sources) -> bool {
-    let (mut replacements, mut changed) = (Replacements::default(), false);
-    for params in cfg.order[1..].iter().map(|&block| &function.blocks[block].params).filter(|params| params.len() > 1) {
-        let mut seen = FxHashMap::default();
-        for &param in params {
-            let args = sources.of(param).iter().map(|&arg| (arg != param).then(|| replacements.resolve(arg)));
-            let first = *seen.entry(args.collect::<SmallVec<[_; 4]>>()).or_insert(param);
-            if first != param {
-                replacements.insert(param, first);
-                changed = true;
+    const MAX_ROUNDS: usize = 24;
+    let lists = cfg.order[1..].iter().map(|&block| &function.blocks[block].params).filter(|params| params.len() > 1);
+    let lists: Vec<_> = lists.collect();
+    // Parameters of one block and type start as equal and are split apart, which sees through nested loops.
+    let mut leaders = FxHashMap::<Value, Value>::default();
+    let is_settled = (0..MAX_ROUNDS).any(|round| {
+        let mut is_settled = round > 0;
+        for params in &lists {
+            let mut seen = FxHashMap::default();
+            let leader = |value: Value| leaders.get(&value).copied().unwrap_or(value);
+            let split = |&param: &Value| {
+                let args = sources.of(param).iter().filter(|_| round > 0).map(|&arg| leader(arg));
+                let key = (function.ty(param), leaders.get(&param).copied(), args.collect::<SmallVec<[_; 4]>>());
+                (param, *seen.entry(key).or_insert(param))
+            };
+            for (param, first) in params.iter().map(split).collect::<SmallVec<[_; 8]>>() {
+                is_settled &= leaders.insert(param, first) == Some(first);
             }
         }
-    }
+        is_settled
+    });
+    let changed = is_settled && leaders.iter().any(|(param, first)| param != first);
     if changed {
-        replacements.apply(function);
+        function.map_uses(|value| leaders.get(&value).copied().unwrap_or(value));
     }
     changed
 }
