@@ -82,6 +82,19 @@ function search(a, wanted, end) {
   return a[i - wanted];
 }
 
+// The call that the `try` watches is the last thing in an iteration, before the counter's guard.
+function countCalls(start, end) {
+  const step = (i) => {
+    if (i >= end) throw i;
+    for (let k = 0; k < end; k++) cell[0] += k;
+  };
+  try {
+    for (let i = start | 0; ; step(i - 1)) i++;
+  } catch (last) {
+    return last;
+  }
+}
+
 function sumWords(a, rounds) {
   let sum = 2 ** 52 - 2 ** 33;
   for (let round = 0; round < rounds; round++) for (let i = 0; i < a.length; i++) sum += a[i];
@@ -125,5 +138,6 @@ export function main() {
   }
   const words = new Int32Array(64).fill(2 ** 31 - 1);
   lines.push([0, 1, 70000].map((count) => sumWords(words, opaque(count))).join(' '));
+  lines.push(countCalls(opaque(1), opaque(5)));
   return lines.join('\n');
 }

@@ -45,6 +45,8 @@ pub fn is_effect(op: Op, effects: &Effects) -> bool {
 
 /// Makes the function a hot track, and returns the cold one. A function with too much live in it stays as it is.
 pub fn split(function: &mut Function, effects: &Effects) -> Option<ColdTrack> {
+    // A call that ends an iteration needs its checkpoint before the guards on the way back, not in the header.
+    crate::loops::graph::Graph::canonical(function);
     let cold = function.clone();
     guard_unexpected(function);
     let resumptions = place(function, &cold, effects);
