@@ -40,6 +40,10 @@ globalThis.$createView = (kind, _proto, buffer, offset, length) => {
 };
 globalThis.$element = (view, index) => view[index];
 globalThis.$setElement = (view, index, value) => (view[index] = value);
+globalThis.$write = (view, offset, kind, value) => {
+  if (kind !== UINT16_ARRAY) throw new TypeError('unknown kind');
+  new DataView(view.buffer, view.byteOffset).setUint16(offset, value, true);
+};
 globalThis.$item = (array, index) => array[index];
 globalThis.$arrayLength = (array) => array.length;
 globalThis.$append = (array, value) => array.push(value);

@@ -9,7 +9,8 @@ use crate::{Context, Effects};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::{
-    Block, Edge, FuncId, Function, Heat, Op, OrderedMap, OrderedSet, Prim, Terminator, Ty, Value, Values, ssa,
+    Block, Diagnostic, Edge, FuncId, Function, Heat, Op, OrderedMap, OrderedSet, Pos, Prim, Severity, Terminator, Ty,
+    Value, Values, ssa,
 };
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,11 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
     ssa::clear_unreachable(hot, &cfg);
     let is_needed = needed_by_hot_code(hot, &cfg);
     let Some(exits) = branch_to_exits(hot, &cfg, &cx.effects) else {
-        assert!(!cx.settings.verify, "a guard of `{}` has no checkpoint", hot.name);
+        // Threading jumps can join paths with different checkpoints. The cold track is the whole function, so it serves.
+        if cx.settings.why && hot.pos != Pos::NONE {
+            let message = "this function has no fast track, because a check in it has no one place to fall back to";
+            cx.diagnostics.push(Diagnostic::new(Severity::Remark, "one-track", hot.pos, hot.pos, message));
+        }
         *hot = cold.function;
         return None;
     };
