@@ -66,6 +66,8 @@ declare function $ownGetter(object: any, key: Key): any;
 declare function $ownSetter(object: any, key: Key): any;
 /** A fresh array: an array's dense indices in order, then the other keys in order of insertion. */
 declare function $ownKeys(object: any): Key[];
+/** False only if no key of the object is a number. It takes constant time, and nearly always none at run time. */
+declare function $mayHaveElements(object: any): boolean;
 /** Updates a data property, or adds one with flags 7. An index at or past an array's length raises it. */
 declare function $put(object: any, key: Key, value: any): void;
 /** Adds or replaces a data property; a replaced one keeps its place in the order. Raises a length like `$put`. */

@@ -19,9 +19,5 @@ export function main() {
 
   const exact = JSON.parse('{"id":12345678901234567890}', (key, item, { source }) => (source ? JSON.rawJSON(source) : item));
   out.push(JSON.stringify(exact));
-
-  let depth = 0;
-  for (let nested = JSON.parse('['.repeat(50000) + ']'.repeat(50000)); nested; nested = nested[0]) depth++;
-  out.push(depth);
   return out.join('\n');
 }

@@ -124,7 +124,9 @@ impl Store<'_> {
         use Intrinsic::*;
         match intrinsic {
             Kind | IsConstructor | Create | GetProto | SetProto | Intercept | OwnFlags | OwnValue | OwnGetter
-            | OwnSetter | OwnKeys | Put | Define | DefineAccessor | Remove => self.on_objects(intrinsic, args, site),
+            | OwnSetter | OwnKeys | MayHaveElements | Put | Define | DefineAccessor | Remove => {
+                self.on_objects(intrinsic, args, site)
+            }
             CreateArray | ArrayLength | SetArrayLength | Shorten | DenseLength | Append | Item | SetItem
             | CopyItems => self.on_arrays(intrinsic, args, site),
             CreateBuffer | BufferLength | ResizeBuffer | CopyBytes | FillBytes | CreateView | ViewBuffer
@@ -160,6 +162,9 @@ impl Store<'_> {
             Intrinsic::GetProto => return Ok(proto.map_or(Datum::Null, Datum::Object)),
             Intrinsic::SetProto => self.set_header(object, args.proto(1)?, intercepts),
             Intrinsic::Intercept => self.set_header(object, proto, intercepts | args.up_to(1, 3)? as u8),
+            Intrinsic::MayHaveElements => {
+                return Ok(Datum::Bool(self.own_keys(object).iter().any(|key| matches!(key, Datum::Number(_)))));
+            }
             Intrinsic::OwnKeys => return self.create_array(self.own_keys(object), site),
             _ => {
                 let key = args.key(1, self)?;

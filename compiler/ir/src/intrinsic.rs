@@ -19,6 +19,7 @@ named_enum! {
         OwnGetter = "$ownGetter",
         OwnSetter = "$ownSetter",
         OwnKeys = "$ownKeys",
+        MayHaveElements = "$mayHaveElements",
         Put = "$put",
         Define = "$define",
         DefineAccessor = "$defineAccessor",

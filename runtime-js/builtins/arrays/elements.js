@@ -33,6 +33,7 @@ function hasUsualPrototypes(array) {
  */
 function inheritsElements(start, end) {
   'use inline';
+  if (!$mayHaveElements($ArrayPrototype) && !$mayHaveElements($ObjectPrototype)) return false;
   for (let index = start; index < end; index++) if (index in $ArrayPrototype) return true;
   return false;
 }

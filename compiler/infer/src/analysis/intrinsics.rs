@@ -40,6 +40,11 @@ impl Analysis {
                 let can_be = |answer: bool| answers.iter().any(|&known| known != Some(!answer));
                 Type::booleans(can_be(true), can_be(false) || !args[0].without_objects().is_empty())
             }
+            MayHaveElements => {
+                let elements = Place::All(KeyClass::Number);
+                let may = self.objects_of(args[0]).any(|object| self.peek_place(object, elements).exists());
+                Type::booleans(may, true)
+            }
             Create | GetProto | SetProto | Intercept | OwnFlags | OwnValue | OwnGetter | OwnSetter | OwnKeys | Put
             | Define | DefineAccessor | Remove => self.object_intrinsic(intrinsic, inst, args),
             CreateArray | ArrayLength | SetArrayLength | Shorten | DenseLength | Append | Item | SetItem

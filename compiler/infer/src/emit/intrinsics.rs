@@ -59,6 +59,7 @@ impl Builder<'_> {
             _ if is_arithmetic(intrinsic) => self.arithmetic_intrinsic(intrinsic, args, result),
             Kind => Operand::int(self.kind(args[0])),
             Create | CreateView => return self.create(intrinsic, operation),
+            MayHaveElements => self.operand(Datum::Bool(true)),
             GetProto => load(self, Field::Proto),
             SetProto => {
                 let (analysis, layouts) = (&self.emitter.analysis, &self.emitter.layouts);
