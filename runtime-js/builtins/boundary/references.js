@@ -120,6 +120,15 @@ const methods = exoticMethods({
   },
 });
 
+/**
+ * Calls the host's function. It stays out of line, so that a search of the WAT shows whether a module does that.
+ * @param {boolean} isNew
+ */
+function __ext_call(isNew) {
+  'use cold';
+  ask(isNew ? format.CONSTRUCT : format.APPLY);
+}
+
 function createFunction() {
   /** @type {(this: any, ...args: any[]) => any} */
   const standIn = function (...args) {
@@ -128,7 +137,7 @@ function createFunction() {
     sendAny(new.target ?? this);
     for (let index = 0; index < $arrayLength(args); index++) sendAny($item(args, index));
     put(format.END);
-    ask(new.target === undefined ? format.APPLY : format.CONSTRUCT);
+    __ext_call(new.target !== undefined);
     return closing(receiveAny());
   };
   $setProto(standIn, null);
