@@ -33,9 +33,11 @@ const arrays = {
   },
   from: (numbers) => Array.from(numbers),
   'from length': (size) => Array.from({ length: size }, (_, index) => index * 2),
+  fromAsync: (numbers) => typeof Array.fromAsync(numbers.slice(0, 0)),
   includes: (integers) => integers.includes(-1),
   indexOf: (integers) => integers.indexOf(-1),
   'indexOf string': (words) => words.indexOf('absently'),
+  isArray: (mixed) => mixed.filter((item) => Array.isArray(item)).length,
   join: (words) => words.join(' '),
   'join integers': (integers) => integers.join(),
   keys: (numbers) => [...numbers.keys()],
@@ -64,6 +66,7 @@ const arrays = {
   'sort strings': (words) => words.slice().sort(),
   splice: (numbers) => numbers.splice(2, 0, numbers.splice(5, 1)[0]),
   spread: (numbers) => [...numbers],
+  toLocaleString: (words) => words.toLocaleString(),
   toReversed: (numbers) => numbers.toReversed(),
   toSorted: (integers) => integers.toSorted(),
   toSpliced: (numbers) => numbers.toSpliced(2, 1, 0.5, 0.25),
@@ -123,11 +126,13 @@ const typedArrays = {
   sort: (floats) => floats.slice().sort(),
   'sort comparator': (ints) => ints.slice().sort((a, b) => b - a),
   subarray: (floats) => floats.subarray(1, 5),
+  toLocaleString: (bytes) => bytes.toLocaleString(),
   toReversed: (floats) => floats.toReversed(),
   toSorted: (ints) => ints.toSorted(),
+  toString: (ints) => ints.toString(),
   values: (floats) => {
     let sum = 0;
-    for (const x of floats) sum += x;
+    for (const x of floats.values()) sum += x;
     return sum;
   },
   with: (floats) => floats.with(3, 0.5),
@@ -137,6 +142,11 @@ const typedArrays = {
     for (let offset = 0; offset + 4 <= bytes.length; offset += 4)
       sum ^= view.getUint32(offset) + view.getInt16(offset, true);
     return sum;
+  },
+  'DataView writes': (bytes) => {
+    const view = new DataView(bytes.buffer);
+    for (let offset = 0; offset + 4 <= bytes.length; offset += 4) view.setUint32(offset, offset * 77777);
+    return ArrayBuffer.isView(view) && bytes;
   },
 };
 
@@ -163,6 +173,7 @@ const strings = {
     return hash;
   },
   concat: (words) => words.reduce((all, word) => all.concat(word), '').indexOf('?'),
+  compare: (words) => words.filter((word, index) => word < words[index >> 1]).length,
   endsWith: (words) => words.filter((word) => word.endsWith('or')),
   fromCharCode: (bytes) => {
     let result = '';
@@ -176,6 +187,7 @@ const strings = {
   },
   includes: (text) => text.includes('anbex'),
   indexOf: (text) => text.indexOf('?'),
+  'indexOf wide': (wideText) => wideText.indexOf('?'),
   isWellFormed: (text) => `é€${text}`.isWellFormed(),
   iterator: (text) => [...text],
   lastIndexOf: (text) => text.lastIndexOf('anbex'),
@@ -185,6 +197,7 @@ const strings = {
   normalize: (text) => `${text}e\u0301`.normalize(),
   padEnd: (words) => words.map((word) => word.padEnd(16)),
   padStart: (words) => words.map((word) => word.padStart(16, '0')),
+  raw: (words) => String.raw({ raw: words }, 1, 2).indexOf('?'),
   repeat: (size) => 'ab'.repeat(size).indexOf('?'),
   replace: (text) => text.replace(/o(\w)/g, '$1'),
   'replace built at run time': (text) => text.replace(new RegExp(`[${text[0]}o]\\w`, 'g'), '_'),
@@ -196,11 +209,19 @@ const strings = {
   substr: (words) => words.map((word) => word.substr(1, 4)),
   substring: (words) => words.map((word) => word.substring(1, 5)),
   toLowerCase: (text) => text.toLowerCase(),
+  toLocaleLowerCase: (text) => text.toLocaleLowerCase(),
+  toLocaleUpperCase: (text) => text.toLocaleUpperCase(),
+  'toString and valueOf': (words) => words.map((word) => word.toString().valueOf()),
   toUpperCase: (text) => text.toUpperCase(),
   toWellFormed: (text) => `\ud800${text}`.toWellFormed(),
   trim: (words) => words.map((word) => ` ${word} `.trim()),
   trimEnd: (words) => words.map((word) => word.trimEnd()),
+  'trimLeft and trimRight': (words) => words.map((word) => word.trimLeft().trimRight()),
   trimStart: (words) => words.map((word) => word.trimStart()),
+  'HTML methods': (text) => {
+    const styled = text.big().blink().bold().fixed().italics().small().strike().sub().sup();
+    return styled.anchor('a').fontcolor('red').fontsize(3).link('b').indexOf('?');
+  },
 };
 
 /** @type {Cases} */
@@ -217,7 +238,7 @@ const maps = {
   },
   entries: (map) => {
     let sum = 0;
-    for (const [key, value] of map) sum += key + value;
+    for (const [key, value] of map.entries()) sum += key + value;
     return sum;
   },
   forEach: (map) => {
@@ -226,6 +247,12 @@ const maps = {
     return sum;
   },
   get: (map, integers) => integers.reduce((sum, key) => sum + map.get(key), 0),
+  getOrInsert: (integers) => integers.reduce((all, key) => (all.getOrInsert(key & 255, key), all), new Map()),
+  getOrInsertComputed: (words) => {
+    const groups = new Map();
+    for (const word of words) groups.getOrInsertComputed(word.length, () => []).push(word);
+    return groups.size;
+  },
   groupBy: (records) => Map.groupBy(records, (record) => record.id % 7).size,
   has: (map, integers) => integers.some((key) => map.has(-1 - key)),
   keys: (map) => [...map.keys()],
@@ -235,7 +262,7 @@ const maps = {
   WeakMap: (records) => {
     const scores = new WeakMap();
     for (const record of records) scores.set(record, record.score);
-    return records.reduce((sum, record) => sum + scores.get(record), 0);
+    return records.reduce((sum, record) => sum + scores.get(record) + scores.delete(record), 0);
   },
 };
 
@@ -243,11 +270,21 @@ const maps = {
 const sets = {
   new: (integers) => new Set(integers),
   add: (words) => words.reduce((all, word) => all.add(word), new Set()),
+  clear: (integers) => {
+    const seen = new Set();
+    for (const key of integers) if (seen.add(key).size > 7) seen.clear();
+    return seen;
+  },
   delete: (set, integers) => {
     for (const key of integers) if (set.delete(key)) set.add(key);
     return set;
   },
   difference: (set, otherSet) => set.difference(otherSet),
+  entries: (set) => {
+    let sum = 0;
+    for (const [key, value] of set.entries()) sum += key + value;
+    return sum;
+  },
   forEach: (set) => {
     let sum = 0;
     set.forEach((value) => (sum += value));
@@ -260,23 +297,52 @@ const sets = {
   isSupersetOf: (set) => set.isSupersetOf(set),
   symmetricDifference: (set, otherSet) => set.symmetricDifference(otherSet),
   union: (set, otherSet) => set.union(otherSet),
-  values: (set) => [...set],
+  keys: (set) => [...set.keys()],
+  spread: (set) => [...set],
+  values: (set) => Array.from(set.values()),
 };
 
 /** @type {Cases} */
 const others = {
   'JSON.parse': (json) => JSON.parse(json),
+  'JSON.rawJSON': (integers) => integers.every((x) => JSON.isRawJSON(JSON.rawJSON(x))),
+  'JSON.round trip': (json) => JSON.stringify(JSON.parse(json)),
   'JSON.stringify': (records) => JSON.stringify(records),
   'JSON.stringify indented': (records) => JSON.stringify(records, null, 2),
   'JSON.stringify numbers': (numbers) => JSON.stringify(numbers),
+  'JSON.stringify text': (text) => JSON.stringify(text),
+  'Number.tests': (mixed) =>
+    mixed.filter((x) => Number.isInteger(x) || Number.isSafeInteger(x) || Number.isNaN(x)).length,
+  'Number.isNaN, global': (numbers) => numbers.filter((x) => isNaN(x)).length,
   'Number.toFixed': (numbers) => numbers.map((x) => x.toFixed(3)),
   'Number.toString 16': (integers) => integers.map((x) => x.toString(16)),
   'Number.parseFloat': (integers) => integers.map((x) => parseFloat(`${x}.25`)),
   'Number.parseInt': (integers) => integers.map((x) => parseInt(`${x}`, 10)),
   'Object.assign': (records) => records.map((record) => Object.assign({}, record)),
+  'Object.create': (records) => records.every((record) => Object.getPrototypeOf(Object.create(record)) === record),
+  'Object.for in': (records) => {
+    let letters = 0;
+    for (const record of records) for (const key in record) letters += key.length;
+    return letters;
+  },
+  'Object.hasOwn': (records) => records.filter((record) => Object.hasOwn(record, record.name)).length,
+  'Object.spread': (records) => records.map((record) => ({ ...record, id: 0 })),
+  'Object.values': (records) => records.map((record) => Object.values(record)),
   'Object.entries': (records) => records.map((record) => Object.entries(record)),
   'Object.fromEntries': (words) => Object.fromEntries(words.map((word) => [word, 1])),
   'Object.keys': (records) => records.map((record) => Object.keys(record)),
+  'Function.apply': (pairs) => pairs.map((pair) => Math.max.apply(null, pair)),
+  'Function.call': (words) => words.map((word) => String.prototype.slice.call(word, 1)),
+  'RegExp.exec': (text) => {
+    const pattern = /(\w+?)(or|an)\b/g;
+    let sum = 0;
+    for (let match; (match = pattern.exec(text)) !== null;) sum += match.index + match[1].length;
+    return sum;
+  },
+  'RegExp.test': (words) =>
+    words.filter((word) => /^(?:anbe|becor|cordi|diel|elfa|fagu|guho|hojo|joka|kalum|noor|orpi)[a-z]*$/.test(word)),
+  'Date.now': (size) => Date.now() > size,
+  'URI.encode': (text) => encodeURI(text),
   'Iterator.map and filter': (numbers) =>
     numbers
       .values()
@@ -287,6 +353,7 @@ const others = {
   'BigInt.asUintN': (integers) =>
     integers.reduce((hash, x) => BigInt.asUintN(64, (hash ^ BigInt(x)) * 0x100000001b3n), 1n),
   'BigInt.divide': (big) => (big * big + 1n) / (big + 2n),
+  'BigInt.remainder': (integers) => integers.reduce((product, x) => (product * BigInt(x + 1)) % 1000000007n, 1n),
   'BigInt.multiply': (big) => big * (big + 1n),
   'BigInt.toString': (big) => big.toString(),
 };

@@ -49,6 +49,12 @@ export const bytes = (size, seed) => new Uint8Array(integers(size, seed));
 /** Words and spaces, `size` characters in all. @type {Fixture} */
 export const text = (size, seed) => words(size, seed).join(' ').slice(0, size);
 
+/** The same, with characters beyond Latin-1. @type {Fixture} */
+export const wideText = (size, seed) => text(size, seed).replaceAll('a', 'α');
+
+/** Integers, fractions, words and arrays. @type {Fixture} */
+export const mixed = (size, seed) => integers(size, seed).map((x) => [x, x / 7, word(x, seed), [x]][x & 3]);
+
 /** @type {Fixture} */
 export const json = (size, seed) => JSON.stringify(records(size, seed));
 

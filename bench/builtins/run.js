@@ -1,6 +1,7 @@
 // Times the built-ins in jz and in this Node, side by side, and checks that both give the same answers.
 //
-//   node bench/builtins/run.js [PATTERN] [--sizes 16,20000] [--time MILLISECONDS] [--jz PATH] [--keep DIR] [-- JZ OPTIONS]
+//   node bench/builtins/run.js [PATTERN] [--sizes 16,2000,20000] [--time MILLISECONDS] [--clock wall|cpu] [--check]
+//                              [--jz PATH] [--keep DIR] [-- JZ OPTIONS]
 
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -17,14 +18,32 @@ const { values: options, positionals } = parseArgs({
   args: process.argv.slice(2, split),
   allowPositionals: true,
   options: {
-    sizes: { type: 'string', default: '16,20000' },
+    sizes: { type: 'string', default: '16,2000,20000' },
     time: { type: 'string', default: '10' },
+    clock: { type: 'string', default: 'wall' },
+    check: { type: 'boolean', default: false },
     jz: { type: 'string', default: fileURLToPath(new URL('../../target/release/jz', import.meta.url)) },
     keep: { type: 'string' },
   },
 });
-const sizes = options.sizes.split(',').map(Number);
-const ROUNDS = 7;
+const sizes = options.sizes
+  .split(',')
+  .map(Number)
+  .sort((a, b) => a - b);
+const ROUNDS = 8;
+/** How many times slower than Node a case may be. */
+const MAX_SLOWDOWN = 3;
+const MAX_SLOWDOWN_OF_BUILT_PATTERNS = 10;
+/** How far jz's exponent of growth may exceed Node's. Fixed costs and caches move it by less; a factor of n, by 1. */
+const MAX_EXTRA_GROWTH = 0.5;
+
+/** In milliseconds. @type {Record<string, () => number>} */
+const CLOCKS = {
+  wall: () => performance.now(),
+  cpu: () => Object.values(process.cpuUsage()).reduce((sum, microseconds) => sum + microseconds) / 1000,
+};
+const now = CLOCKS[options.clock];
+if (!Object.hasOwn(CLOCKS, options.clock)) throw new Error(`--clock takes wall or cpu, not ${options.clock}`);
 
 /**
  * Calls alternate between two sets of fixtures and results are stored, so that no work can be hoisted or dropped.
@@ -56,13 +75,13 @@ export function answer() {
  * @param {number} count
  */
 function timeOf(subject, count) {
-  const start = performance.now();
+  const start = now();
   subject.run(count);
-  return (performance.now() - start) / count;
+  return (now() - start) / count;
 }
 
 /**
- * The best time of each subject, taken in turns after a warm-up.
+ * The best time of each subject, taken in turns.
  * @param {any[]} subjects
  * @param {number} size
  */
@@ -70,14 +89,17 @@ function measure(subjects, size) {
   const answers = subjects.map((subject) => (subject.prepare(size), subject.run(2), subject.answer()));
   if (answers[0] !== answers[1])
     throw new Error(`wrong answer: ${answers[1].slice(0, 60)}, not ${answers[0].slice(0, 60)}`);
-  const counts = subjects.map((subject) => {
-    let count = 2;
-    while (timeOf(subject, count) * count < Number(options.time)) count *= 2;
-    return count;
-  });
+  const counts = subjects.map(() => 2);
+  // A subject speeds up as the engine optimizes it, so any round may turn out too short.
+  const timeRound = (/** @type {number} */ index) => {
+    for (; ; counts[index] *= 2) {
+      const time = timeOf(subjects[index], counts[index]);
+      if (time * counts[index] >= Number(options.time)) return time;
+    }
+  };
   const best = subjects.map(() => Infinity);
   for (let round = 0; round < ROUNDS; round++) {
-    subjects.forEach((subject, index) => (best[index] = Math.min(best[index], timeOf(subject, counts[index]))));
+    best.forEach((time, index) => (best[index] = Math.min(time, timeRound(index))));
   }
   return best;
 }
@@ -89,16 +111,26 @@ function formatTime(milliseconds) {
   ).padStart(10);
 }
 
+/**
+ * The `k` for which the time grows as `size ** k`, between the two largest sizes.
+ * @param {number[]} times One for each size.
+ */
+function growth(times) {
+  const last = sizes.length - 1;
+  return Math.log(times[last] / times[last - 1]) / Math.log(sizes[last] / sizes[last - 1]);
+}
+
 const directory = resolve(options.keep ?? mkdtempSync(join(tmpdir(), 'jz-builtins-')));
 mkdirSync(directory, { recursive: true });
 copyFileSync(new URL('fixtures.js', import.meta.url), join(directory, 'fixtures.mjs'));
 
 /** @type {{ label: string, speedup: number }[]} */
 const results = [];
+/** @type {string[]} */
+const misses = [];
 const pattern = new RegExp(positionals[0] ?? '');
-console.log(
-  ''.padEnd(32) + sizes.map((size) => `Node, ${size}`.padStart(14) + 'jz'.padStart(10) + 'speed'.padStart(8)).join(''),
-);
+const headings = sizes.map((size) => `Node, ${size}`.padStart(14) + 'jz'.padStart(10) + 'speed'.padStart(8));
+console.log(''.padEnd(32) + headings.join('') + (sizes.length > 1 ? '  growth: Node    jz' : ''));
 for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) {
   const file = join(directory, name.replaceAll(/\W/g, '-'));
   writeFileSync(`${file}.mjs`, moduleFor(source));
@@ -109,10 +141,18 @@ for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) 
       await import(pathToFileURL(`${file}.mjs`).href),
       instantiate(readFileSync(`${file}.wasm`)).exports,
     ];
-    for (const size of sizes) {
-      const [node, jz] = measure(subjects, size);
-      results.push({ label: `${name} (${size})`, speedup: node / jz });
+    const times = sizes.map((size) => measure(subjects, size));
+    const allowed = source.includes('new RegExp') ? MAX_SLOWDOWN_OF_BUILT_PATTERNS : MAX_SLOWDOWN;
+    times.forEach(([node, jz], index) => {
+      const label = `${name} (${sizes[index]})`;
+      results.push({ label, speedup: node / jz });
+      if (jz > node * allowed) misses.push(`${label} ${(node / jz).toFixed(2)}×`);
       line += `    ${formatTime(node)}${formatTime(jz)}${(node / jz).toFixed(2).padStart(7)}×`;
+    });
+    if (sizes.length > 1) {
+      const [node, jz] = [0, 1].map((engine) => growth(times.map((pair) => pair[engine])));
+      if (jz > node + MAX_EXTRA_GROWTH) misses.push(`${name} grows as n^${jz.toFixed(2)}, not n^${node.toFixed(2)}`);
+      line += node.toFixed(2).padStart(14) + jz.toFixed(2).padStart(6);
     }
   } catch (error) {
     line += `    FAILED: ${String(error).split('\n').slice(0, 3).join(' ')}`;
@@ -126,3 +166,5 @@ const geomean = Math.exp(results.reduce((sum, { speedup }) => sum + Math.log(spe
 const worst = results.sort((a, b) => a.speedup - b.speedup).slice(0, 10);
 console.log(`\nGeomean of ${results.length} timings: ${geomean.toFixed(2)}× Node ${process.versions.node}`);
 console.log(`Worst: ${worst.map(({ label, speedup }) => `${label} ${speedup.toFixed(2)}×`).join(', ')}`);
+console.log(`Misses: ${misses.join(', ') || 'none'}`);
+if (options.check && (misses.length > 0 || !(geomean >= 1))) process.exitCode = 1;
