@@ -18,6 +18,8 @@ pub struct Settings {
     pub level: Level,
     pub simd: bool,
     pub tail_calls: bool,
+    /// Allow float results that differ from JavaScript's in their rounding. No level implies it.
+    pub fast_math: bool,
     /// Emit the name section.
     pub names: bool,
     /// In 64 KiB pages.
@@ -39,6 +41,7 @@ impl Default for Settings {
             level: Level::default(),
             simd: true,
             tail_calls: true,
+            fast_math: false,
             names: false,
             initial_memory: None,
             max_memory: None,
