@@ -13,9 +13,22 @@ pub enum Level {
     Os,
 }
 
+/// What runs the module, which decides what it may import.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Host {
+    /// A JavaScript engine, with `jz/interop`.
+    #[default]
+    Js,
+    /// Any runtime with WASI preview 1.
+    Wasi,
+    /// C from wasm2c: WASI's imports, and no instruction that wasm2c needs a flag or a library for.
+    Native,
+}
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub level: Level,
+    pub host: Host,
     pub simd: bool,
     pub tail_calls: bool,
     /// Allow float results that differ from JavaScript's in their rounding. No level implies it.
@@ -39,6 +52,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             level: Level::default(),
+            host: Host::default(),
             simd: true,
             tail_calls: true,
             fast_math: false,

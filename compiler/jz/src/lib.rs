@@ -17,7 +17,7 @@ mod prelude;
 
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
-pub use jz_ir::{Level, Settings, Severity};
+pub use jz_ir::{Host, Level, Settings, Severity};
 pub use message::{Failure, Location, Message};
 
 use pipeline::Compilation;
