@@ -41,7 +41,8 @@ function timed(run, clock) {
 async function measure(name) {
   const { n, checksum } = cases[name];
   const source = sourceOf(name);
-  const compile = timed(() => execFileSync(flags.jz, [fileURLToPath(source), '-o', '-', ...jzOptions]), elapsed);
+  const command = [fileURLToPath(source), '-o', '-', ...jzOptions];
+  const compile = timed(() => execFileSync(flags.jz, command, { maxBuffer: Infinity }), elapsed);
   const sides = [await runner(name, instantiate(compile.result).exports), await runner(name, await import(source))];
   const best = sides.map(() => Infinity);
   for (let round = -WARM_UPS; round < Number(flags.rounds); round++) {
