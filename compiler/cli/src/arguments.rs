@@ -45,6 +45,9 @@ pub struct Arguments {
     /// Keep the names of functions, for profilers and debuggers
     #[arg(long)]
     names: bool,
+    /// Also write a source map, OUTPUT.map
+    #[arg(long, conflicts_with_all = ["wat", "emit_ir"])]
+    pub source_map: bool,
     /// Read the input as a classic, sloppy script
     #[arg(long)]
     script: bool,
@@ -84,6 +87,7 @@ impl Arguments {
             names: self.names || self.wat,
             initial_memory: self.memory,
             max_memory: self.max_memory,
+            positions: self.source_map,
             why: self.why,
             verify: self.verify,
             gc_stress: self.gc_stress,

@@ -1,6 +1,7 @@
 //! The `jz` command, apart from its effects, which the binary performs.
 
 mod arguments;
+mod source_map;
 mod stats;
 
 use anyhow::{Context, bail};
@@ -53,6 +54,7 @@ fn compile(arguments: &Arguments, Environment { loader, options, now }: Environm
     if let Some(directory) = &arguments.runtime {
         options.runtime = Some(jz::build_runtime(directory, loader)?.leak());
     }
+    let map = arguments.source_map.then(|| source_map::prepare(destination.as_deref(), &mut options)).transpose()?;
 
     let mut times = vec![("start", now())];
     let compiled = jz::compile_in_phases(&arguments.input, loader, &options, &mut |phase| times.push((phase, now())))?;
@@ -62,6 +64,7 @@ fn compile(arguments: &Arguments, Environment { loader, options, now }: Environm
     }
 
     let (mut files, mut stdout) = (Vec::new(), Vec::new());
+    files.extend(map.map(|path| source_map::file(path, compiled.positions.clone(), &options)));
     if let Some(path) = destination.as_ref().filter(|_| arguments.esm) {
         let name = path.file_name().and_then(|name| name.to_str()).context("--esm needs an output named in UTF-8")?;
         files.push((path.with_added_extension("js"), compiled.loader(name).into_bytes()));

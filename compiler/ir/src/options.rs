@@ -23,7 +23,11 @@ pub struct Settings {
     /// In 64 KiB pages.
     pub initial_memory: Option<u32>,
     pub max_memory: Option<u32>,
-    /// Report what the optimizer declined.
+    /// Give the place in the source of each instruction. The code is the same.
+    pub positions: bool,
+    /// Warn of code that stays generic or allocates.
+    pub warnings: bool,
+    /// Give those warnings, and report what the optimizer declined.
     pub why: bool,
     /// Run the verifier after every pass.
     pub verify: bool,
@@ -31,6 +35,8 @@ pub struct Settings {
     pub gc_stress: bool,
     /// Rewrite rules to try before the built-in ones.
     pub extra_rules: String,
+    /// The names of rewrite rules to leave out.
+    pub disabled_rules: Vec<String>,
 }
 
 impl Default for Settings {
@@ -42,10 +48,13 @@ impl Default for Settings {
             names: false,
             initial_memory: None,
             max_memory: None,
+            positions: false,
+            warnings: false,
             why: false,
             verify: false,
             gc_stress: false,
             extra_rules: String::new(),
+            disabled_rules: Vec::new(),
         }
     }
 }

@@ -13,12 +13,14 @@ mod boundary;
 mod loader;
 mod message;
 mod pipeline;
+mod positions;
 mod prelude;
 
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
 pub use jz_ir::{Level, Settings, Severity};
 pub use message::{Failure, Location, Message};
+pub use positions::{Place, Positions, path_as_url};
 
 use pipeline::Compilation;
 
@@ -32,6 +34,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// Messages name files relative to this directory.
     pub directory: Option<std::path::PathBuf>,
+    /// The URL at which the module says that its source map is. It needs [`Settings::positions`].
+    pub source_map_url: Option<String>,
     /// How much of initialization may run at compile time, in place of what suits the level.
     pub budget: Option<Budget>,
     /// A runtime image to use instead of the built-in one.
@@ -64,6 +68,8 @@ pub struct Output {
     pub sources: Vec<String>,
     /// The bytes that each function and section takes.
     pub sizes: Vec<(String, usize)>,
+    /// Empty without [`Settings::positions`].
+    pub positions: Positions,
     /// Warnings and remarks, in source order.
     pub messages: Vec<Message>,
 }

@@ -6,12 +6,7 @@ use serde_json::json;
 impl Output {
     /// A module with the source's exports, which loads them from the file of that name beside it.
     pub fn loader(&self, wasm_name: &str) -> String {
-        let escape = |byte: u8| match byte {
-            b'-' | b'.' | b'_' => char::from(byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
-        let url: String = wasm_name.bytes().map(escape).collect();
+        let url = crate::positions::path_as_url(wasm_name);
         let mut text = format!(
             "import {{ load }} from 'jz/interop';\n\nconst {{ exports }} = await load(new URL('./{url}', import.meta.url));\n"
         );

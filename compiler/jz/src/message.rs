@@ -1,5 +1,6 @@
 //! Diagnostics as people read them.
 
+use crate::positions::{LINE_ENDS, line_starts, shown_name};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use jz_ir::{Diagnostic, Pos, Severity, SourceFile};
 use std::cell::OnceCell;
@@ -88,8 +89,7 @@ type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
 
 impl<'a> File<'a> {
     fn new(source: &'a SourceFile, directory: Option<&Path>) -> Self {
-        let relative = directory.and_then(|directory| Path::new(&source.name).strip_prefix(directory).ok()?.to_str());
-        Self { source, name: relative.unwrap_or(&source.name), line_starts: OnceCell::new() }
+        Self { source, name: shown_name(source, directory), line_starts: OnceCell::new() }
     }
 
     /// The first line of the span, if it is in this file.
@@ -98,12 +98,10 @@ impl<'a> File<'a> {
         const REACH: usize = 400;
         let text = &self.source.text;
         let offset = start.0.checked_sub(self.source.start.0).map(|at| at as usize).filter(|&at| at <= text.len())?;
-        let line_starts = self
-            .line_starts
-            .get_or_init(|| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());
+        let line_starts = self.line_starts.get_or_init(|| line_starts(text));
         let line = line_starts.partition_point(|&line_start| line_start <= offset);
         let shown = &text[line_starts[line - 1]..text.floor_char_boundary(offset + REACH)];
-        let shown = shown.lines().next().unwrap_or_default();
+        let shown = shown.split(LINE_ENDS).next().unwrap_or_default();
         let from = shown.floor_char_boundary(offset - line_starts[line - 1]);
         let to = shown.ceil_char_boundary(from + end.0.saturating_sub(start.0) as usize);
         let location = Location { file: self.name.into(), line, column: shown[..from].chars().count() + 1 };

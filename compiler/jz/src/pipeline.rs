@@ -1,6 +1,7 @@
 //! The stages of a compile, in order.
 
 use crate::boundary::Boundary;
+use crate::positions::{self, Positions};
 use crate::{Emit, Failure, Level, Loader, MemoryLoader, Message, Options, Output, Settings, message, prelude};
 use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
@@ -118,12 +119,14 @@ impl<'a> Compilation<'a> {
         let encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
         let (mut bytes, mut sizes) = (encoded.bytes, encoded.sizes);
         sizes.extend(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
+        let positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());
+        self.options.source_map_url.iter().for_each(|url| positions::append_url(&mut bytes, url));
         (self.finished)("encode");
         if *emit == Emit::Wat {
             bytes = wasmprinter::print_bytes(&bytes).expect("the back end writes well-formed modules").into_bytes();
         }
         let (declarations, export_names) = (boundary.declarations(), boundary.export_names());
-        Some(Output { bytes, declarations, export_names, sizes, ..Output::default() })
+        Some(Output { bytes, declarations, export_names, sizes, positions, ..Output::default() })
     }
 
     fn load(&mut self, entry: &str, loader: &dyn Loader, script: bool) -> Option<Graph> {

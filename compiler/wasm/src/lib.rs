@@ -22,6 +22,8 @@ pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The bytes that each function and section takes.
     pub sizes: Vec<(String, usize)>,
+    /// With [`Settings::positions`]: where the code from each offset of the module on comes from, in order.
+    pub positions: Vec<(u32, Pos)>,
 }
 
 pub fn encode(module: Module, settings: &Settings) -> Result<Encoded, Box<Diagnostic>> {

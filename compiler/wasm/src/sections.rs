@@ -45,6 +45,7 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     }
 
     let (mut signatures, mut code, mut hints) = (FunctionSection::new(), CodeSection::new(), BranchHints::new());
+    let mut positions = Vec::new();
     for (lowered, &id) in functions.into_iter().zip(&reach.functions) {
         let function = &lowered.function;
         let (name, pos, params) = (function.name.clone(), function.pos, function.params().len());
@@ -54,6 +55,8 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
             return Err(too_large(pos, format!("the function `{name}` is too large for WebAssembly engines")));
         }
         code.function(&body.code);
+        let start = (code.byte_len() - body.code.byte_len()) as u32;
+        positions.extend(body.positions.iter().map(|&(offset, pos)| (start + offset, pos)));
         if !body.hints.is_empty() {
             hints.function_hints(index_of(id), body.hints);
         }
@@ -105,10 +108,12 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     out.add("branch hints", &hints, hints.is_empty());
     if !code.is_empty() {
         out.module.section(&code);
+        let first_body = (out.module.len() - code.byte_len()) as u32;
+        positions.iter_mut().for_each(|(offset, _)| *offset += first_body);
     }
     out.add("data", &data, data.is_empty());
     out.add("names", &name_section, !plan.settings.names || names.is_empty());
-    Ok(Encoded { bytes: out.module.finish(), sizes: out.sizes })
+    Ok(Encoded { bytes: out.module.finish(), sizes: out.sizes, positions })
 }
 
 fn globals(plan: &Plan, indices: &Indices) -> (GlobalSection, NameMap) {

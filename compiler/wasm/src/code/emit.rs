@@ -6,7 +6,7 @@ use super::structure::{Hint, Item, Label};
 use super::value_type;
 use crate::link::{Callee, Plan, is_compact};
 use jz_ir::{
-    Const, Edge, Function, GlobalId, INDIRECT_PARAMS, Inst, Level, Op, OrderedSet, Prim, Raw, Ty, Value, Width,
+    Const, Edge, Function, GlobalId, INDIRECT_PARAMS, Inst, Level, Op, OrderedSet, Pos, Prim, Raw, Ty, Value, Width,
     with_wasm_prims,
 };
 use rustc_hash::FxHashMap;
@@ -42,6 +42,8 @@ pub struct Body {
     pub code: wasm_encoder::Function,
     pub hints: Vec<BranchHint>,
     pub locals: u32,
+    /// Where the code from each offset on comes from.
+    pub positions: Vec<(u32, Pos)>,
 }
 
 struct Emitter<'a> {
@@ -65,7 +67,8 @@ pub fn emit(
     tail_calls: bool,
 ) -> Body {
     let code = wasm_encoder::Function::new(locals.declarations());
-    let body = Body { code, hints: Vec::new(), locals: locals.total() };
+    let positions = Vec::from_iter(plan.settings.positions.then_some((0, function.pos)));
+    let body = Body { code, hints: Vec::new(), locals: locals.total(), positions };
     let mut out = Emitter { plan, indices, function, locals, body, is_for_size: false, pending_set: None };
     // The depth at which each label that some branch takes is open.
     let mut depths = FxHashMap::<Label, u32>::default();
@@ -214,6 +217,15 @@ impl Emitter<'_> {
         self.body.code.instruction(instruction);
     }
 
+    /// Notes where the next instruction comes from. In the user's functions, one with no place goes with the last.
+    fn mark(&mut self, pos: Pos) {
+        let has_moved = self.body.positions.last().is_some_and(|last| last.1 != pos);
+        if has_moved && (pos != Pos::NONE || self.function.pos == Pos::NONE) {
+            self.sink();
+            self.body.positions.push((self.body.code.byte_len() as u32, pos));
+        }
+    }
+
     fn hinted(&mut self, hint: Hint) -> InstructionSink<'_> {
         self.sink();
         if let Some(likely) = hint.filter(|_| matches!(self.plan.settings.level, Level::O2 | Level::O3)) {
@@ -230,6 +242,7 @@ impl Emitter<'_> {
             && let Some(opposite) = opposite(prim)
         {
             rest.iter().for_each(|&step| self.step(step));
+            self.mark(self.function.values[last].pos);
             return self.put(&opposite);
         }
         steps.iter().for_each(|&step| self.step(step));
@@ -310,6 +323,7 @@ impl Emitter<'_> {
     }
 
     fn call(&mut self, inst: &Inst, is_tail: bool) {
+        self.mark(inst.pos);
         let reach = &self.plan.reach;
         if let Op::Call(callee) = inst.op {
             let index = (reach.imports.len() + reach.functions.get_index_of(&callee).expect("a reached callee")) as u32;
@@ -327,6 +341,7 @@ impl Emitter<'_> {
     }
 
     fn run(&mut self, inst: &Inst) {
+        self.mark(inst.pos);
         let instruction = match inst.op {
             Op::Prim(prim) => instruction(prim),
             Op::Select => Instruction::Select,

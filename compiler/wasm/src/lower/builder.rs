@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 pub struct Builder {
     pub function: Function,
     pub block: Block,
+    /// Where in the source the next instructions come from.
+    pub pos: Pos,
     constants: FxHashMap<(Const, Ty), Value>,
     /// The primitives in the current block, so that accesses to one element share their address.
     computed: FxHashMap<(Prim, Value, Value), Value>,
@@ -20,7 +22,8 @@ impl Builder {
             let block = function.add_block();
             function.blocks[block].heat = data.heat;
         }
-        Self { function, block: Function::ENTRY, constants: FxHashMap::default(), computed: FxHashMap::default() }
+        let (constants, computed) = Default::default();
+        Self { function, block: Function::ENTRY, pos: source.pos, constants, computed }
     }
 
     pub fn add_block(&mut self, heat: Heat) -> Block {
@@ -125,7 +128,7 @@ impl Builder {
     }
 
     pub fn add(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
-        self.function.append(self.block, op, args, ty, Pos::NONE)
+        self.function.append(self.block, op, args, ty, self.pos)
     }
 
     pub fn prim(&mut self, prim: Prim, args: &[Value]) -> Value {
@@ -143,8 +146,8 @@ impl Builder {
             (I64Or, Some(a), Some(b)) => return self.i64(a | b),
             _ => {}
         }
-        let (function, block) = (&mut self.function, self.block);
-        *self.computed.entry((prim, first, last)).or_insert_with(|| function.append_prim(block, prim, args))
+        let append = || self.function.append(self.block, Op::Prim(prim), args, prim.result(), self.pos);
+        *self.computed.entry((prim, first, last)).or_insert_with(append)
     }
 
     /// A binary `i32` primitive with a constant on the right.

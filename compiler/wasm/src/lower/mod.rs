@@ -136,6 +136,7 @@ impl Lowerer<'_> {
                 Terminator::Return(result) if result.is_none_or(|result| result == value) => Handler::Returned,
                 _ => Handler::Caller,
             };
+            self.out.pos = inst.pos;
             self.values[value] = self.inst(inst);
         }
         let terminator = match &data.terminator {

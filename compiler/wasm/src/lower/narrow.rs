@@ -4,7 +4,7 @@
 use crate::clean;
 use cranelift_entity::SecondaryMap;
 use jz_ir::ssa::Replacements;
-use jz_ir::{Function, Op, Pos, Prim, Raw, Value, Width};
+use jz_ir::{Function, Op, Prim, Raw, Value, Width};
 use rustc_hash::FxHashMap;
 
 /// The load that gives what the operation takes from eight bytes, and its offset in them.
@@ -62,14 +62,13 @@ fn split_loads(function: &mut Function) {
         for value in std::mem::take(&mut function.blocks[block].insts) {
             function.blocks[block].insts.push(value);
             let Op::Raw(Raw::Load(Width::U64, offset)) = function.values[value].op else { continue };
-            let address = function.values[value].args[0];
+            let (address, pos) = (function.values[value].args[0], function.values[value].pos);
             let mut parts = FxHashMap::default();
             for &user in users.get(&value).filter(|_| !used_whole[value]).into_iter().flatten() {
                 let (width, within) = part(function.values[user].op).expect("it takes a part");
                 let load = Op::Raw(Raw::Load(width, offset + within));
-                let load = parts
-                    .entry(load)
-                    .or_insert_with(|| function.append(block, load, &[address], width.ty(), Pos::NONE));
+                let load =
+                    parts.entry(load).or_insert_with(|| function.append(block, load, &[address], width.ty(), pos));
                 replacements.insert(user, *load);
             }
         }
