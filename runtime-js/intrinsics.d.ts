@@ -66,12 +66,20 @@ declare function $ownGetter(object: any, key: Key): any;
 declare function $ownSetter(object: any, key: Key): any;
 /** A fresh array: an array's dense indices in order, then the other keys in order of insertion. */
 declare function $ownKeys(object: any): Key[];
+/** Whether every property is a *name*: an enumerable data property whose key is a string. */
+declare function $hasOnlyNames(object: any): boolean;
+/** A fresh array, in the order of `$ownKeys`, for an object that has only names. */
+declare function $ownValues(object: any): any[];
+/** Whether a property whose key is not a symbol is enumerable. */
+declare function $hasEnumerable(object: any): boolean;
 /** False only if no key of the object is a number. It takes constant time, and nearly always none at run time. */
 declare function $mayHaveElements(object: any): boolean;
 /** Updates a data property, or adds one with flags 7. An index at or past an array's length raises it. */
 declare function $put(object: any, key: Key, value: any): void;
 /** Adds or replaces a data property; a replaced one keeps its place in the order. Raises a length like `$put`. */
 declare function $define(object: any, key: Key, value: any, flags: number): void;
+/** `$define` with flags 7 for `count` keys and their values, from that index of both lists on. Not for an array. */
+declare function $defineAll(object: any, keys: Key[], values: any[], from: number, count: number): void;
 /** The same for an accessor. `flags` may have bits 2 and 4. */
 declare function $defineAccessor(object: any, key: Key, getter: any, setter: any, flags: number): void;
 declare function $remove(object: any, key: Key): void;
@@ -88,6 +96,8 @@ declare function $shorten(array: any[], length: number): void;
 declare function $denseLength(array: any[]): number;
 /** `$put` at the array's length, in amortized constant time. An array that is all dense stays so. */
 declare function $append<T>(array: T[], value: T): void;
+/** Appends another array's dense part from an index on, with undefined for holes. `array` is all dense. */
+declare function $appendItems(array: any[], source: any[], from: number): void;
 /** An element of the dense part that is not a hole. */
 declare function $item<T>(array: T[], index: number): T;
 /** Writes within the dense part. */
@@ -143,6 +153,15 @@ declare function $isWide(string: string): boolean;
 declare function $stringHash(string: string): number;
 /** The first index from `start` on that holds the unit, or -1. `0 <= start <= length`. */
 declare function $indexOfUnit(string: string, unit: number, start: number): number;
+/** The same for a unit from `low` to `high`. */
+declare function $indexOfRange(string: string, low: number, high: number, start: number): number;
+/**
+ * The first index from `start` on whose unit is in a set, or else the length. A unit above 255 counts as 255. The set is
+ * the 32 bytes at `offset` in the view; `strings/unit-sets.js` makes them.
+ */
+declare function $indexOfSet(string: string, view: View, offset: number, start: number): number;
+/** How many units are the same from those two places on, up to `most`, which both strings have room for. */
+declare function $matchLength(left: string, start: number, right: string, from: number, most: number): number;
 
 // Symbols
 
@@ -161,6 +180,26 @@ declare function $finishBigInt(unfinished: bigint, negative: boolean): bigint;
 declare function $digitCount(value: bigint): number;
 declare function $digit(value: bigint, index: number): number;
 declare function $isNegative(value: bigint): boolean;
+declare function $copyDigits(unfinished: bigint, to: number, source: bigint, from: number, count: number): void;
+/** Adds a magnitude, whose digits fit from `at` on. */
+declare function $addDigits(unfinished: bigint, at: number, added: bigint): void;
+/** Subtracts such a magnitude times a digit. The result is not negative. */
+declare function $subtractDigits(unfinished: bigint, at: number, taken: bigint, factor: number): void;
+/** Writes the product of two magnitudes over zeros, of which there is one more than the two have digits. */
+declare function $multiplyDigits(unfinished: bigint, x: bigint, y: bigint): void;
+/** `asIntN` or `asUintN`, of 1 to 64 bits. */
+declare function $wrapBigInt(value: bigint, bits: number, isSigned: boolean): bigint;
+/** From the halves of a 64-bit integer. */
+declare function $joinBigInt(lower: number, upper: number, isSigned: boolean): bigint;
+/** Half 0 or 1 of the lowest 64 bits in two's complement, signed. */
+declare function $bigIntHalf(value: bigint, index: number): number;
+
+// Interpreters, whose programs the optimizer compiles to code. `compiler/opt/src/interpreters.rs` states the conditions.
+
+/** Opens an interpreter. `code` is its parameter, an Int32Array that never changes. */
+declare function $interprets(code: View): void;
+/** Returns the index, which is below the count. */
+declare function $oneOf(index: number, count: number): number;
 
 // Arithmetic on numbers, each as the Math function of its name.
 

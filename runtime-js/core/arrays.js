@@ -157,6 +157,27 @@ export function append(array, value) {
   array.$Length = count + 1;
 }
 
+/** @param {ref} array @param {ref} source @param {u32} from */
+export function appendItems(array, source, from) {
+  const count = array.$Count;
+  const total = count + source.$Count - from;
+  const old = array.$Storage;
+  const capacity = total > old.$Capacity ? total + count : old.$Capacity;
+  const storage = total > old.$Capacity ? newStorage(capacity < MAX_CAPACITY ? capacity : total) : old;
+  const end = storage + ITEMS + (total << 3);
+  if (storage !== old) {
+    moveValues(storage + ITEMS, old + ITEMS, count);
+    fillValues(end, storage + ITEMS + (storage.$Capacity << 3), $hole());
+  }
+  let item = source.$Storage + ITEMS + (from << 3);
+  for (let to = storage + ITEMS + (count << 3); to !== end; to += 8, item += 8) {
+    $storeU64(to, 0, $fill_hole($any_from_bits($loadU64(item))));
+  }
+  array.$Storage = storage;
+  array.$Count = total;
+  array.$Length = total;
+}
+
 /** @param {ref} array @param {any} value */
 export function appendSparse(array, value) {
   'use cold';

@@ -2,19 +2,25 @@
 
 export { allocate, bump, collectGarbage, limit, refill } from './allocator.js';
 export {
-  append, appendSparse, appendUnread, collectArguments, copyItems, createArray, growStorage, setArrayLength,
+  append, appendItems, appendSparse, appendUnread, collectArguments, copyItems, createArray, growStorage,
+  setArrayLength,
 } from './arrays.js';
 export {
   bufferLength, copyBytes, createBuffer, createView, element, fillBytes, resizeBuffer, setElement, viewLength,
   viewOffset,
 } from './buffers.js';
 export * from './cells.js';
+export { addDigits, copyDigits, multiplyDigits, subtractDigits } from './digits.js';
 export * from './dynamic.js';
 export * from './errors.js';
+export * from './interpreters.js';
+export * from './listing.js';
 export * from './numbers.js';
 export { isConstructor } from './objects.js';
 export * from './primitives.js';
 export {
-  define, defineAccessor, ownFlags, ownGetter, ownKeys, ownSetter, ownValue, put, remove,
+  define, defineAccessor, ownFlags, ownGetter, ownSetter, ownValue, put, remove,
 } from './properties.js';
+export { indexOfRange, indexOfSet, indexOfUnit, matchLength } from './scans.js';
 export * from './strings.js';
+export * from './words.js';

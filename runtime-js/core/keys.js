@@ -6,13 +6,23 @@ import { stringEqual, stringHash } from './strings.js';
 /** @param {any} key @returns {u32} */
 export function keyHash(key) {
   'use quiet';
+  'use inline';
+  if (!$is_number(key) && $unbox_ref(key).$Kind === STRING && $loadU32($unbox_ref(key), HASH) !== 0) {
+    return $loadU32($unbox_ref(key), HASH);
+  }
+  return computeHash(key);
+}
+
+/** @param {any} key @returns {u32} */
+function computeHash(key) {
+  'use quiet';
   let hash = 0;
   if ($is_number(key)) {
     const number = $unbox_f64(key);
     if ($f64_truthy(number)) hash = $i32_wrap_i64($any_bits(key)) ^ $i32_wrap_i64($any_bits(key) >> 32n);
   } else {
     const cell = $unbox_ref(key);
-    if (cell.$Kind === STRING) return $loadU32(cell, HASH) || stringHash(cell);
+    if (cell.$Kind === STRING) return stringHash(cell);
     hash = cell >>> 3;
   }
   hash = (hash ^ (hash >>> 16)) * 0x9e3779b1;
@@ -48,10 +58,17 @@ export function keysOf(object) {
   return $loadU32($layoutKeys() + (object.$Layout << 2));
 }
 
+/** @param {u32} keys @param {u32} slot @returns {u32} The address of its key, or 0 for an internal slot. */
+export function slotCell(keys, slot) {
+  'use inline';
+  return $loadU32(keys + (slot << 2), KEYS) & -8;
+}
+
 /** @param {u32} keys @param {u32} slot @returns {any} The hole for an internal slot. */
 export function slotKey(keys, slot) {
   'use quiet';
-  const cell = $loadU32(keys + (slot << 2), KEYS) & -8;
+  'use inline';
+  const cell = slotCell(keys, slot);
   if (cell === 0) return $hole();
   if ($ref_at(cell).$Kind === NUMBER) return $loadF64(cell, NUMBER_VALUE);
   return $ref_at(cell);
@@ -81,7 +98,7 @@ export function findSlot(object, key, hash) {
     const slot = $loadU16(buckets + ((probe & $loadU32(keys, KEYS_MASK)) << 1)) - 1;
     if (slot === -1) return slot;
     // A key from the source is the very cell that the layout has.
-    const cell = $loadU32(keys + (slot << 2), KEYS) & -8;
+    const cell = slotCell(keys, slot);
     if (!$is_number(key)) {
       if (cell === $unbox_ref(key)) return slot;
       if ($loadU32(cell, HASH) !== hash) continue;

@@ -5,18 +5,14 @@
 //   value in a slot holds the hole. Compiled code may fill a slot without an entry if nothing lists the object's keys.
 // - An accessor is an entry whose value is a storage of its getter and setter.
 
-import { adoptStorage, makeDense } from './arrays.js';
-import {
-  ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, TABLE_ENTRIES, TABLE_LIVE,
-} from './cells.js';
-import { findSlot, keyHash, keysOf, slotFlags, slotKey, slotValue, toIndex } from './keys.js';
-import { fillValues, newStorage } from './objects.js';
-import {
-  appendEntry, entriesEnd, entryKey, entryValue, findEntry, newTable, removeEntry, withRoom,
-} from './tables.js';
+import { makeDense } from './arrays.js';
+import { ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_VALUE, SLOTS } from './cells.js';
+import { findSlot, keyHash, keysOf, slotCell, slotFlags, slotKey, slotValue, toIndex } from './keys.js';
+import { newStorage } from './objects.js';
+import { appendEntry, entryValue, findEntry, newTable, removeEntry, withRoom } from './tables.js';
 
 export const PLAIN = 7;
-const ACCESSOR = 8;
+export const ACCESSOR = 8;
 
 /** @param {ref} object @param {any} key @returns {any} The hole unless the key is that of a dense element. */
 export function denseItem(object, key) {
@@ -147,7 +143,7 @@ function add(object, key, value, flags, slot) {
 }
 
 /** @param {ref} object @param {i32} slot @param {any} value @param {u32} flags @returns {any} What the entry holds. */
-function fillSlot(object, slot, value, flags) {
+export function fillSlot(object, slot, value, flags) {
   if (slot === -1) return value;
   const isAccessor = (flags & ACCESSOR) !== 0;
   $storeU64(object + (slot << 3), SLOTS, isAccessor ? $hole() : value);
@@ -168,8 +164,9 @@ function suitsLayout(object, slot, flags) {
 }
 
 /** @param {ref} object @param {u32} keys @param {u32} slot @returns {boolean} */
-function isListed(object, keys, slot) {
-  return keys !== 0 && !$is_hole(slotValue(object, slot)) && !$is_hole(slotKey(keys, slot));
+export function isListed(object, keys, slot) {
+  'use inline';
+  return keys !== 0 && !$is_hole(slotValue(object, slot)) && slotCell(keys, slot) !== 0;
 }
 
 /** Gives the object a table with room for one more entry. @param {ref} object */
@@ -187,31 +184,4 @@ function makeRoom(object) {
     if (isListed(object, keys, slot)) appendEntry(table, slotKey(keys, slot), $hole(), slotFlags(keys, slot));
   }
   object.$Table = table;
-}
-
-/** @param {u32} layout @param {ref} proto @param {ref} object @returns {ref} */
-export function ownKeys(layout, proto, object) {
-  'use quiet';
-  const table = object.$Table;
-  const dense = object.$Kind === ARRAY ? object.$Count : 0;
-  const named = table === undefined ? $loadU16(object, DETAIL) : $loadU32(table, TABLE_LIVE);
-  const capacity = dense + named + 1;
-  const list = newStorage(capacity);
-  let count = 0;
-  for (let index = 0; index < dense; index++) {
-    if (!$is_hole($item(object.$Storage, index))) $setItem(list, count++, $f64_convert_i32_s(index));
-  }
-  if (table === undefined) {
-    const keys = keysOf(object);
-    for (let slot = 0; slot < named; slot++) {
-      if (isListed(object, keys, slot)) $setItem(list, count++, slotKey(keys, slot));
-    }
-  } else {
-    for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
-      const key = entryKey(entry);
-      if (!$is_hole(key) && $is_hole(denseItem(object, key))) $setItem(list, count++, key);
-    }
-  }
-  fillValues(list + ITEMS + (count << 3), list + ITEMS + (capacity << 3), $hole());
-  return adoptStorage(layout, proto, list, count);
 }

@@ -9,6 +9,8 @@ type i32 = number;
 type i64 = bigint;
 type f64 = number;
 type f32 = number;
+/** Only where `$hasSimd()` holds. */
+type v128 = unknown;
 /** The address of a cell. Unlike a `u32`, it keeps the cell alive. */
 type ref = any;
 
@@ -33,6 +35,9 @@ declare function $storeF64(address: ref, offset: u32, value: f64): void;
 /** As elements of a Uint32Array, which the optimizer understands and which keep their owner alive. */
 declare function $loadWord(owner: ref, address: u32, index: u32): u32;
 declare function $storeWord(owner: ref, address: u32, index: u32, value: u32): void;
+/** The 16 bytes at `address + offset`. */
+declare function $loadVector(owner: ref, address: u32, offset: u32): v128;
+declare function $storeVector(owner: ref, address: u32, offset: u32, value: v128): void;
 
 declare function $memorySize(): u32;
 declare function $memoryGrow(pages: u32): i32;
@@ -51,6 +56,8 @@ declare function $layoutHeaders(): u32;
 declare function $layoutKeys(): u32;
 /** Room for the 65,536 strings of one unit, of which few pages are ever touched. */
 declare function $charStrings(): u32;
+/** The same for the first 256. */
+declare function $narrowCharStrings(): u32;
 /** Room for 32 addresses. */
 declare function $freeLists(): u32;
 declare function $emptyStorage(): u32;
@@ -60,6 +67,8 @@ declare function $tracedEnd(): u32;
 declare function $stackStart(): u32;
 /** A multiple of the line size. Cells below it are static, and never collected. */
 declare function $heapStart(): u32;
+/** It must be the whole condition of an `if`, so that the other branch is left out of the module. */
+declare function $hasSimd(): boolean;
 declare function $gcStress(): boolean;
 declare function $hasEphemerons(): boolean;
 
@@ -92,3 +101,29 @@ declare function $i64_extend_i32_u(x: u32): i64;
 declare function $i32_wrap_i64(x: i64): u32;
 declare function $i32_clz(x: u32): u32;
 declare function $i64_ctz(x: i64): i64;
+declare function $i32_and(x: boolean, y: boolean): boolean;
+declare function $i32_ctz(x: u32): u32;
+declare function $i64_clz(x: i64): i64;
+declare function $i64_extend_i32_s(x: i32): i64;
+declare function $i64_lt_u(x: i64, y: i64): u32;
+declare function $i64_shr_u(x: i64, count: i64): i64;
+declare function $i64_trunc_sat_f64_s(x: f64): i64;
+
+declare function $i8x16_splat(x: u32): v128;
+declare function $i16x8_splat(x: u32): v128;
+declare function $i64x2_splat(x: i64): v128;
+declare function $i8x16_bitmask(x: v128): u32;
+declare function $i16x8_extend_low_i8x16_u(x: v128): v128;
+declare function $i16x8_extend_high_i8x16_u(x: v128): v128;
+declare function $i16x8_shr_u(x: v128, count: u32): v128;
+declare function $v128_and(x: v128, y: v128): v128;
+declare function $v128_or(x: v128, y: v128): v128;
+declare function $v128_xor(x: v128, y: v128): v128;
+declare function $i8x16_eq(x: v128, y: v128): v128;
+declare function $i8x16_sub(x: v128, y: v128): v128;
+declare function $i8x16_min_u(x: v128, y: v128): v128;
+declare function $i8x16_swizzle(x: v128, y: v128): v128;
+declare function $i8x16_narrow_i16x8_u(x: v128, y: v128): v128;
+declare function $i16x8_eq(x: v128, y: v128): v128;
+declare function $i16x8_sub(x: v128, y: v128): v128;
+declare function $i16x8_min_u(x: v128, y: v128): v128;

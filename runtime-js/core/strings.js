@@ -9,6 +9,7 @@ import {
   TEXT, TEXT_BYTES, TEXT_END, TEXT_START, TEXT_UNITS, UINT16_ARRAY, UNITS, WIDE,
 } from './cells.js';
 import { stringTooLongError } from './errors.js';
+import { vectorAt } from './scans.js';
 
 const MAX_LENGTH = (1 << 29) - 24;
 /** A narrow slice or sum of up to this many units is a copy. */
@@ -18,7 +19,7 @@ const SHORT_SUM = 40;
 const SHORT_COPY = 96;
 
 /** @param {ref} string @returns {u32} The base-2 logarithm of the size of a unit. */
-function shiftOf(string) {
+export function shiftOf(string) {
   'use inline';
   return $loadU16(string, DETAIL) >>> 15;
 }
@@ -48,13 +49,20 @@ function newSlice(owner, units, length, shift) {
 }
 
 /**
- * Copies units between places that do not overlap, widening or narrowing them.
+ * Copies units between places that do not overlap, widening them or narrowing those that fit.
  * @param {u32} to @param {u32} toShift @param {u32} from @param {u32} fromShift @param {u32} count
  */
 function copy(to, toShift, from, fromShift, count) {
   const bytes = count << toShift;
   if (toShift > fromShift) {
     let at = 0;
+    if ($hasSimd()) {
+      for (; at + 16 <= count; at += 16) {
+        const units = vectorAt(from, at);
+        $storeVector(undefined, to + (at << 1), 0, $i16x8_extend_low_i8x16_u(units));
+        $storeVector(undefined, to + (at << 1), 16, $i16x8_extend_high_i8x16_u(units));
+      }
+    }
     for (; at + 4 <= count; at += 4) {
       let units = $i64_extend_i32_u($loadU32(from + at));
       units = (units | (units << 16n)) & 0x0000ffff0000ffffn;
@@ -63,6 +71,12 @@ function copy(to, toShift, from, fromShift, count) {
     for (; at !== count; at++) $storeU16(to + (at << 1), 0, $loadU8(from + at));
   } else if (toShift < fromShift) {
     let at = 0;
+    if ($hasSimd()) {
+      for (; at + 16 <= count; at += 16) {
+        const source = from + (at << 1);
+        $storeVector(undefined, to, at, $i8x16_narrow_i16x8_u(vectorAt(source, 0), vectorAt(source, 16)));
+      }
+    }
     for (; at + 4 <= count; at += 4) {
       let units = $loadU64(from + (at << 1)) & 0x00ff00ff00ff00ffn;
       units = (units | (units >> 8n)) & 0x0000ffff0000ffffn;
@@ -91,6 +105,17 @@ export function charString(unit) {
   'use quiet';
   const cell = $charStrings() + unit * CHAR_STRING_SIZE;
   if ($loadU8(cell, KIND) === 0) initializeChar(cell, unit);
+  return $ref_at(cell);
+}
+
+/**
+ * Takes the place of `charString` where memory is too small for all the strings of one unit.
+ * @param {u32} unit @returns {ref}
+ */
+export function compactCharString(unit) {
+  'use quiet';
+  const cell = unit > NARROW ? allocate(CHAR_STRING_SIZE) : $narrowCharStrings() + unit * CHAR_STRING_SIZE;
+  if (unit > NARROW || $loadU8(cell, KIND) === 0) initializeChar(cell, unit);
   return $ref_at(cell);
 }
 
@@ -274,30 +299,6 @@ export function stringHash(string) {
   hash &= 0x3fffffff;
   $storeU32(string, HASH, hash);
   return hash;
-}
-
-/** @param {ref} string @param {u32} unit @param {u32} start @returns {i32} */
-export function indexOfUnit(string, unit, start) {
-  'use quiet';
-  const length = string.$StringLength;
-  const units = $loadU32(string, UNITS);
-  if (shiftOf(string) !== 0) {
-    for (; start < length; start++) {
-      if ($loadU16(units + (start << 1)) === unit) return start;
-    }
-  } else if (unit <= NARROW) {
-    const pattern = $i64_extend_i32_u(unit) * 0x0101010101010101n;
-    for (; start < length; start += 8) {
-      // The lowest set bit is in the first byte that matches, which may lie past the end.
-      const differences = $loadU64(units + start) ^ pattern;
-      const zeros = (differences - 0x0101010101010101n) & ~differences & 0x8080808080808080n;
-      if (zeros !== 0n) {
-        const index = start + ($i32_wrap_i64($i64_ctz(zeros)) >>> 3);
-        return index < length ? index : -1;
-      }
-    }
-  }
-  return -1;
 }
 
 /** @param {ref} left @param {ref} right @returns {boolean} */

@@ -96,3 +96,28 @@ export function removeEntry(table, entry) {
   $storeU64(entry, ENTRY_VALUE, $hole());
   $storeU32(table, TABLE_LIVE, $loadU32(table, TABLE_LIVE) - 1);
 }
+
+/**
+ * Finds the key's entry in a table that has room and is all hashed, or adds one for the caller to fill.
+ * @param {ref} table @param {any} key @param {u32} hash @returns {u32}
+ */
+export function claimEntry(table, key, hash) {
+  'use inline';
+  const room = $loadU32(table, TABLE_ROOM);
+  for (let probe = hash; ; probe++) {
+    const bucket = table + TABLE_ENTRIES + room * ENTRY_SIZE + ((probe & ((room << 1) - 1)) << 2);
+    const isFree = $loadU32(bucket) === 0;
+    const number = isFree ? $loadU32(table, TABLE_USED) + 1 : $loadU32(bucket);
+    const entry = table + (TABLE_ENTRIES - ENTRY_SIZE) + number * ENTRY_SIZE;
+    if (isFree) {
+      $storeU32(bucket, 0, number);
+      $storeU32(table, TABLE_USED, number);
+      $storeU32(table, TABLE_LIVE, number);
+      $storeU32(table, TABLE_HASHED, number);
+      $storeU64(entry, ENTRY_KEY, key);
+      $storeU32(entry, ENTRY_HASH, hash);
+      return entry;
+    }
+    if ($loadU32(entry, ENTRY_HASH) === hash && sameKey(entryKey(entry), key)) return entry;
+  }
+}

@@ -8,9 +8,6 @@ use jz_ir::{
     BigInt, BigIntId, Body, Datum, Element, Flags, Intrinsic, Key, Kind, ObjectId, Property, StrId, Symbol, js_round,
 };
 
-/// The longest array that `$createArray` makes dense.
-const MAX_DENSE_LENGTH: usize = 1 << 27;
-
 /// Operands, read as what they have to be.
 #[derive(Clone, Copy)]
 pub struct Args<'a>(pub &'a [Datum]);
@@ -38,26 +35,26 @@ impl Args<'_> {
     }
 
     #[cold]
-    fn wrong<T>(self, index: usize, expected: &str) -> Outcome<T> {
+    pub fn wrong<T>(self, index: usize, expected: &str) -> Outcome<T> {
         let found = self.0.get(index).map_or("missing".into(), |value| format!("{value:?}"));
         fault(format!("argument {} is {found}; expected: {expected}", index + 1))
     }
 
     /// A whole number that is at most `limit`.
-    fn up_to(self, index: usize, limit: usize) -> Outcome<usize> {
+    pub fn up_to(self, index: usize, limit: usize) -> Outcome<usize> {
         let number = self.number(index)?;
         let whole = number as usize;
         if whole as f64 == number && whole <= limit { Ok(whole) } else { self.wrong(index, &format!("0 to {limit}")) }
     }
 
-    fn below(self, index: usize, limit: usize) -> Outcome<usize> {
+    pub fn below(self, index: usize, limit: usize) -> Outcome<usize> {
         match limit.checked_sub(1) {
             Some(last) => self.up_to(index, last),
             None => self.wrong(index, "an index, but there is nothing to index"),
         }
     }
 
-    fn size(self, index: usize) -> Outcome<usize> {
+    pub fn size(self, index: usize) -> Outcome<usize> {
         self.up_to(index, u32::MAX as usize)
     }
 
@@ -115,7 +112,7 @@ fn is_short_integer(units: &[u16]) -> bool {
         && units.iter().all(|unit| (0x30..=0x39).contains(unit))
 }
 
-fn count(count: usize) -> Datum {
+pub fn count(count: usize) -> Datum {
     Datum::number(count as f64)
 }
 
@@ -133,6 +130,12 @@ impl Store<'_> {
             | ViewOffset | ViewLength | Element | SetElement | Read | Write => self.on_buffers(intrinsic, args, site),
             StringLength | CharCode | CharString | Concat | Slice | StringFromUnits | CopyUnits | IsWide
             | StringHash | IndexOfUnit => self.on_strings(intrinsic, args),
+            OwnValues | HasOnlyNames | HasEnumerable | DefineAll | AppendItems => self.on_all(intrinsic, args, site),
+            IndexOfRange | IndexOfSet | MatchLength => self.scan(intrinsic, args),
+            CopyDigits | AddDigits | SubtractDigits | MultiplyDigits => self.on_digits(intrinsic, args),
+            WrapBigInt | JoinBigInt | BigIntHalf => self.on_words(intrinsic, args),
+            Interprets => Ok(Datum::Undefined),
+            OneOf => args.below(0, args.size(1)?).map(count),
             CreateSymbol | SymbolDescription | SymbolTag | CreateBigInt | FinishBigInt | DigitCount | IsNegative
             | Digit | SetDigit => self.on_symbols_and_bigints(intrinsic, args),
             _ => on_numbers(intrinsic, args).map(Datum::number),
@@ -204,7 +207,7 @@ impl Store<'_> {
     fn on_arrays(&mut self, intrinsic: Intrinsic, args: Args, site: Site) -> Outcome<Datum> {
         if intrinsic == Intrinsic::CreateArray {
             let length = args.size(0)?;
-            let dense = if length <= MAX_DENSE_LENGTH { length } else { 0 };
+            let dense = if length <= jz_ir::MAX_DENSE_LENGTH as usize { length } else { 0 };
             if VALUE_BYTES * dense as u64 > self.max_weight.saturating_mul(4) {
                 return Err(crate::store::OUT_OF_MEMORY);
             }

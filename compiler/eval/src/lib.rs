@@ -7,8 +7,10 @@
 
 mod access;
 mod buffers;
+mod bulk;
 mod code;
 mod compact;
+mod digits;
 mod intrinsics;
 mod machine;
 mod objects;

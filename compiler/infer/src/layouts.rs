@@ -36,7 +36,7 @@ pub struct Layouts {
 
 /// Whether emission replaces the instruction's reads by its result.
 pub fn is_folded(analysis: &Analysis, site: Site) -> bool {
-    use Intrinsic::{GetProto, Item, OwnFlags, OwnGetter, OwnSetter, OwnValue};
+    use Intrinsic::{GetProto, HasEnumerable, HasOnlyNames, Item, OwnFlags, OwnGetter, OwnSetter, OwnValue};
     let instance = &analysis.instances[site.instance];
     let Step::Inst(value) = instance.body.steps[site.position as usize] else { return false };
     let is_read = matches!(
@@ -46,6 +46,7 @@ pub fn is_folded(analysis: &Analysis, site: Site) -> bool {
                 Generic::Get | Generic::Has | Generic::GetSlot { .. } | Generic::LoadVar(_) | Generic::ClosureEnv
             )
             | Op::Intrinsic(GetProto | Item | OwnFlags | OwnValue | OwnGetter | OwnSetter)
+            | Op::Intrinsic(HasEnumerable | HasOnlyNames)
     );
     is_read && analysis.constant(instance.types[value]).is_some()
 }

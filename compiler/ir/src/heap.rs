@@ -13,6 +13,9 @@ pub struct Heap {
     pub envs: PrimaryMap<EnvId, Vec<Datum>>,
 }
 
+/// The most items that the dense part of an array holds.
+pub const MAX_DENSE_LENGTH: u32 = 1 << 27;
+
 /// What `$kind` returns. It never changes during a value's life.
 ///
 /// The compiler gives meaning to the kinds named here. Those from [`Kind::FIRST_BRAND`] up are ordinary objects that
@@ -172,6 +175,14 @@ pub struct Symbol {
 pub struct BigInt {
     pub negative: bool,
     pub digits: Vec<u32>,
+}
+
+impl BigInt {
+    /// The lowest 64 bits in two's complement.
+    pub fn low_word(&self) -> u64 {
+        let magnitude = self.digits.iter().take(2).rfold(0, |word, &digit| word << 32 | u64::from(digit));
+        if self.negative { magnitude.wrapping_neg() } else { magnitude }
+    }
 }
 
 named_enum! {

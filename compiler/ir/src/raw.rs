@@ -1,6 +1,6 @@
 //! Operations on linear memory. Only `runtime-js/core` and the back end use them.
 
-use crate::vector::Vector;
+use crate::vector::{Simd, Vector};
 use crate::{Const, Datum, Element, Op, Prim, Ty, named_enum};
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +50,8 @@ named_enum! {
         LayoutHeaders = "$layoutHeaders",
         LayoutKeys = "$layoutKeys",
         CharStrings = "$charStrings",
+        NarrowCharStrings = "$narrowCharStrings",
+        HasSimd = "$hasSimd",
         FreeLists = "$freeLists",
         EmptyStorage = "$emptyStorage",
         TracedStart = "$tracedStart",
@@ -116,7 +118,9 @@ impl Raw {
 impl Op {
     /// What a call of `$name` is in core. A primitive is spelled with `_` for `.`.
     pub fn from_core_name(name: &str) -> Option<Self> {
-        let prim = || Prim::ALL.iter().find(|prim| Some(&*prim.name().replace('.', "_")) == name.strip_prefix('$'));
+        let is_named = |text: &str| Some(&*text.replace('.', "_")) == name.strip_prefix('$');
+        let prim = || Prim::ALL.iter().find(|prim| is_named(prim.name())).map(|&prim| Self::Prim(prim));
+        let simd = || Simd::ALL.iter().find(|simd| is_named(simd.name())).map(|&simd| Self::Vector(Vector::Simd(simd)));
         match name {
             "$hole" => Some(Self::Const(Const::Datum(Datum::Hole))),
             "$item" => Some(Self::LoadItem),
@@ -124,7 +128,9 @@ impl Op {
             "$loadWord" => Some(Self::LoadElement(Element::U32)),
             "$storeWord" => Some(Self::StoreElement(Element::U32)),
             "$charCode" => Some(Self::CharCode),
-            _ => Raw::from_name(name).map(Self::Raw).or_else(|| prim().copied().map(Self::Prim)),
+            "$loadVector" => Some(Self::Vector(Vector::Load(Element::U8, 16))),
+            "$storeVector" => Some(Self::Vector(Vector::Store(Element::U8, 16))),
+            _ => Raw::from_name(name).map(Self::Raw).or_else(prim).or_else(simd),
         }
     }
 }

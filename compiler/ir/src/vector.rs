@@ -19,6 +19,7 @@ macro_rules! with_simd_ops {
             I8x16MaxS "i8x16.max_s" i8x16_max_s BINARY, I8x16MaxU "i8x16.max_u" i8x16_max_u BINARY,
             I8x16NarrowI16x8S "i8x16.narrow_i16x8_s" i8x16_narrow_i16x8_s BINARY,
             I8x16NarrowI16x8U "i8x16.narrow_i16x8_u" i8x16_narrow_i16x8_u BINARY,
+            I8x16Swizzle "i8x16.swizzle" i8x16_swizzle BINARY, I8x16Bitmask "i8x16.bitmask" i8x16_bitmask TEST,
 
             I16x8Splat "i16x8.splat" i16x8_splat FROM_I32, I16x8Add "i16x8.add" i16x8_add BINARY,
             I16x8Sub "i16x8.sub" i16x8_sub BINARY, I16x8Mul "i16x8.mul" i16x8_mul BINARY,

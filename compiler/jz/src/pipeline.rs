@@ -9,6 +9,9 @@ use jz_frontend::{Graph, LoadOptions};
 use jz_ir::{Diagnostic, FuncId, Key, Module, OrderedMap, Origin, Pos, Program, Reachable, Severity, SourceFile};
 use jz_ir::{WellKnown, text, verify};
 
+/// The strings of one code unit take 32 pages. In a smaller memory than this, the wide ones are allocated instead.
+const MIN_PAGES_FOR_ALL_CHAR_STRINGS: u32 = 64;
+
 /// A step that returns nothing has reported an error.
 pub struct Compilation<'a> {
     options: &'a Options,
@@ -55,6 +58,10 @@ impl<'a> Compilation<'a> {
 
         let mut program = runtime.map_or_else(jz_runtime::program, Program::from_image);
         let runtime_functions = program.functions.keys().len();
+        if settings.max_memory.is_some_and(|pages| pages < MIN_PAGES_FOR_ALL_CHAR_STRINGS) {
+            let [usual, compact] = ["charString", "compactCharString"].map(|name| program.core_function(name));
+            program.functions[usual] = program.functions[compact].clone();
+        }
         (self.finished)("load runtime");
 
         if let Some(prelude) = &prelude {

@@ -3,11 +3,13 @@
 //! - Every pass keeps the function's meaning and the verifier's invariants, whatever ran before it.
 //! - Every budget is counted in steps, and running out of one costs speed only.
 
+mod bigints;
 mod calls;
 mod cleanup;
 mod edit;
 mod effects;
 mod egraph;
+mod interpreters;
 mod loops;
 mod makers;
 mod memory;
@@ -86,7 +88,11 @@ impl<'a> Context<'a> {
     /// Lets callers inline a function that is not recursive.
     pub fn offer(&mut self, id: FuncId) {
         edit::compact(&mut self.module.program.functions[id]);
-        self.inliner.offer(id, &self.module.program.functions[id]);
+        let function = &self.module.program.functions[id];
+        // Later passes look for calls of these.
+        if bigints::operation(function).is_none() && !interpreters::is_marker(function) {
+            self.inliner.offer(id, function);
+        }
     }
 
     /// Runs a pass, and the verifier if the settings ask for it. Returns whether anything changed.

@@ -27,11 +27,16 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<
         return;
     }
     merge::merge_identical(module);
-    let reachable = graph::reachable(module);
+    let mut reachable = graph::reachable(module);
+    reachable.extend(module, crate::bigints::helpers(module, &reachable));
     let components = graph::components(module, &reachable);
     let mut cx = Context::new(module, settings, diagnostics);
     cx.inliner.usage = graph::usage(cx.module, &reachable, &components);
     components.iter().for_each(|component| simplify_component(component, &mut cx));
+    for id in crate::interpreters::compile_programs(&mut cx) {
+        cx.with_function(id, simplify);
+        cx.summarize(id);
+    }
 
     merge::merge_identical(cx.module);
     for id in graph::reachable(cx.module).functions {
@@ -113,6 +118,10 @@ fn tidy_after(changed: bool, function: &mut Function, cx: &mut Context) -> bool 
 }
 
 fn finish(function: &mut Function, cx: &mut Context) {
+    if cx.run(crate::bigints::WORDS, function) {
+        cx.run(INLINE_CORE, function);
+        cx.run(CLEANUP, function);
+    }
     if cx.run(HOIST, function) | cx.run(PROMOTE, function) {
         cx.run(CLEANUP, function);
     }

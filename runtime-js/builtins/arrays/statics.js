@@ -5,7 +5,7 @@ import { defineMethod, defineSpecies } from '../objects/define.js';
 import { getMethod, isArray, lengthOfArrayLike, requireCallable } from '../objects/properties.js';
 import { symbolIterator } from '../objects/symbols.js';
 import { ArrayConstructor } from './create.js';
-import { appendResult, copyValues, createResult, defineResult, fillResult, staticSpecies } from './elements.js';
+import { appendResult, createResult, defineResult, fillResult, staticSpecies } from './elements.js';
 import { forEachValue, isPlainlyIterated } from './for-each.js';
 
 defineSpecies(ArrayConstructor);
@@ -27,9 +27,9 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
     return result;
   }
   if (species === undefined && mapper === undefined && isPlainlyIterated(items, method)) {
-    const length = $arrayLength(items) | 0;
-    const copy = $createArray(length);
-    copyValues(copy, length, 0, items, length, 0, length);
+    /** @type {any[]} */
+    const copy = [];
+    $appendItems(copy, items, 0);
     return copy;
   }
   const result = species === undefined ? [] : new species();

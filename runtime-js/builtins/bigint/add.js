@@ -1,22 +1,6 @@
 // Addition and subtraction of BigInts.
 
-import { allocate, compareMagnitudes, digitAt, withSign } from './digits.js';
-
-/**
- * Writes one digit of a sum, and returns the carry.
- * @param {bigint} result
- * @param {number} index
- * @param {number} a
- * @param {number} b
- * @param {number} carry
- */
-function addDigits(result, index, a, b, carry) {
-  'use inline';
-  const partial = (a + b) >>> 0;
-  const sum = (partial + carry) >>> 0;
-  $setDigit(result, index, sum);
-  return (partial < a ? 1 : 0) | (sum < partial ? 1 : 0);
-}
+import { allocate, compareMagnitudes, copyMagnitude } from './digits.js';
 
 /**
  * The sum of two magnitudes, the second moved up by `offset` digits.
@@ -27,20 +11,9 @@ function addDigits(result, index, a, b, carry) {
  */
 export function addMagnitudes(x, y, offset, negative) {
   'use shared';
-  offset |= 0;
-  const count = $max($digitCount(x), $digitCount(y) + offset) | 0;
-  const result = allocate(count + 1);
-  let carry = 0;
-  let index = 0;
-  for (; index < offset; index++) $setDigit(result, index, digitAt(x, index));
-  // Where both have digits, nothing needs checking.
-  for (const both = $min($digitCount(x), $digitCount(y) + offset) | 0; index < both; index++) {
-    carry = addDigits(result, index, $digit(x, index), $digit(y, (index - offset) | 0), carry);
-  }
-  for (; index < count; index++) {
-    carry = addDigits(result, index, digitAt(x, index), digitAt(y, (index - offset) | 0), carry);
-  }
-  $setDigit(result, count, carry);
+  const result = allocate(($max($digitCount(x), $digitCount(y) + offset) + 1) | 0);
+  copyMagnitude(result, 0, x);
+  $addDigits(result, offset, y);
   return $finishBigInt(result, negative);
 }
 
@@ -51,16 +24,9 @@ export function addMagnitudes(x, y, offset, negative) {
  */
 export function subtractMagnitudes(larger, smaller, negative) {
   'use shared';
-  const count = $digitCount(larger);
-  const result = $createBigInt(count);
-  let borrow = 0;
-  for (let index = 0; index < count; index++) {
-    const a = $digit(larger, index);
-    const b = digitAt(smaller, index);
-    const partial = (a - b) >>> 0;
-    $setDigit(result, index, (partial - borrow) >>> 0);
-    borrow = (a < b ? 1 : 0) | (partial < borrow ? 1 : 0);
-  }
+  const result = $createBigInt($digitCount(larger));
+  copyMagnitude(result, 0, larger);
+  $subtractDigits(result, 0, smaller, 1);
   return $finishBigInt(result, negative);
 }
 
@@ -81,6 +47,7 @@ function addSigned(x, y, negative) {
  * @param {bigint} y
  */
 export function bigAdd(x, y) {
+  'use shared';
   return addSigned(x, y, $isNegative(y));
 }
 
@@ -89,12 +56,13 @@ export function bigAdd(x, y) {
  * @param {bigint} y
  */
 export function bigSubtract(x, y) {
+  'use shared';
   return addSigned(x, y, !$isNegative(y));
 }
 
 /** @param {bigint} x */
 export function bigNegate(x) {
-  return withSign(x, !$isNegative(x));
+  return bigSubtract(0n, x);
 }
 
 /** @param {bigint} x */

@@ -149,6 +149,7 @@ function shiftDistance(y) {
  * @param {bigint} y
  */
 export function bigShiftLeft(x, y) {
+  'use shared';
   return $isNegative(y) ? shiftRightBy(x, shiftDistance(y)) : shiftLeftBy(x, shiftDistance(y));
 }
 
@@ -157,34 +158,8 @@ export function bigShiftLeft(x, y) {
  * @param {bigint} y
  */
 export function bigShiftRight(x, y) {
+  'use shared';
   return $isNegative(y) ? shiftLeftBy(x, shiftDistance(y)) : shiftRightBy(x, shiftDistance(y));
-}
-
-/**
- * The lowest 32 bits in two's complement.
- * @param {bigint} x
- */
-export function lowWordOf(x) {
-  'use inline';
-  return $isNegative(x) ? (0 - digitAt(x, 0)) | 0 : digitAt(x, 0) | 0;
-}
-
-/**
- * The next 32.
- * @param {bigint} x
- */
-export function highWordOf(x) {
-  'use inline';
-  return $isNegative(x) ? (~digitAt(x, 1) + (digitAt(x, 0) === 0 ? 1 : 0)) | 0 : digitAt(x, 1) | 0;
-}
-
-/**
- * @param {number} low
- * @param {number} high
- */
-export function fromSignedWords(low, high) {
-  if ((high | 0) >= 0) return fromWords(low, high, false);
-  return fromWords(0 - low, ~high + (low === 0 ? 1 : 0), true);
 }
 
 /**
@@ -213,8 +188,8 @@ function truncate(x, bits, complement, negative) {
  * @param {bigint} x
  */
 export function asUintN(bits, x) {
-  if (bits === 64) return $digitCount(x) <= 2 && !$isNegative(x) ? x : fromWords(lowWordOf(x), highWordOf(x), false);
-  if (bits === 32) return fromWords(lowWordOf(x), 0, false);
+  'use inline';
+  if (bits <= 64) return bits === 0 ? 0n : $wrapBigInt(x, bits, false);
   return !$isNegative(x) && bitLength(x) <= bits ? x : truncate(x, bits, $isNegative(x), false);
 }
 
@@ -223,9 +198,9 @@ export function asUintN(bits, x) {
  * @param {bigint} x
  */
 export function asIntN(bits, x) {
+  'use inline';
+  if (bits <= 64) return bits === 0 ? 0n : $wrapBigInt(x, bits, true);
   if (bitLength(x) < bits) return x;
-  if (bits === 64) return fromSignedWords(lowWordOf(x), highWordOf(x));
-  if (bits === 0) return 0n;
   const negative = ((wordAt(x, bits - 1) & 1) !== 0) !== ($isNegative(x) && hasBitsBelow(x, bits - 1));
   return truncate(x, bits, negative !== $isNegative(x), negative);
 }

@@ -14,8 +14,23 @@ export function throwTooLarge() {
 /** @param {number} digits */
 export function allocate(digits) {
   'use inline';
-  if (digits > MAX_BITS / 32 + 1) throwTooLarge();
+  if (digits > MAX_BITS / 32 + 2) throwTooLarge();
   return $createBigInt(digits);
+}
+
+/** Up to this many digits, a loop is faster than the engine's `memory.copy`. */
+const SHORT_COPY = 8;
+
+/**
+ * @param {bigint} result Unfinished.
+ * @param {number} to
+ * @param {bigint} x
+ */
+export function copyMagnitude(result, to, x) {
+  'use inline';
+  const count = $digitCount(x);
+  if (count > SHORT_COPY) $copyDigits(result, to, x, 0, count);
+  else for (let index = 0; index < count; index++) $setDigit(result, (to + index) | 0, $digit(x, index));
 }
 
 /**
@@ -94,7 +109,7 @@ export function sliceDigits(x, start, end, negative) {
   start |= 0;
   const count = $max($min(end, $digitCount(x)) - start, 0) | 0;
   const result = $createBigInt(count);
-  for (let index = 0; index < count; index++) $setDigit(result, index, $digit(x, start + index));
+  if (count > 0) $copyDigits(result, 0, x, start, count);
   return $finishBigInt(result, negative);
 }
 

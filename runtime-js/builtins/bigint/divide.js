@@ -1,16 +1,14 @@
 // Division of BigInts.
 
-import { createScratch } from '../binary/scratch.js';
-import { UINT32_ARRAY } from '../kinds.js';
 import { throwRangeError } from '../objects/errors.js';
 import { addMagnitudes, bigAdd, bigSubtract } from './add.js';
-import { BASE, compareMagnitudes, digitAt, fromScratch, fromWords, sliceDigits, withSign } from './digits.js';
+import { BASE, compareMagnitudes, copyMagnitude, digitAt, fromWords, sliceDigits, withSign } from './digits.js';
 import { bigMultiply } from './multiply.js';
 
 /** @typedef {{ quotient: bigint, remainder: bigint }} Division */
 
 /** The digits in both quotient and divisor from which dividing recursively is faster. */
-const RECURSIVE_DIGITS = 96;
+const RECURSIVE_DIGITS = 64;
 
 /**
  * Divides a magnitude by one digit, half a digit at a time so that doubles are exact. Returns the remainder.
@@ -44,34 +42,27 @@ function divideLong(x, y) {
   'use shared';
   const count = $digitCount(y);
   const steps = $digitCount(x) - count + 1;
-  const rest = createScratch(UINT32_ARRAY, steps + count);
-  for (let index = 0; index < $digitCount(x); index++) $setElement(rest, index, $digit(x, index));
+  const rest = $createBigInt(steps + count);
+  copyMagnitude(rest, 0, x);
   const quotient = $createBigInt(steps);
   const inverse = 1 / ($digit(y, count - 1) + (digitAt(y, count - 2) + digitAt(y, count - 3) / BASE) / BASE);
   for (let step = steps - 1; step >= 0; step--) {
     const top = step + count;
-    const leading =
-      $element(rest, top) * BASE + $element(rest, top - 1) + (count > 1 ? $element(rest, top - 2) / BASE : 0);
+    const leading = $digit(rest, top) * BASE + $digit(rest, top - 1) + (count > 1 ? $digit(rest, top - 2) / BASE : 0);
     let digit = $min($floor(leading * inverse + 1 / 65536), BASE - 1) >>> 0;
-    let borrow = 0;
-    for (let index = 0; index < count; index++) {
-      const factor = $digit(y, index);
-      const taken = ($imul(factor, digit) + borrow) >>> 0;
-      const before = $element(rest, step + index);
-      $setElement(rest, step + index, (before - taken) | 0);
-      borrow = ($mulHigh(factor, digit) + (taken < borrow ? 1 : 0) + (before < taken ? 1 : 0)) >>> 0;
-    }
-    if ($element(rest, top) < borrow) {
+    const before = $digit(rest, top);
+    // With the top digit at its largest, no borrow runs on into the zeros above.
+    $setDigit(rest, top, 0xffffffff);
+    $subtractDigits(rest, step, y, digit);
+    if (0xffffffff - $digit(rest, top) > before) {
       digit = (digit - 1) >>> 0;
-      for (let index = 0, carry = 0; index < count; index++) {
-        const sum = $element(rest, step + index) + $digit(y, index) + carry;
-        $setElement(rest, step + index, sum);
-        carry = sum >= BASE ? 1 : 0;
-      }
+      $setDigit(rest, top, 0);
+      $addDigits(rest, step, y);
     }
+    $setDigit(rest, top, 0);
     $setDigit(quotient, step, digit);
   }
-  return { quotient: $finishBigInt(quotient, false), remainder: fromScratch(rest, count, false) };
+  return { quotient: $finishBigInt(quotient, false), remainder: sliceDigits($finishBigInt(rest, false), 0, count, false) };
 }
 
 /**

@@ -1,85 +1,38 @@
 // Multiplication and powers of BigInts.
 
 import { throwRangeError } from '../objects/errors.js';
-import { addMagnitudes, subtractMagnitudes } from './add.js';
+import { addMagnitudes } from './add.js';
 import { shiftLeftBy } from './bits.js';
-import { allocate, bitLength, digitAt, MAX_BITS, sliceDigits, throwTooLarge } from './digits.js';
+import { allocate, bitLength, copyMagnitude, MAX_BITS, sliceDigits, throwTooLarge } from './digits.js';
 
 /** The digits in the shorter factor from which Karatsuba's method is faster. */
-const KARATSUBA_DIGITS = 64;
+const KARATSUBA_DIGITS = 40;
 
 /**
- * The magnitude of `x` times one digit.
- * @param {bigint} x
- * @param {number} factor
- * @param {boolean} negative
- */
-function multiplyByDigit(x, factor, negative) {
-  'use inline';
-  const count = $digitCount(x);
-  const result = allocate(count + 1);
-  let carry = 0;
-  for (let index = 0; index < count; index++) {
-    const digit = $digit(x, index);
-    const low = ($imul(digit, factor) + carry) >>> 0;
-    $setDigit(result, index, low);
-    carry = ($mulHigh(digit, factor) + (low < carry ? 1 : 0)) >>> 0;
-  }
-  $setDigit(result, count, carry);
-  return $finishBigInt(result, negative);
-}
-
-/**
- * Works column by column, so that each digit of the result is written once.
- * @param {bigint} x
- * @param {bigint} y
- * @param {boolean} negative
- */
-function multiplyByColumns(x, y, negative) {
-  'use inline';
-  const xCount = $digitCount(x);
-  const yCount = $digitCount(y);
-  const count = (xCount + yCount) | 0;
-  const result = allocate(count);
-  let low = 0;
-  let middle = 0;
-  for (let column = 0; column < count; column++) {
-    let high = 0;
-    const end = column < yCount ? column + 1 : yCount;
-    for (let index = column < xCount ? 0 : column - xCount + 1; index < end; index++) {
-      const a = $digit(x, column - index);
-      const b = $digit(y, index);
-      const lower = $imul(a, b) >>> 0;
-      low = (low + lower) >>> 0;
-      const upper = ($mulHigh(a, b) + (low < lower ? 1 : 0)) >>> 0;
-      middle = (middle + upper) >>> 0;
-      high = (high + (middle < upper ? 1 : 0)) >>> 0;
-    }
-    $setDigit(result, column, low);
-    low = middle;
-    middle = high;
-  }
-  return $finishBigInt(result, negative);
-}
-
-/**
+ * @param {bigint} result Unfinished, and zero.
  * @param {bigint} x No shorter than `y`.
  * @param {bigint} y
- * @param {boolean} negative
  */
-function multiplyByHalves(x, y, negative) {
+function multiplyByHalves(result, x, y) {
   'use shared';
   const half = ($digitCount(x) + 1) >> 1;
   const x0 = sliceDigits(x, 0, half, false);
   const x1 = sliceDigits(x, half, 2 * half, false);
-  if ($digitCount(y) <= half) return addMagnitudes(bigMultiply(x0, y), bigMultiply(x1, y), half, negative);
+  if ($digitCount(y) <= half) {
+    copyMagnitude(result, 0, bigMultiply(x0, y));
+    $addDigits(result, half, bigMultiply(x1, y));
+    return;
+  }
   const y0 = sliceDigits(y, 0, half, false);
   const y1 = sliceDigits(y, half, 2 * half, false);
   const low = bigMultiply(x0, y0);
   const high = bigMultiply(x1, y1);
-  const all = bigMultiply(addMagnitudes(x0, x1, 0, false), addMagnitudes(y0, y1, 0, false));
-  const middle = subtractMagnitudes(all, addMagnitudes(low, high, 0, false), false);
-  return addMagnitudes(low, addMagnitudes(middle, high, half, false), half, negative);
+  copyMagnitude(result, 0, low);
+  copyMagnitude(result, 2 * half, high);
+  // The middle term is added whole before its excess is taken off, which the spare digit has room for.
+  $addDigits(result, half, bigMultiply(addMagnitudes(x0, x1, 0, false), addMagnitudes(y0, y1, 0, false)));
+  $subtractDigits(result, half, low, 1);
+  $subtractDigits(result, half, high, 1);
 }
 
 /**
@@ -93,10 +46,12 @@ export function bigMultiply(left, right) {
   const isOrdered = $digitCount(left) >= $digitCount(right);
   const x = isOrdered ? left : right;
   const y = isOrdered ? right : left;
-  if ($digitCount(y) <= 1) return multiplyByDigit(x, digitAt(y, 0), negative);
-  if ($digitCount(y) < KARATSUBA_DIGITS) return multiplyByColumns(x, y, negative);
-  if (bitLength(x) + bitLength(y) > MAX_BITS + 1) throwTooLarge();
-  return multiplyByHalves(x, y, negative);
+  const isLong = $digitCount(y) >= KARATSUBA_DIGITS;
+  if (isLong && bitLength(x) + bitLength(y) > MAX_BITS + 1) throwTooLarge();
+  const result = allocate(($digitCount(x) + $digitCount(y) + 1) | 0);
+  if (isLong) multiplyByHalves(result, x, y);
+  else $multiplyDigits(result, x, y);
+  return $finishBigInt(result, negative);
 }
 
 /**

@@ -25,6 +25,7 @@ export function magnitudeToNumber(x, exponent) {
 
 /** @param {bigint} x */
 export function bigToNumber(x) {
+  'use shared';
   const size = $digitCount(x) <= 2 ? digitAt(x, 1) * BASE + digitAt(x, 0) : magnitudeToNumber(x, 0);
   return $isNegative(x) ? -size : size;
 }

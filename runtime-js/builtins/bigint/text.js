@@ -2,6 +2,7 @@
 
 import { createScratch } from '../binary/scratch.js';
 import { UINT32_ARRAY, UINT8_ARRAY } from '../kinds.js';
+import { int32ToString } from '../numbers/print.js';
 import { digitValue, skipLeadingSpace, skipTrailingSpace, unitAt } from '../strings/characters.js';
 import { bigAdd } from './add.js';
 import { BASE, bitLength, fromScratch, fromWords, MAX_BITS, throwTooLarge, withSign, wordAt } from './digits.js';
@@ -82,6 +83,7 @@ function writeDigits(text, end, x, radix, powers, levels) {
 export function bigToString(x, radix = 10) {
   'use shared';
   if ($digitCount(x) === 0) return '0';
+  if (radix === 10 && bitLength(x) <= 31) return int32ToString($bigIntHalf(x, 0));
   const width = 31 - $clz32(radix);
   // One more for the sign.
   const length = $ceil(bitLength(x) / (radix === 10 ? 3.32 : width)) + 1;

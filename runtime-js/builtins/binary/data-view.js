@@ -1,7 +1,5 @@
 // https://tc39.es/ecma262/#sec-dataview-objects
 
-import { fromSignedWords, highWordOf, lowWordOf } from '../bigint/bits.js';
-import { fromWords } from '../bigint/digits.js';
 import { toBigInt } from '../bigint/operations.js';
 import {
   BIGINT64_ARRAY,
@@ -124,7 +122,7 @@ function read(view, offset, kind, isLittle) {
   }
   const low = readWord(view, isLittle ? offset : offset + 4, isLittle);
   const high = readWord(view, isLittle ? offset + 4 : offset, isLittle);
-  if (kind !== FLOAT64_ARRAY) return kind === BIGINT64_ARRAY ? fromSignedWords(low, high) : fromWords(low, high, false);
+  if (kind !== FLOAT64_ARRAY) return $joinBigInt(low, high, kind === BIGINT64_ARRAY);
   const x = $fromWords(high, low);
   // The bits of a NaN might spell a reference.
   return x === x ? x : NaN;
@@ -141,8 +139,8 @@ function write(view, offset, kind, value, isLittle) {
   'use inline';
   const size = elementSize(kind);
   if (typeof value === 'bigint') {
-    writeWord(view, isLittle ? offset : offset + 4, lowWordOf(value), isLittle);
-    writeWord(view, isLittle ? offset + 4 : offset, highWordOf(value), isLittle);
+    writeWord(view, isLittle ? offset : offset + 4, $bigIntHalf(value, 0), isLittle);
+    writeWord(view, isLittle ? offset + 4 : offset, $bigIntHalf(value, 1), isLittle);
   } else if (kind < FLOAT16_ARRAY && (isLittle || size === 1)) {
     $write(view, offset, kind, value);
   } else if (size === 2) {

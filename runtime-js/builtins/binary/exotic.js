@@ -1,8 +1,6 @@
 // The elements of typed arrays, for the internal methods in `objects/properties.js`. Nothing runs at the top level
 // here or in what this imports for them, because those two modules import each other.
 
-import { fromSignedWords, highWordOf, lowWordOf } from '../bigint/bits.js';
-import { fromWords } from '../bigint/digits.js';
 import { toBigInt } from '../bigint/operations.js';
 import { BIGINT64_ARRAY, FLOAT16_ARRAY, INT32_ARRAY, UINT16_ARRAY } from '../kinds.js';
 import { float16Bits, float16Value } from '../math/float16.js';
@@ -29,7 +27,7 @@ export function getElement(view, index) {
   if ($kind(view) === FLOAT16_ARRAY) return float16Value($read(view, index * 2, UINT16_ARRAY));
   const low = $read(view, index * 8, INT32_ARRAY);
   const high = $read(view, index * 8 + 4, INT32_ARRAY);
-  return $kind(view) === BIGINT64_ARRAY ? fromSignedWords(low, high) : fromWords(low, high, false);
+  return $joinBigInt(low, high, $kind(view) === BIGINT64_ARRAY);
 }
 
 /**
@@ -40,8 +38,8 @@ export function getElement(view, index) {
 export function setElement(view, index, element) {
   'use inline';
   if (typeof element === 'bigint') {
-    $write(view, index * 8, INT32_ARRAY, lowWordOf(element));
-    $write(view, index * 8 + 4, INT32_ARRAY, highWordOf(element));
+    $write(view, index * 8, INT32_ARRAY, $bigIntHalf(element, 0));
+    $write(view, index * 8 + 4, INT32_ARRAY, $bigIntHalf(element, 1));
   } else if ($kind(view) < FLOAT16_ARRAY) {
     $setElement(view, index, element);
   } else if ($kind(view) === FLOAT16_ARRAY) {

@@ -9,6 +9,7 @@ import { int32ToString } from '../numbers/print.js';
 import { throwSyntaxError } from '../objects/errors.js';
 import { hexValue, isDigit, unitAt } from '../strings/characters.js';
 import { occursAt } from '../strings/operations.js';
+import { createUnitSet } from '../strings/unit-sets.js';
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
@@ -17,6 +18,8 @@ const OPEN_ARRAY = 0x5b;
 const OPEN_OBJECT = 0x7b;
 /** Each closing bracket is this far from its opening one. */
 const TO_CLOSE = 2;
+
+const NEEDS_ESCAPE = createUnitSet((unit) => unit < 0x20 || unit === QUOTE || unit === BACKSLASH);
 
 let position = 0;
 
@@ -60,11 +63,7 @@ function skipSpace(text) {
  */
 function skipPlain(text, index) {
   'use inline';
-  for (; index < $stringLength(text); index++) {
-    const unit = $charCode(text, index);
-    if (unit === QUOTE || unit === BACKSLASH || unit < 0x20) break;
-  }
-  return index | 0;
+  return $indexOfSet(text, NEEDS_ESCAPE, 0, index);
 }
 
 /**
@@ -172,14 +171,15 @@ function readKey(text, recent) {
  * @returns {any}
  */
 export function parseJson(text, asSource) {
-  // What is open. Each kind has its own stack, so that inference keeps them apart.
-  const brackets = /** @type {number[]} */ ([]);
+  // For each open object, where its members start among `keys` and `values`; for each open array, -1.
+  const starts = /** @type {number[]} */ ([]);
   const arrays = /** @type {any[][]} */ ([]);
-  const objects = /** @type {any[]} */ ([]);
   const keys = /** @type {Key[]} */ ([]);
+  const values = /** @type {any[]} */ ([]);
   const recent = /** @type {string[]} */ ([]);
   if ($stringLength(text) >= MIN_TEXT_FOR_RECENT_KEYS) while ($arrayLength(recent) < RECENT_KEYS) $append(recent, '');
-  let objectDepth = 0;
+  let depth = 0;
+  let members = 0;
   let arrayDepth = 0;
   position = 0;
   for (;;) {
@@ -189,14 +189,14 @@ export function parseJson(text, asSource) {
       position = (position + 1) | 0;
       const isEmpty = peekToken(text) === unit + TO_CLOSE;
       if (isEmpty) position = (position + 1) | 0;
-      else store(brackets, objectDepth + arrayDepth, unit);
+      else store(starts, depth++, unit === OPEN_OBJECT ? members : -1);
       if (unit === OPEN_OBJECT) {
-        value = $create(OBJECT, $ObjectPrototype);
         if (!isEmpty) {
-          store(keys, objectDepth, readKey(text, recent));
-          store(objects, objectDepth++, value);
+          store(keys, members, readKey(text, recent));
+          store(values, members++, null);
           continue;
         }
+        value = createObject(keys, values, 0, 0);
       } else {
         value = /** @type {any[]} */ ([]);
         if (!isEmpty) {
@@ -212,21 +212,41 @@ export function parseJson(text, asSource) {
 
     for (;;) {
       const next = peekToken(text);
-      if (objectDepth + arrayDepth === 0) return next < 0 ? value : fail(text, position);
-      const bracket = $item(brackets, objectDepth + arrayDepth - 1);
-      if (next !== COMMA && next !== bracket + TO_CLOSE) fail(text, position);
+      if (depth === 0) return next < 0 ? value : fail(text, position);
+      const start = $item(starts, depth - 1);
+      if (next !== COMMA && next !== (start < 0 ? OPEN_ARRAY : OPEN_OBJECT) + TO_CLOSE) fail(text, position);
       position = (position + 1) | 0;
-      if (bracket === OPEN_OBJECT) {
-        $put($item(objects, objectDepth - 1), $item(keys, objectDepth - 1), value);
-        if (next !== COMMA) value = $item(objects, --objectDepth);
-        else $setItem(keys, objectDepth - 1, readKey(text, recent));
+      if (start >= 0) {
+        $setItem(values, members - 1, value);
+        if (next === COMMA) {
+          store(keys, members, readKey(text, recent));
+          store(values, members++, null);
+        } else {
+          value = createObject(keys, values, start, members - start);
+          members = start;
+        }
       } else {
         $append($item(arrays, arrayDepth - 1), value);
         if (next !== COMMA) value = $item(arrays, --arrayDepth);
       }
       if (next === COMMA) break;
+      depth--;
     }
   }
+}
+
+/**
+ * An object is made once all its members are known, so that its storage has the right size at once.
+ * @param {Key[]} keys
+ * @param {any[]} values
+ * @param {number} start
+ * @param {number} count
+ */
+function createObject(keys, values, start, count) {
+  'use inline';
+  const object = $create(OBJECT, $ObjectPrototype);
+  $defineAll(object, keys, values, start, count);
+  return object;
 }
 
 /**

@@ -4,9 +4,10 @@ import { BIGINT_OBJECT, BOOLEAN_OBJECT, NUMBER_OBJECT, OBJECT, RAW_JSON, STRING_
 import { appendNumber } from '../numbers/print.js';
 import { keyToValue, toIntegerOrInfinity } from '../objects/conversions.js';
 import { throwTypeError } from '../objects/errors.js';
-import { isArray, isOwnEnumerable, lengthOfArrayLike, ownKeys } from '../objects/properties.js';
-import { appendPoint, appendString, appendUnit, createBuilder, finish, reserve } from '../strings/builder.js';
+import { isArray, isOwnEnumerable, isRecord, lengthOfArrayLike, ownKeys } from '../objects/properties.js';
+import { appendPoint, appendSlice, appendString, appendUnit, createBuilder, finish, reserve } from '../strings/builder.js';
 import { codePointAt, hexDigits, isSurrogate, unitCount } from '../strings/characters.js';
+import { createUnitSet } from '../strings/unit-sets.js';
 
 /** @typedef {import('../strings/builder.js').Builder} Builder */
 
@@ -21,6 +22,10 @@ import { codePointAt, hexDigits, isSurrogate, unitCount } from '../strings/chara
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
+/** With 255, which stands for all wide units too. */
+const MAY_NEED_ESCAPE = createUnitSet((unit) => unit < 0x20 || unit === QUOTE || unit === 0x5c || unit === 0xff);
+/** Up to this many units are copied one by one. */
+const SHORT_STRING = 16;
 
 /**
  * @param {Builder} builder
@@ -30,6 +35,12 @@ const COMMA = 0x2c;
 function appendEscaped(builder, string, start) {
   'use shared';
   for (let index = start; index < $stringLength(string);) {
+    const end = $charCode(string, index) < 0xff ? $indexOfSet(string, MAY_NEED_ESCAPE, 0, index) : index;
+    if (end > index) {
+      appendSlice(builder, string, index, end);
+      index = end;
+      continue;
+    }
     const point = codePointAt(string, index);
     index += unitCount(point);
     if (point >= 0x20 && point !== QUOTE && point !== 0x5c && !isSurrogate(point)) {
@@ -58,7 +69,7 @@ function appendQuoted(builder, string) {
   $setElement(units, builder.length, QUOTE);
   for (let index = 0; index < length; index++) {
     const unit = $charCode(string, index);
-    if (unit < 0x20 || unit === QUOTE || unit === 0x5c || unit >= 0xd800) {
+    if (unit < 0x20 || unit === QUOTE || unit === 0x5c || unit >= 0xd800 || (length > SHORT_STRING && unit < 0xff)) {
       builder.length = (start + index) | 0;
       appendEscaped(builder, string, index);
       return;
@@ -74,13 +85,7 @@ function appendQuoted(builder, string) {
  * @param {any} object
  */
 export function enumerableKeys(object) {
-  if ($kind(object) !== OBJECT || object?.$exotic !== undefined) return filterKeys(object, ownKeys(object));
-  // Without indices, the stored order is the right one.
-  const stored = $ownKeys(object);
-  for (let index = 0; index < $arrayLength(stored); index++) {
-    if (typeof $item(stored, index) === 'number') return filterKeys(object, ownKeys(object));
-  }
-  return filterKeys(object, stored);
+  return isRecord(object) ? $ownKeys(object) : filterKeys(object, ownKeys(object));
 }
 
 /**
@@ -146,12 +151,16 @@ function writeItems(writer, array) {
  */
 function writeMembers(writer, object) {
   const { builder } = writer;
-  const keys = writer.allowedKeys ?? enumerableKeys(object);
+  // The values can be read at once, and hold until some of the program's code may have run.
+  let values = writer.allowedKeys === undefined && isRecord(object) ? $ownValues(object) : undefined;
+  const keys = values !== undefined ? $ownKeys(object) : (writer.allowedKeys ?? filterKeys(object, ownKeys(object)));
   let hasMembers = false;
   for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);
     if (typeof key === 'symbol') continue;
-    const value = prepare(writer, object, key, object[key]);
+    const stored = values === undefined ? object[key] : $item(values, index);
+    if ($isObject(stored) || typeof stored === 'bigint' || writer.replacer !== undefined) values = undefined;
+    const value = prepare(writer, object, key, stored);
     if (value === undefined) continue;
     if (hasMembers) appendUnit(builder, COMMA);
     hasMembers = true;

@@ -1,8 +1,9 @@
 // `for…in`: https://tc39.es/ecma262/#sec-enumerate-object-properties
 
+import { DATA_VIEW, INT8_ARRAY } from '../kinds.js';
 import { ENUMERABLE } from '../objects/attributes.js';
 import { toObject } from '../objects/conversions.js';
-import { getOwnFlags, getPrototypeOf, hasOwnProperty, ownKeys } from '../objects/properties.js';
+import { getOwnFlags, getPrototypeOf, hasOwnProperty, isRecord, namesAreDeleted, ownKeys } from '../objects/properties.js';
 
 /**
  * Whether an object in the chain from `object` up to `holder`, which is left out, has the key.
@@ -31,7 +32,18 @@ function collectKeys(found, object, holder) {
     if (flags >= 0 && flags & ENUMERABLE && !isShadowed(object, holder, key)) $append(found, key);
   }
   const parent = getPrototypeOf(holder);
-  return parent === null ? found : collectKeys(found, object, parent);
+  return !mayAddKeys(parent) ? found : collectKeys(found, object, parent);
+}
+
+/**
+ * Whether the object or one of its prototypes may have a key to visit.
+ * @param {any} object
+ * @returns {boolean}
+ */
+function mayAddKeys(object) {
+  if (object === null) return false;
+  const isOrdinary = object?.$exotic === undefined && !($kind(object) >= INT8_ARRAY && $kind(object) < DATA_VIEW);
+  return !isOrdinary || $hasEnumerable(object) || mayAddKeys($getProto(object));
 }
 
 /**
@@ -40,6 +52,7 @@ function collectKeys(found, object, holder) {
  */
 export function enumerableKeys(subject) {
   if (subject == null) return [];
+  if (isRecord(subject) && !mayAddKeys($getProto(subject))) return $ownKeys(subject);
   const object = toObject(subject);
   return collectKeys([], object, object);
 }
@@ -51,5 +64,6 @@ export function enumerableKeys(subject) {
  */
 export function isStillThere(subject, key) {
   'use inline';
+  if (typeof key === 'string' && !namesAreDeleted) return true;
   return !$isObject(subject) || subject?.$exotic !== undefined || key in subject;
 }

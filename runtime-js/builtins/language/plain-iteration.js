@@ -1,5 +1,6 @@
 // Spread and array patterns, and the test that lets them and `for…of` step through an array by index.
 
+import { isPlainArray } from '../arrays/elements.js';
 import { ArrayIteratorPrototype, arrayIteratorNext, arrayValues, typedArrayValues } from '../arrays/iterator.js';
 import { checkedLength } from '../binary/views.js';
 import { ARRAY, DATA_VIEW, INT8_ARRAY } from '../kinds.js';
@@ -17,6 +18,9 @@ import {
 } from './iteration.js';
 
 /** @typedef {import('./iteration.js').IteratorRecord} IteratorRecord */
+
+/** Up to this many items are appended one by one, which the optimizer can see through. */
+const SHORT_SPREAD = 4;
 
 /**
  * Whether iterating would only read the length and the elements in turn. It runs none of the program's code.
@@ -51,7 +55,10 @@ export function plainLength(iterable) {
  * @param {number} start
  */
 function appendPlain(list, iterable, start) {
-  for (let index = start; index < plainLength(iterable); index++) $append(list, iterable[index]);
+  const length = plainLength(iterable);
+  if (length - start > SHORT_SPREAD && isPlainArray(iterable, length) && $denseLength(list) === $arrayLength(list)) {
+    $appendItems(list, iterable, start);
+  } else for (let index = start; index < plainLength(iterable); index++) $append(list, iterable[index]);
   return list;
 }
 

@@ -15,6 +15,7 @@ import {
   hasOwnProperty,
   isExtensible,
   isOwnEnumerable,
+  isRecord,
   ownKeys,
   preventExtensions,
   prototypeFromConstructor,
@@ -115,11 +116,23 @@ function mapEnumerable(value, select) {
   return results;
 }
 
-defineMethod(ObjectConstructor, 'entries', 1, (value) =>
-  mapEnumerable(value, (object, key) => [keyToValue(key), object[key]]),
+defineMethod(ObjectConstructor, 'entries', 1, function (value) {
+  if (!isRecord(value)) return mapEnumerable(value, (object, key) => [keyToValue(key), object[key]]);
+  const keys = $ownKeys(value);
+  const values = $ownValues(value);
+  /** @type {any[]} */
+  const entries = [];
+  for (let index = 0; index < $arrayLength(keys); index++) $append(entries, [$item(keys, index), $item(values, index)]);
+  return entries;
+});
+
+defineMethod(ObjectConstructor, 'keys', 1, (value) =>
+  isRecord(value) ? $ownKeys(value) : mapEnumerable(value, (_object, key) => keyToValue(key)),
 );
-defineMethod(ObjectConstructor, 'keys', 1, (value) => mapEnumerable(value, (_object, key) => keyToValue(key)));
-defineMethod(ObjectConstructor, 'values', 1, (value) => mapEnumerable(value, (object, key) => object[key]));
+
+defineMethod(ObjectConstructor, 'values', 1, (value) =>
+  isRecord(value) ? $ownValues(value) : mapEnumerable(value, (object, key) => object[key]),
+);
 
 /** @param {any} object */
 function preventExtensionsOrThrow(object) {

@@ -214,11 +214,8 @@ export function shiftRightUnsigned(left, right) {
  */
 export function compareStrings(x, y) {
   const shared = $min($stringLength(x), $stringLength(y));
-  for (let index = 0; index < shared; index++) {
-    const difference = $charCode(x, index) - $charCode(y, index);
-    if (difference !== 0) return difference;
-  }
-  return $stringLength(x) - $stringLength(y);
+  const same = $matchLength(x, 0, y, 0, shared);
+  return same < shared ? $charCode(x, same) - $charCode(y, same) : $stringLength(x) - $stringLength(y);
 }
 
 /**

@@ -5,7 +5,7 @@
 // sees each object of a prototype chain by itself.
 
 import { typedArrayGet, typedArrayHas, typedArrayIsFixedLength, typedArraySet } from '../binary/exotic.js';
-import { ARRAY, DATA_VIEW, INT8_ARRAY, PROXY } from '../kinds.js';
+import { ARRAY, DATA_VIEW, INT8_ARRAY, OBJECT, PROXY } from '../kinds.js';
 import { arrayDefineOwnProperty, arrayLengthFlags, defineArrayLength } from './array-objects.js';
 import { ACCESSOR, ACCESSOR_FIELDS, ENUMERABLE, FULL_DATA, HAS_VALUE, PLAIN, WRITABLE } from './attributes.js';
 import { toLength, toObject } from './conversions.js';
@@ -231,11 +231,22 @@ export function deleteProperty(object, key) {
 }
 
 /**
+ * Whether it is an ordinary object whose properties are all enumerable data with strings for keys. `$ownKeys` and
+ * `$ownValues` then list them in the specified order.
+ * @param {any} object
+ */
+export function isRecord(object) {
+  'use inline';
+  return $kind(object) === OBJECT && object?.$exotic === undefined && $hasOnlyNames(object);
+}
+
+/**
  * A fresh list of canonical keys in the specified order; `keyToValue` makes one fit for a program to see.
  * @param {any} object
  * @returns {Key[]}
  */
 export function ownKeys(object) {
+  if (isRecord(object)) return $ownKeys(object);
   const exotic = object?.$exotic;
   if (exotic !== undefined) return exotic.ownKeys(object);
   return ordinaryOwnKeys(object, $kind(object) >= INT8_ARRAY && $kind(object) < DATA_VIEW ? $viewLength(object) : 0);
@@ -439,6 +450,11 @@ export function prototypeFromConstructor(constructor, fallback) {
 export function copyDataProperties(target, source, excluded) {
   if (source == null) return target;
   const from = toObject(source);
+  if (excluded === undefined && isRecord(from)) {
+    const names = $ownKeys(from);
+    $defineAll(target, names, $ownValues(from), 0, $arrayLength(names));
+    return target;
+  }
   const keys = ownKeys(from);
   next: for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);

@@ -1,6 +1,7 @@
 // What a pattern's tree tells about its matches. Every answer errs on the side of trying a path.
 
-import { GUARD_END, GUARD_WIDE, GUARD_WORDS, INPUT_END, INPUT_START, LINE_END, UNBOUNDED } from './program.js';
+import { unitSetWords } from '../strings/unit-sets.js';
+import { BITMAP_WORDS, GUARD_END, GUARD_WIDE, GUARD_WORDS, INPUT_END, INPUT_START, LINE_END, UNBOUNDED } from './program.js';
 import { LINE_TERMINATORS, overlaps } from './sets.js';
 import { ASSERTION, BACKREFERENCE, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './tree.js';
 
@@ -67,6 +68,31 @@ export function soleUnit(guard) {
     unit = index * 32 + 31 - $clz32(bits);
   }
   return unit < GUARD_WIDE ? unit : -1;
+}
+
+/**
+ * How many of the units below 256 a guard lets through.
+ * @param {Guard} guard
+ */
+export function narrowCount(guard) {
+  'use shared';
+  let count = 0;
+  for (let index = 0; index < BITMAP_WORDS; index++) {
+    const word = $item(guard, index);
+    if (word === -1) count += 32;
+    else for (let bits = word | 0; bits !== 0; bits &= bits - 1) count++;
+  }
+  return count;
+}
+
+/**
+ * Stops at all that a guard lets through.
+ * @param {Guard} guard
+ */
+export function stopsOf(guard) {
+  'use shared';
+  const hasWide = ($item(guard, GUARD_WIDE >> 5) & 1) !== 0;
+  return unitSetWords((unit) => (($item(guard, unit >> 5) >> unit) & 1) !== 0 || (unit === 255 && hasWide));
 }
 
 /**

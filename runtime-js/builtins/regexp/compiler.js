@@ -17,9 +17,12 @@ import {
   isAnchored,
   leadingRun,
   matchesByUnit,
+  narrowCount,
   soleUnit,
+  stopsOf,
 } from './analysis.js';
 import { canonicalUnit } from './ignore-case.js';
+import { reserveRegisters } from './matcher.js';
 import { createReader, parsePattern } from './parser.js';
 import {
   ACCEPT,
@@ -27,16 +30,20 @@ import {
   ANCHORED,
   BITMAP_WORDS,
   BOUNDARY,
-  CAPTURES,
+  BRANCH,
+  BRANCH_UNIT,
+  CAPTURE_REGISTERS,
   COUNT,
   CUT,
-  ENTRY,
   ENTRY_WORDS,
   FAIL,
   FIRST_GUARD,
+  FIRST_STOPS,
   FIRST_UNIT,
   FORK,
+  FULL_UNICODE,
   GIVE_BACK,
+  HEADER_WORDS,
   HEADROOM,
   JUMP,
   LEADING_RUN,
@@ -45,6 +52,8 @@ import {
   MARK,
   REFERENCE,
   RESET,
+  RESUMPTIONS,
+  RESUMPTION_COUNT,
   RUN,
   RUN_POINTS,
   RUN_UNTIL,
@@ -67,6 +76,8 @@ import { ASSERTION, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './t
  * @property {import('./reader.js').Reader} reader
  * @property {number[]} data All that goes before the instructions.
  * @property {number[]} instructions
+ * @property {number[]} resumptions Where each is among the instructions.
+ * @property {number} registers How many are taken.
  * @property {number[]} recent By hash, where a set or guard was last put in `data`.
  * @property {{ set: number[], at: number }[]} largeSets Those that are in `data` already.
  * @property {number} pushes How many stack entries the instructions push if each runs once.
@@ -76,6 +87,10 @@ import { ASSERTION, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './t
 
 const RECENT_COUNT = 32;
 const HASHED_WORDS = 12;
+/** A run of a set with fewer narrow members than this is seldom long enough to scan with vectors. */
+const BROAD_SET = 26;
+/** More alternatives than this are tried in halves, so that guards can rule out many at once. */
+const SHORT_CHOICE = 4;
 /** The instructions that push one entry. */
 const PUSHING = (1 << FORK) | (1 << SAVE) | (1 << GIVE_BACK) | (1 << TAKE_MORE) | (1 << ADVANCE);
 
@@ -106,14 +121,37 @@ function link(out, instruction, operand) {
 }
 
 /**
+ * Points a fork, or else a jump, at the next instruction to be emitted.
+ * @param {Output} out
+ * @param {number} instruction
+ */
+function linkFork(out, instruction) {
+  'use shared';
+  const opcode = $item(out.instructions, instruction);
+  link(out, instruction, opcode === JUMP ? 1 : 2);
+  if (opcode === FORK) $setItem(out.instructions, instruction + 4, addResumption(out));
+}
+
+/**
+ * Lets backtracking return to the next instruction to be emitted.
+ * @param {Output} out
+ */
+function addResumption({ resumptions, instructions }) {
+  'use shared';
+  const last = $arrayLength(resumptions) - 1;
+  if ($item(resumptions, last) === $arrayLength(instructions)) return last;
+  $append(resumptions, $arrayLength(instructions));
+  return last + 1;
+}
+
+/**
  * @param {Output} out
  * @param {number} count
  */
 function addRegisters(out, count) {
   'use shared';
-  const at = $arrayLength(out.data);
-  for (let index = 0; index < count; index++) $append(out.data, 0);
-  return at;
+  out.registers += count;
+  return out.registers - count;
 }
 
 /**
@@ -169,13 +207,10 @@ function addSet(out, set) {
  */
 function emitFork(out, preferred, other) {
   'use shared';
-  const forward = out.direction > 0;
-  return emit(out, [
-    FORK,
-    addConstant(out, forward ? preferred : ANYTHING),
-    addConstant(out, forward ? other : ANYTHING),
-    0,
-  ]);
+  if (out.direction < 0) preferred = other = ANYTHING;
+  if (!areDisjoint(preferred, other)) return emit(out, [FORK, addConstant(out, preferred), 0, addConstant(out, other), 0]);
+  const unit = soleUnit(preferred);
+  return emit(out, unit >= 0 ? [BRANCH_UNIT, unit, 0] : [BRANCH, addConstant(out, preferred), 0]);
 }
 
 /**
@@ -209,28 +244,65 @@ function compileSequence(out, { children }, follow) {
 }
 
 /**
+ * @param {Node[]} alternatives
+ * @param {number} start
+ * @param {number} end
+ * @param {Guard} follow
+ */
+function guardOfAny(alternatives, start, end, follow) {
+  'use shared';
+  let guard = guardOf($item(alternatives, start), follow);
+  while (++start < end) guard = either(guard, guardOf($item(alternatives, start), follow));
+  return guard;
+}
+
+/**
+ * @param {Output} out
+ * @param {Node[]} alternatives
+ * @param {number} start
+ * @param {number} end
+ * @param {Guard} follow
+ * @param {number[]} exits Collects the jumps to the end of the whole choice.
+ */
+function compileAlternatives(out, alternatives, start, end, follow, exits) {
+  'use shared';
+  if (end - start === 1) {
+    compileNode(out, $item(alternatives, start), follow);
+    if (end < $arrayLength(alternatives)) $append(exits, emit(out, [JUMP, 0]));
+    return;
+  }
+  const middle = end - start > SHORT_CHOICE ? (start + end) >> 1 : start + 1;
+  const fork = emitFork(out, guardOfAny(alternatives, start, middle, follow), guardOfAny(alternatives, middle, end, follow));
+  compileAlternatives(out, alternatives, start, middle, follow, exits);
+  linkFork(out, fork);
+  compileAlternatives(out, alternatives, middle, end, follow, exits);
+}
+
+/**
  * @param {Output} out
  * @param {Node} node
  * @param {Guard} follow
  */
 function compileChoice(out, { children }, follow) {
   'use shared';
-  const last = $arrayLength(children) - 1;
-  /** The guards of the last alternative, of the last two, and so on. */
-  const rests = [guardOf($item(children, last), follow)];
-  for (let index = last - 1; index > 0; index--) {
-    $append(rests, either(guardOf($item(children, index), follow), $item(rests, last - 1 - index)));
-  }
   /** @type {number[]} */
   const exits = [];
-  for (let index = 0; index < last; index++) {
-    const fork = emitFork(out, guardOf($item(children, index), follow), $item(rests, last - 1 - index));
-    compileNode(out, $item(children, index), follow);
-    $append(exits, emit(out, [JUMP, 0]));
-    link(out, fork, 3);
-  }
-  compileNode(out, $item(children, last), follow);
-  for (let index = 0; index < last; index++) link(out, $item(exits, index), 1);
+  compileAlternatives(out, children, 0, $arrayLength(children), follow, exits);
+  for (let index = 0; index < $arrayLength(exits); index++) link(out, $item(exits, index), 1);
+}
+
+/**
+ * Where a scan over an unbounded run of the set has to look closer.
+ * @param {Output} out
+ * @param {Node} body
+ * @param {number} max
+ * @param {Guard | undefined} wanted What else to stop at.
+ */
+function addRunStops(out, body, max, wanted) {
+  'use shared';
+  if (max !== UNBOUNDED || narrowCount(firstOf(body)) < BROAD_SET) return 0;
+  const others = guardOfSet(complement(body.set));
+  return addConstant(out, stopsOf(wanted === undefined ? others : either(others, wanted)));
 }
 
 /**
@@ -246,15 +318,16 @@ function compileRun(out, { min, max, flag: greedy }, body, follow) {
   const byUnit = matchesByUnit(set, out.reader.fullUnicode);
   const isForced = min === max || areDisjoint(firstOf(body), follow);
   if (!greedy && !isForced) {
-    if (min > 0) emit(out, [RUN, addSet(out, set), min, min]);
-    emit(out, [LIMIT, max - min]);
-    emit(out, [TAKE_MORE, addSet(out, set), addConstant(out, follow)]);
+    if (min > 0) emit(out, [RUN, addSet(out, set), min, min, 0]);
+    emit(out, [LIMIT, max === UNBOUNDED ? max : max - min]);
+    emit(out, [TAKE_MORE, addSet(out, set), addConstant(out, follow), addResumption(out), addRunStops(out, body, max, follow)]);
     return;
   }
   const stop = byUnit && max === UNBOUNDED && $arrayLength(set) <= 4 ? soleMember(complement(set)) : -1;
-  if (stop >= 0 && stop <= 0xffff) emit(out, [RUN_UNTIL, stop, min, max]);
-  else emit(out, [byUnit ? RUN : RUN_POINTS, addSet(out, set), min, max]);
-  if (!isForced) emit(out, [GIVE_BACK, addConstant(out, follow)]);
+  if (stop >= 0 && stop <= 0xffff) emit(out, [RUN_UNTIL, stop, min]);
+  else if (byUnit) emit(out, [RUN, addSet(out, set), min, max, addRunStops(out, body, max, undefined)]);
+  else emit(out, [RUN_POINTS, addSet(out, set), min, max]);
+  if (!isForced) emit(out, [GIVE_BACK, addConstant(out, follow), addResumption(out)]);
 }
 
 /**
@@ -269,7 +342,7 @@ function emitRoundChoice(out, greedy, round, follow) {
   if (greedy) return emitFork(out, round, follow);
   const fork = emitFork(out, follow, round);
   const exit = emit(out, [JUMP, 0]);
-  link(out, fork, 3);
+  linkFork(out, fork);
   return exit;
 }
 
@@ -301,13 +374,13 @@ function compileRepeat(out, node, follow) {
     link(out, top, 4);
     emit(out, [SAVE, counter + 1]);
   }
-  if (max > 1 && node.groupCount > 0) emit(out, [RESET, CAPTURES + node.index * 2, node.groupCount * 2, -1]);
+  if (max > 1 && node.groupCount > 0) emit(out, [RESET, node.index * 2, node.groupCount * 2, -1]);
   compileNode(out, body, afterRound);
   if (isCounted) emit(out, [ADVANCE, counter, min]);
   else if (exit < 0 && max > 1) exit = emitRoundChoice(out, greedy, round, follow);
   if (max > 1) emit(out, [LOOP, top - $arrayLength(out.instructions)]);
   if (isCounted) link(out, top, 5);
-  if (exit >= 0) link(out, exit, greedy ? 3 : 1);
+  if (exit >= 0) linkFork(out, exit);
 }
 
 /**
@@ -326,7 +399,7 @@ function compileLook(out, node) {
   emit(out, [CUT, mark]);
   if (!node.flag) {
     emit(out, [FAIL]);
-    link(out, fork, 3);
+    linkFork(out, fork);
   }
   out.direction = outer;
 }
@@ -338,7 +411,7 @@ function compileLook(out, node) {
 function compileBackreference(out, { index, name, flag: ignoreCase }) {
   'use shared';
   /** @param {number} group */
-  const emitReference = (group) => emit(out, [REFERENCE, CAPTURES + group * 2, out.direction, ignoreCase ? 1 : 0]);
+  const emitReference = (group) => emit(out, [REFERENCE, group * 2, out.direction, ignoreCase ? 1 : 0]);
   if (ignoreCase) out.foldsCase = true;
   if (name === '') emitReference(index);
   // Of the groups that share a name at most one took part, and the others match the empty string.
@@ -364,9 +437,9 @@ function compileNode(out, node, follow) {
     emit(out, index === BOUNDARY ? [index, addSet(out, node.set), node.flag ? 1 : 0] : [index]);
   else if (type === GROUP) {
     const opening = out.direction > 0 ? 0 : 1;
-    emit(out, [SAVE, CAPTURES + index * 2 + opening]);
+    emit(out, [SAVE, index * 2 + opening]);
     compileNode(out, $item(node.children, 0), follow);
-    emit(out, [SAVE, CAPTURES + index * 2 + 1 - opening]);
+    emit(out, [SAVE, index * 2 + 1 - opening]);
   } else compileBackreference(out, node);
 }
 
@@ -376,9 +449,10 @@ function compileNode(out, node, follow) {
  */
 function assemble(out, root) {
   'use shared';
-  const { reader, data, instructions } = out;
+  const { reader, data, instructions, resumptions } = out;
   for (let index = 0; index < RECENT_COUNT * 2; index++) $append(out.recent, 0);
-  addRegisters(out, CAPTURES + reader.groupCount * 2 + 2);
+  while ($arrayLength(data) < HEADER_WORDS) $append(data, 0);
+  addRegisters(out, reader.groupCount * 2 + 2);
   compileNode(out, root, ANYTHING);
   // The matcher fetches a first operand before it looks at the opcode.
   emit(out, [ACCEPT, 0]);
@@ -388,10 +462,17 @@ function assemble(out, root) {
   $setItem(data, HEADROOM, out.pushes * ENTRY_WORDS);
   $setItem(data, FIRST_GUARD, addConstant(out, first));
   $setItem(data, FIRST_UNIT, soleUnit(first));
-  $setItem(data, LEADING_RUN, run === undefined ? -1 : addSet(out, run));
-  $setItem(data, ANCHORED, isAnchored(root) ? 1 : 0);
-  const entry = $arrayLength(data);
-  $setItem(data, ENTRY, entry);
+  const anchored = isAnchored(root);
+  $setItem(data, FIRST_STOPS, anchored || soleUnit(first) >= 0 || first === ANYTHING ? 0 : addConstant(out, stopsOf(first)));
+  $setItem(data, LEADING_RUN, run === undefined ? 0 : addSet(out, run));
+  $setItem(data, ANCHORED, anchored ? 1 : 0);
+  $setItem(data, FULL_UNICODE, reader.fullUnicode ? 1 : 0);
+  $setItem(data, CAPTURE_REGISTERS, reader.groupCount * 2 + 2);
+  $setItem(data, RESUMPTIONS, $arrayLength(data));
+  $setItem(data, RESUMPTION_COUNT, $arrayLength(resumptions));
+  const entry = $arrayLength(data) + $arrayLength(resumptions);
+  for (let index = 0; index < $arrayLength(resumptions); index++) $append(data, entry + $item(resumptions, index));
+  reserveRegisters(out.registers);
 
   const code = createWords(entry + $arrayLength(instructions));
   for (let index = 0; index < entry; index++) $setElement(code, index, $item(data, index));
@@ -444,6 +525,8 @@ export function compile(source, flags) {
     reader,
     data: [],
     instructions: [],
+    resumptions: [0],
+    registers: 0,
     recent: [],
     largeSets: [],
     pushes: 0,
@@ -452,8 +535,9 @@ export function compile(source, flags) {
   };
   const code = assemble(out, parsePattern(reader));
   const canonicalize = reader.fullUnicode ? foldPoint : canonicalUnit;
-  return {
-    code,
+  const program = /** @type {import('./program.js').Program} */ ({
+    firstGuard: $element(code, FIRST_GUARD),
+    anchored: $element(code, ANCHORED) !== 0,
     source,
     flags: reader.flags,
     givenFlags: flags,
@@ -464,5 +548,7 @@ export function compile(source, flags) {
     groupCount: reader.groupCount,
     names: reader.hasNames ? groupKeys(reader) : undefined,
     canonicalize: out.foldsCase ? canonicalize : undefined,
-  };
+  });
+  program.$bytecode = code;
+  return program;
 }

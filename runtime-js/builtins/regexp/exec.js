@@ -6,9 +6,8 @@ import { defineMethod } from '../objects/define.js';
 import { throwTypeError } from '../objects/errors.js';
 import { requireObject } from '../objects/properties.js';
 import { codePointAt, unitCount } from '../strings/characters.js';
-import { search } from './matcher.js';
+import { registers, search } from './matcher.js';
 import { RegExpPrototype, hasOriginalFlags, inheritsOriginal } from './object.js';
-import { CAPTURES } from './program.js';
 
 /** @typedef {import('./program.js').Program} Program */
 
@@ -25,45 +24,35 @@ export function setLastInput(input) {
   lastInput = input;
 }
 
-/**
- * @param {Program} program
- * @param {number} group
- */
-export function captureStart(program, group) {
+/** @param {number} group */
+export function captureStart(group) {
   'use inline';
-  return $element(program.code, (CAPTURES + group * 2) | 0);
+  return $element(registers, (group * 2) | 0);
+}
+
+/** @param {number} group */
+export function captureEnd(group) {
+  'use inline';
+  return $element(registers, (group * 2 + 1) | 0);
+}
+
+/** @param {string} string */
+export function matchedText(string) {
+  'use inline';
+  return $slice(string, captureStart(0), captureEnd(0));
 }
 
 /**
- * @param {Program} program
- * @param {number} group
- */
-export function captureEnd(program, group) {
-  'use inline';
-  return $element(program.code, (CAPTURES + group * 2 + 1) | 0);
-}
-
-/**
- * @param {Program} program
- * @param {string} string
- */
-export function matchedText(program, string) {
-  'use inline';
-  return $slice(string, captureStart(program, 0), captureEnd(program, 0));
-}
-
-/**
- * @param {Program} program
  * @param {string} string
  * @param {number} group
  */
-export function capture(program, string, group) {
-  const start = captureStart(program, group);
-  return start < 0 ? undefined : $slice(string, start, captureEnd(program, group));
+export function capture(string, group) {
+  const start = captureStart(group);
+  return start < 0 ? undefined : $slice(string, start, captureEnd(group));
 }
 
 /**
- * Searches from any index that is not negative, and leaves a match in the program's captures.
+ * Searches from any index that is not negative, and leaves a match in the registers.
  * @param {Program} program
  * @param {string} string
  * @param {number} from
@@ -73,7 +62,7 @@ export function find(program, string, from, sticky) {
   if (from > $stringLength(string) || !search(program, string, from, sticky)) return false;
   lastProgram = program;
   lastSubject = lastInput = string;
-  lastStart = captureStart(program, 0);
+  lastStart = captureStart(0);
   return true;
 }
 
@@ -94,13 +83,12 @@ export function advanceIndex(string, index, fullUnicode) {
  */
 export function resumeIndex(program, string) {
   'use shared';
-  const end = captureEnd(program, 0);
-  return end === captureStart(program, 0) ? advanceIndex(string, end, program.fullUnicode) : end;
+  const end = captureEnd(0);
+  return end === captureStart(0) ? advanceIndex(string, end, program.fullUnicode) : end;
 }
 
 /**
  * https://tc39.es/ecma262/#sec-regexpbuiltinexec, short of making the result.
- * The match is in the captures of `$program`.
  * @param {any} regexp
  * @param {string} string
  */
@@ -110,7 +98,7 @@ export function execute(regexp, string) {
   const program = regexp.$program;
   const isStateful = program.global || program.sticky;
   const found = find(program, string, isStateful ? lastIndex : 0, program.sticky);
-  if (isStateful) regexp.lastIndex = found ? captureEnd(program, 0) : 0;
+  if (isStateful) regexp.lastIndex = found ? captureEnd(0) : 0;
   return found;
 }
 
@@ -122,7 +110,7 @@ export function execute(regexp, string) {
 export function captureList(program, string) {
   /** @type {(string | undefined)[]} */
   const list = $createArray(program.groupCount + 1);
-  for (let group = 0; group <= program.groupCount; group++) $setItem(list, group, capture(program, string, group));
+  for (let group = 0; group <= program.groupCount; group++) $setItem(list, group, capture(string, group));
   return list;
 }
 
@@ -150,8 +138,8 @@ function captureIndices(program) {
   /** @type {(number[] | undefined)[]} */
   const indices = [];
   for (let group = 0; group <= program.groupCount; group++) {
-    const start = captureStart(program, group);
-    $append(indices, start < 0 ? undefined : [start, captureEnd(program, group)]);
+    const start = captureStart(group);
+    $append(indices, start < 0 ? undefined : [start, captureEnd(group)]);
   }
   $put(indices, 'groups', namedGroups(program, indices));
   return indices;
@@ -163,7 +151,7 @@ function captureIndices(program) {
  */
 export function matchObject(program, string) {
   const match = captureList(program, string);
-  $put(match, 'index', captureStart(program, 0));
+  $put(match, 'index', captureStart(0));
   $put(match, 'input', string);
   $put(match, 'groups', namedGroups(program, match));
   if (program.hasIndices) $put(match, 'indices', captureIndices(program));

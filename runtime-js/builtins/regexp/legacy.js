@@ -27,9 +27,9 @@ function definePart(key, part) {
     if (program === undefined) return '';
     search(program, lastSubject, lastStart, true);
     if (part === BEFORE) return $slice(lastSubject, 0, lastStart);
-    if (part === AFTER) return $slice(lastSubject, captureEnd(program, 0), $stringLength(lastSubject));
+    if (part === AFTER) return $slice(lastSubject, captureEnd(0), $stringLength(lastSubject));
     const group = part === LAST_GROUP ? $max(program.groupCount, 1) : part;
-    return group > program.groupCount ? '' : (capture(program, lastSubject, group) ?? '');
+    return group > program.groupCount ? '' : (capture(lastSubject, group) ?? '');
   });
 }
 

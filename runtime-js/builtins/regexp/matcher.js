@@ -1,4 +1,7 @@
 // Runs a compiled pattern by backtracking, on a stack in the heap that grows as far as memory allows.
+//
+// The optimizer makes a copy of `interpret` for each pattern that exists at start-up, in which all that follows from the
+// bytecode and `pc` is folded. So `pc` must never depend on anything else, other than through branches and `$oneOf`.
 
 import {
   codePointAt,
@@ -16,16 +19,18 @@ import {
   ANCHORED,
   BITMAP_WORDS,
   BOUNDARY,
-  CAPTURES,
+  BRANCH,
+  BRANCH_UNIT,
+  CAPTURE_REGISTERS,
   COUNT,
   CUT,
-  ENTRY,
   ENTRY_WORDS,
   FIRST_GUARD,
+  FIRST_STOPS,
   FIRST_UNIT,
   FORK,
+  FULL_UNICODE,
   GIVE_BACK,
-  GUARD_END,
   GUARD_WIDE,
   HEADROOM,
   INPUT_END,
@@ -39,6 +44,8 @@ import {
   MARK,
   REFERENCE,
   RESET,
+  RESUMPTIONS,
+  RESUMPTION_COUNT,
   RUN,
   RUN_POINTS,
   RUN_UNTIL,
@@ -46,6 +53,7 @@ import {
   SET,
   STEP,
   TAKE_MORE,
+  UNBOUNDED,
   UNIT,
 } from './program.js';
 
@@ -53,6 +61,13 @@ import {
 
 /** A larger stack lasts for one search only. */
 const smallStack = createWords(1024);
+
+export let registers = createWords(64);
+
+/** @param {number} count */
+export function reserveRegisters(count) {
+  if (count > $viewLength(registers)) registers = createWords(count);
+}
 
 /**
  * @param {View} stack
@@ -84,17 +99,16 @@ function push(stack, height, resume, position, limit) {
 
 /**
  * Writes a register in a way that backtracking undoes, and returns the new height.
- * @param {View} code
  * @param {View} stack
  * @param {number} height
  * @param {number} register
  * @param {number} value
  */
-function assign(code, stack, height, register, value) {
+function assign(stack, height, register, value) {
   'use inline';
   $setElement(stack, height, ~register);
-  $setElement(stack, (height + 1) | 0, $element(code, register));
-  $setElement(code, register, value);
+  $setElement(stack, (height + 1) | 0, $element(registers, register));
+  $setElement(registers, register, value);
   return (height + ENTRY_WORDS) | 0;
 }
 
@@ -138,23 +152,35 @@ function inRanges(code, set, point) {
 /**
  * @param {View} code
  * @param {number} set
- * @param {number} point
+ * @param {number} point Or -1.
  */
 function inSet(code, set, point) {
   'use inline';
-  return point < 256 ? hasBit(code, set, point) : inRanges(code, set, point);
+  if (point >>> 0 < 256) return hasBit(code, set, point);
+  return word(code, set, BITMAP_WORDS) !== 0 && inRanges(code, set, point);
 }
 
 /**
- * Which bit of a guard stands for what is at a position.
+ * @param {View} code
+ * @param {number} guard
+ * @param {number} unit Or -1 at the end.
+ */
+function passes(code, guard, unit) {
+  'use inline';
+  if (unit >>> 0 < GUARD_WIDE) return hasBit(code, guard, unit);
+  const others = word(code, guard, BITMAP_WORDS);
+  return others === 3 || (others !== 0 && ((others >> (unit >>> 31)) & 1) !== 0);
+}
+
+/**
+ * @param {View} code
+ * @param {number} stops
  * @param {string} string
  * @param {number} position
  */
-function guardBit(string, position) {
+function skipToStop(code, stops, string, position) {
   'use inline';
-  if (position >= $stringLength(string)) return GUARD_END;
-  const unit = $charCode(string, position);
-  return unit < GUARD_WIDE ? unit : GUARD_WIDE;
+  return stops === 0 ? position : $indexOfSet(string, code, stops << 2, position);
 }
 
 /**
@@ -188,9 +214,10 @@ function characterBeside(string, position, direction, fullUnicode) {
  */
 function matchReference(program, pc, string, position) {
   'use shared';
-  const { code, fullUnicode, canonicalize } = program;
-  const start = word(code, word(code, pc, 1), 0);
-  const end = word(code, word(code, pc, 1), 1);
+  const { fullUnicode, canonicalize } = program;
+  const code = program.$bytecode;
+  const start = word(registers, word(code, pc, 1), 0);
+  const end = word(registers, word(code, pc, 1), 1);
   if (start < 0 || end < 0) return position;
   const direction = word(code, pc, 2);
   for (let at = direction < 0 ? end : start; direction < 0 ? at > start : at < end;) {
@@ -207,7 +234,21 @@ function matchReference(program, pc, string, position) {
 }
 
 /**
- * Looks for a match from an index within the string, and leaves it in the program's captures.
+ * Drops the choices on the stack from `height` up, and returns the new height.
+ * @param {View} stack
+ * @param {number} height
+ * @param {number} top
+ */
+function dropChoices(stack, height, top) {
+  'use shared';
+  for (let entry = height; entry < top; entry = (entry + ENTRY_WORDS) | 0) {
+    if ($element(stack, entry) < 0) height = push(stack, height, $element(stack, entry), word(stack, entry, 1), 0);
+  }
+  return height | 0;
+}
+
+/**
+ * Looks for a match from an index within the string, and leaves it in the registers.
  * @param {Program} program
  * @param {string} string
  * @param {number} from
@@ -215,10 +256,9 @@ function matchReference(program, pc, string, position) {
  */
 export function search(program, string, from, sticky) {
   'use inline';
-  const code = program.code;
   // Lexers try many anchored patterns at each place, and most fail at the first character.
-  const once = sticky || $element(code, ANCHORED) !== 0;
-  if (once && !hasBit(code, $element(code, FIRST_GUARD), guardBit(string, from | 0))) return false;
+  const once = sticky || program.anchored;
+  if (once && !passes(program.$bytecode, program.firstGuard, unitAt(string, from | 0))) return false;
   return run(program, string, from | 0, once);
 }
 
@@ -230,208 +270,229 @@ export function search(program, string, from, sticky) {
  */
 function run(program, string, from, once) {
   'use shared';
-  const { code, fullUnicode } = program;
+  return interpret(program.$bytecode, program, string, from, once);
+}
+
+/**
+ * @param {View} code
+ * @param {Program} program
+ * @param {string} string
+ * @param {number} from
+ * @param {boolean} once
+ */
+function interpret(code, program, string, from, once) {
+  'use shared';
+  $interprets(code);
   const length = $stringLength(string);
+  const fullUnicode = $element(code, FULL_UNICODE) !== 0;
   const headroom = $element(code, HEADROOM);
   let stack = headroom > $viewLength(smallStack) ? growStack(smallStack, 0, headroom) : smallStack;
-  for (let register = (CAPTURES + program.groupCount * 2 + 1) | 0; register > CAPTURES + 1; register--) {
-    $setElement(code, register, -1);
-  }
+  for (let register = 2; register < $element(code, CAPTURE_REGISTERS); register++) $setElement(registers, register, -1);
 
   for (let start = fullUnicode && splitsPair(string, from) ? (from - 1) | 0 : from | 0; ; start = (start + 1) | 0) {
-    if (!once) {
+    if ($element(code, ANCHORED) === 0 && !once) {
       if (start > length) return false;
       const firstUnit = $element(code, FIRST_UNIT);
       if (firstUnit >= 0) {
         start = $indexOfUnit(string, firstUnit, start);
         if (start < 0) return false;
-      } else {
-        const guard = $element(code, FIRST_GUARD);
-        while (start < length && !hasBit(code, guard, guardBit(string, start))) start++;
+      } else if (!passes(code, $element(code, FIRST_GUARD), unitAt(string, start))) {
+        start = skipToStop(code, $element(code, FIRST_STOPS), string, start);
       }
       if (fullUnicode && splitsPair(string, start)) continue;
     }
 
-    let pc = $element(code, ENTRY);
     let position = start;
     let limit = 0;
     let height = 0;
-    // An instruction that succeeds continues, and one that fails breaks.
-    attempt: for (;;) {
-      const operand = word(code, pc, 1);
-      switch ($element(code, pc)) {
-        case UNIT:
-          if (position >= length || $charCode(string, position) !== operand) break;
-          position = (position + 1) | 0;
-          pc = (pc + 2) | 0;
-          continue;
-        case SET:
-          if (position >= length || !inSet(code, operand, $charCode(string, position))) break;
-          position = (position + 1) | 0;
-          pc = (pc + 2) | 0;
-          continue;
-        case FORK: {
-          const bit = guardBit(string, position);
-          const other = (pc + word(code, pc, 3)) | 0;
-          if (hasBit(code, operand, bit)) {
-            if (hasBit(code, word(code, pc, 2), bit)) height = push(stack, height, other, position, 0);
-            pc = (pc + 4) | 0;
-          } else pc = other;
-          continue;
-        }
-        case LOOP:
-          if (((height + headroom) | 0) > $viewLength(stack)) stack = growStack(stack, height, height + headroom);
-          pc = (pc + operand) | 0;
-          continue;
-        case JUMP:
-          pc = (pc + operand) | 0;
-          continue;
-        case SAVE:
-          height = assign(code, stack, height, operand, position);
-          pc = (pc + 2) | 0;
-          continue;
-        case RUN: {
-          const end = $min((position + word(code, pc, 3)) | 0, length);
-          limit = (position + word(code, pc, 2)) | 0;
-          while (position < end && inSet(code, operand, $charCode(string, position))) position++;
-          if (position < limit) break;
-          pc = (pc + 4) | 0;
-          continue;
-        }
-        case RUN_UNTIL:
-          limit = (position + word(code, pc, 2)) | 0;
-          position = $indexOfUnit(string, operand, position);
-          if (position < 0) position = length;
-          if (position < limit) break;
-          pc = (pc + 4) | 0;
-          continue;
-        case RUN_POINTS: {
-          let count = 0;
-          for (limit = position; position < length && count < word(code, pc, 3);) {
-            const point = codePointAt(string, position);
-            if (!inSet(code, operand, point)) break;
-            position = (position + unitCount(point)) | 0;
-            if (++count === word(code, pc, 2)) limit = position;
-          }
-          if (count < word(code, pc, 2)) break;
-          pc = (pc + 4) | 0;
-          continue;
-        }
-        case GIVE_BACK:
-          for (; position >= limit; position = (position - 1) | 0) {
-            if (hasBit(code, operand, guardBit(string, position)) && !(fullUnicode && splitsPair(string, position)))
-              break;
-          }
-          if (position < limit) break;
-          if (position > limit) height = push(stack, height, pc, position - 1, limit);
-          pc = (pc + 2) | 0;
-          continue;
-        case LIMIT:
-          limit = $min((position + operand) | 0, length);
-          pc = (pc + 2) | 0;
-          continue;
-        case TAKE_MORE:
-          for (const guard = word(code, pc, 2); ; position = (position + 1) | 0) {
-            const hasMore = position < limit && inSet(code, operand, $charCode(string, position));
-            if (hasBit(code, guard, guardBit(string, position))) {
-              if (hasMore) height = push(stack, height, pc, position + 1, limit);
-              pc = (pc + 3) | 0;
-              continue attempt;
+    attempt: for (let resumption = 0; ;) {
+      let pc = word(code, $element(code, RESUMPTIONS), $oneOf(resumption, $element(code, RESUMPTION_COUNT)));
+      // An instruction continues `moved` if it changes the position. One that fails breaks.
+      moved: for (;;) {
+        const unit = unitAt(string, position);
+        for (;;) {
+          const operand = word(code, pc, 1);
+          switch ($element(code, pc)) {
+            case UNIT:
+              if (unit !== operand) break;
+              position = (position + 1) | 0;
+              pc = (pc + 2) | 0;
+              continue moved;
+            case SET:
+              if (!inSet(code, operand, unit)) break;
+              position = (position + 1) | 0;
+              pc = (pc + 2) | 0;
+              continue moved;
+            case FORK:
+              if (!passes(code, operand, unit)) pc = (pc + word(code, pc, 2)) | 0;
+              else {
+                if (passes(code, word(code, pc, 3), unit)) height = push(stack, height, word(code, pc, 4), position, 0);
+                pc = (pc + 5) | 0;
+              }
+              continue;
+            case BRANCH:
+              if (passes(code, operand, unit)) pc = (pc + 3) | 0;
+              else pc = (pc + word(code, pc, 2)) | 0;
+              continue;
+            case BRANCH_UNIT:
+              if (unit === operand) pc = (pc + 3) | 0;
+              else pc = (pc + word(code, pc, 2)) | 0;
+              continue;
+            case LOOP:
+              if (headroom !== 0 && ((height + headroom) | 0) > $viewLength(stack))
+                stack = growStack(stack, height, (height + headroom) | 0);
+              pc = (pc + operand) | 0;
+              continue;
+            case JUMP:
+              pc = (pc + operand) | 0;
+              continue;
+            case SAVE:
+              height = assign(stack, height, operand, position);
+              pc = (pc + 2) | 0;
+              continue;
+            case RUN: {
+              const most = word(code, pc, 3);
+              const end = most === UNBOUNDED || length - position < most ? length : (position + most) | 0;
+              limit = (position + word(code, pc, 2)) | 0;
+              position = skipToStop(code, word(code, pc, 4), string, position);
+              while (position < end && inSet(code, operand, $charCode(string, position))) position++;
+              if (position < limit) break;
+              pc = (pc + 5) | 0;
+              continue moved;
             }
-            if (!hasMore) break;
+            case RUN_UNTIL:
+              limit = (position + word(code, pc, 2)) | 0;
+              position = $indexOfUnit(string, operand, position);
+              if (position < 0) position = length;
+              if (position < limit) break;
+              pc = (pc + 3) | 0;
+              continue moved;
+            case RUN_POINTS: {
+              let count = 0;
+              for (limit = position; position < length && count < word(code, pc, 3);) {
+                const point = codePointAt(string, position);
+                if (!inSet(code, operand, point)) break;
+                position = (position + unitCount(point)) | 0;
+                if (++count === word(code, pc, 2)) limit = position;
+              }
+              if (count < word(code, pc, 2)) break;
+              pc = (pc + 4) | 0;
+              continue moved;
+            }
+            case GIVE_BACK:
+              for (; position >= limit; position = (position - 1) | 0) {
+                if (passes(code, operand, unitAt(string, position)) && !(fullUnicode && splitsPair(string, position)))
+                  break;
+              }
+              if (position < limit) break;
+              if (position > limit) height = push(stack, height, word(code, pc, 2), (position - 1) | 0, limit);
+              pc = (pc + 3) | 0;
+              continue moved;
+            case LIMIT:
+              limit = operand === UNBOUNDED || length - position < operand ? length : (position + operand) | 0;
+              pc = (pc + 2) | 0;
+              continue;
+            case TAKE_MORE:
+              for (position = skipToStop(code, word(code, pc, 4), string, position); ; position = (position + 1) | 0) {
+                const next = unitAt(string, position);
+                const hasMore = position < limit && inSet(code, operand, next);
+                if (passes(code, word(code, pc, 2), next)) {
+                  if (hasMore) height = push(stack, height, word(code, pc, 3), (position + 1) | 0, limit);
+                  pc = (pc + 5) | 0;
+                  continue moved;
+                }
+                if (!hasMore) break;
+              }
+              break;
+            case STEP: {
+              const point = characterBeside(string, position, word(code, pc, 2), fullUnicode);
+              if (!inSet(code, operand, point)) break;
+              position = (position + $imul(word(code, pc, 2), unitCount(point))) | 0;
+              pc = (pc + 3) | 0;
+              continue moved;
+            }
+            case RESET:
+              for (let offset = 0, value = word(code, pc, 3); offset < word(code, pc, 2); offset++) {
+                if (word(registers, operand, offset) !== value)
+                  height = assign(stack, height, (operand + offset) | 0, value);
+              }
+              pc = (pc + 4) | 0;
+              continue;
+            case COUNT: {
+              const count = $element(registers, operand);
+              if (count < word(code, pc, 2)) pc = (pc + word(code, pc, 4)) | 0;
+              else if (count < word(code, pc, 3)) pc = (pc + 6) | 0;
+              else pc = (pc + word(code, pc, 5)) | 0;
+              continue;
+            }
+            case ADVANCE: {
+              const count = $element(registers, operand);
+              if (count >= word(code, pc, 2) && position === word(registers, operand, 1)) break;
+              height = assign(stack, height, operand, (count + 1) | 0);
+              pc = (pc + 3) | 0;
+              continue;
+            }
+            case MARK:
+              $setElement(registers, operand, height);
+              $setElement(registers, (operand + 1) | 0, position);
+              pc = (pc + 2) | 0;
+              continue;
+            case CUT:
+              if (height !== $element(registers, operand))
+                height = dropChoices(stack, $element(registers, operand), height);
+              position = word(registers, operand, 1);
+              pc = (pc + 2) | 0;
+              continue moved;
+            case INPUT_START:
+              if (position !== 0) break;
+              pc = (pc + 1) | 0;
+              continue;
+            case INPUT_END:
+              if (position !== length) break;
+              pc = (pc + 1) | 0;
+              continue;
+            case LINE_START:
+              if (position !== 0 && !isLineTerminator($charCode(string, (position - 1) | 0))) break;
+              pc = (pc + 1) | 0;
+              continue;
+            case LINE_END:
+              if (position !== length && !isLineTerminator(unit)) break;
+              pc = (pc + 1) | 0;
+              continue;
+            case BOUNDARY: {
+              const before = position > 0 && inSet(code, operand, $charCode(string, (position - 1) | 0));
+              if ((before !== inSet(code, operand, unit)) !== (word(code, pc, 2) !== 0)) break;
+              pc = (pc + 3) | 0;
+              continue;
+            }
+            case REFERENCE:
+              position = matchReference(program, pc, string, position) | 0;
+              if (position < 0) break;
+              pc = (pc + 4) | 0;
+              continue moved;
+            case ACCEPT:
+              $setElement(registers, 0, start);
+              $setElement(registers, 1, position);
+              return true;
           }
-          break;
-        case STEP: {
-          const point = characterBeside(string, position, word(code, pc, 2), fullUnicode);
-          if (point < 0 || !inSet(code, operand, point)) break;
-          position = (position + $imul(word(code, pc, 2), unitCount(point))) | 0;
-          pc = (pc + 3) | 0;
-          continue;
+          break moved;
         }
-        case RESET:
-          for (let offset = 0, value = word(code, pc, 3); offset < word(code, pc, 2); offset++) {
-            if (word(code, operand, offset) !== value)
-              height = assign(code, stack, height, (operand + offset) | 0, value);
-          }
-          pc = (pc + 4) | 0;
-          continue;
-        case COUNT: {
-          const count = $element(code, operand);
-          if (count < word(code, pc, 2)) pc = (pc + word(code, pc, 4)) | 0;
-          else pc = (pc + (count < word(code, pc, 3) ? 6 : word(code, pc, 5))) | 0;
-          continue;
-        }
-        case ADVANCE: {
-          const count = $element(code, operand);
-          if (count >= word(code, pc, 2) && position === word(code, operand, 1)) break;
-          height = assign(code, stack, height, operand, count + 1);
-          pc = (pc + 3) | 0;
-          continue;
-        }
-        case MARK:
-          $setElement(code, operand, height);
-          $setElement(code, (operand + 1) | 0, position);
-          pc = (pc + 2) | 0;
-          continue;
-        case CUT: {
-          const top = height;
-          height = $element(code, operand);
-          position = word(code, operand, 1);
-          for (let entry = height; entry < top; entry = (entry + ENTRY_WORDS) | 0) {
-            if ($element(stack, entry) < 0)
-              height = push(stack, height, $element(stack, entry), word(stack, entry, 1), 0);
-          }
-          pc = (pc + 2) | 0;
-          continue;
-        }
-        case INPUT_START:
-          if (position !== 0) break;
-          pc = (pc + 1) | 0;
-          continue;
-        case INPUT_END:
-          if (position !== length) break;
-          pc = (pc + 1) | 0;
-          continue;
-        case LINE_START:
-          if (position !== 0 && !isLineTerminator($charCode(string, (position - 1) | 0))) break;
-          pc = (pc + 1) | 0;
-          continue;
-        case LINE_END:
-          if (position !== length && !isLineTerminator($charCode(string, position))) break;
-          pc = (pc + 1) | 0;
-          continue;
-        case BOUNDARY: {
-          const before = position > 0 && inSet(code, operand, $charCode(string, (position - 1) | 0));
-          const after = position < length && inSet(code, operand, $charCode(string, position));
-          if ((before !== after) !== (word(code, pc, 2) !== 0)) break;
-          pc = (pc + 3) | 0;
-          continue;
-        }
-        case REFERENCE:
-          position = matchReference(program, pc, string, position) | 0;
-          if (position < 0) break;
-          pc = (pc + 4) | 0;
-          continue;
-        case ACCEPT:
-          $setElement(code, CAPTURES, start);
-          $setElement(code, CAPTURES + 1, position);
-          return true;
       }
 
       for (;;) {
         if (height === 0) break attempt;
         height = (height - ENTRY_WORDS) | 0;
-        pc = $element(stack, height);
+        resumption = $element(stack, height);
         position = word(stack, height, 1);
-        if (pc >= 0) break;
-        $setElement(code, ~pc, position);
+        if (resumption >= 0) break;
+        $setElement(registers, ~resumption, position);
       }
       limit = word(stack, height, 2);
     }
 
-    if (once) return false;
+    if ($element(code, ANCHORED) !== 0 || once) return false;
     const leadingRun = $element(code, LEADING_RUN);
-    if (leadingRun >= 0) {
+    if (leadingRun !== 0) {
       while (start < length && inSet(code, leadingRun, $charCode(string, start))) start++;
     }
   }

@@ -61,7 +61,7 @@ const match = defineMethod(RegExpPrototype, symbolMatch, 1, function (value) {
     if (!program.global) return regExpExec(regexp, string);
     regexp.lastIndex = 0;
     for (let from = 0; find(program, string, from, program.sticky); from = resumeIndex(program, string)) {
-      $append(matches, matchedText(program, string));
+      $append(matches, matchedText(string));
     }
   } else {
     const flags = $toString(regexp.flags);
@@ -134,7 +134,7 @@ defineMethod(RegExpPrototype, symbolSearch, 1, function (value) {
   const found = isPlain && execute(regexp, string);
   const result = isPlain ? null : regExpExec(regexp, string);
   if (!sameValue(regexp.lastIndex, previous)) regexp.lastIndex = previous;
-  if (isPlain) return found ? captureStart(regexp.$program, 0) : -1;
+  if (isPlain) return found ? captureStart(0) : -1;
   return result === null ? -1 : result.index;
 });
 
@@ -150,15 +150,15 @@ function splitByProgram(program, string, most) {
   const parts = [];
   if (most === 0 || (length === 0 && find(program, string, 0, true))) return parts;
   let start = 0;
-  for (let from = 0; from < length && find(program, string, from, false) && captureStart(program, 0) < length;) {
+  for (let from = 0; from < length && find(program, string, from, false) && captureStart(0) < length;) {
     from = resumeIndex(program, string);
-    if (captureEnd(program, 0) === start) continue;
-    $append(parts, $slice(string, start, captureStart(program, 0)));
+    if (captureEnd(0) === start) continue;
+    $append(parts, $slice(string, start, captureStart(0)));
     for (let group = 1; group <= program.groupCount && $arrayLength(parts) < most; group++) {
-      $append(parts, capture(program, string, group));
+      $append(parts, capture(string, group));
     }
     if ($arrayLength(parts) === most) return parts;
-    from = start = captureEnd(program, 0);
+    from = start = captureEnd(0);
   }
   $append(parts, $slice(string, start, length));
   return parts;

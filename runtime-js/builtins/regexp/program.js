@@ -1,15 +1,19 @@
-// A compiled pattern. Its `code` is one Int32Array: the header, the registers, sets and guards, and then instructions.
+// A compiled pattern. Its bytecode is one Int32Array that never changes: the header, constants, and then instructions.
 //
 // - A *set* is a bitmap of the units below 256, a count, and the points at which membership changes, for the rest.
 // - A *guard* is a bitmap of what may come next if a path is to succeed: a bit for each unit below 256, one for all
 //   other units, and one for the end of the input.
-// - Operands name registers, sets and guards by their index, and instructions by their distance.
-// - The matcher calls none of the user's code, so the registers can live in the program. Read the captures before
-//   anything else runs.
+// - *Stops* are a set for `$indexOfSet`, up to whose first member a scan may skip; or 0 for none.
+// - A *resumption* is an index into the table of the instructions that backtracking can return to.
+// - Operands name registers and constants by their index, and instructions by their distance.
+// - The matcher calls none of the user's code, so all programs share the registers. Read the captures before anything
+//   else runs.
 
 /**
  * @typedef {object} Program
- * @property {View} code
+ * @property {View} $bytecode
+ * @property {number} firstGuard
+ * @property {boolean} anchored
  * @property {string} source
  * @property {string} flags In alphabetical order.
  * @property {string} givenFlags
@@ -23,26 +27,32 @@
  *   brings a table with it.
  */
 
-// The header.
-export const ENTRY = 0;
+// The header. Its first word is the optimizer's.
 /** The most that is pushed on the stack between two backward jumps. */
 export const HEADROOM = 1;
 export const FIRST_GUARD = 2;
 /** The unit that every match starts with, or -1. */
 export const FIRST_UNIT = 3;
-/** The set of an unbounded repeat that starts the pattern, or -1: after a failure, the rest of its run fails too. */
-export const LEADING_RUN = 4;
+export const FIRST_STOPS = 4;
+/** The set of an unbounded repeat that starts the pattern, or 0: after a failure, the rest of its run fails too. */
+export const LEADING_RUN = 5;
 /** 1 if the pattern matches only at the start of the input. */
-export const ANCHORED = 5;
-/** The start and the end of each group, the whole match first; -1 if it took no part. */
-export const CAPTURES = 6;
+export const ANCHORED = 6;
+/** 1 under the u and v flags. */
+export const FULL_UNICODE = 7;
+/** The first registers are the start and the end of each group, the whole match first; -1 if it took no part. */
+export const CAPTURE_REGISTERS = 8;
+/** Where the table of resumptions is. Its first entry is the first instruction. */
+export const RESUMPTIONS = 9;
+export const RESUMPTION_COUNT = 10;
+export const HEADER_WORDS = 11;
 
 export const BITMAP_WORDS = 8;
 export const GUARD_WORDS = 9;
 export const GUARD_WIDE = 256;
 export const GUARD_END = 257;
 
-/** A stack entry: where to resume, the position and a limit; or a complemented register and its old value. */
+/** A stack entry: a resumption, the position and a limit; or a complemented register and its old value. */
 export const ENTRY_WORDS = 3;
 /** Stands for an infinite count. */
 export const UNBOUNDED = 0x3fffffff;
@@ -52,7 +62,7 @@ export const UNBOUNDED = 0x3fffffff;
 export const UNIT = 0;
 /** set: one unit. */
 export const SET = 1;
-/** guard of the next instruction, guard of the other, distance to the other */
+/** guard of the next instruction, distance to the other, its guard, its resumption */
 export const FORK = 2;
 /** distance forwards */
 export const JUMP = 3;
@@ -60,17 +70,17 @@ export const JUMP = 3;
 export const LOOP = 4;
 /** register: stores the position. */
 export const SAVE = 5;
-/** set, min, max: as many units as there are. The limit becomes the position after `min`. */
+/** set, min, max, stops: as many units as there are. The limit becomes the position after `min`. */
 export const RUN = 6;
-/** unit, min, unused: the same, for all units but one. */
+/** unit, min: the same, for all units but one. */
 export const RUN_UNTIL = 7;
 /** set, min, max: the same, for code points. */
 export const RUN_POINTS = 8;
-/** guard: tries each position down to the limit. */
+/** guard, resumption: tries each position down to the limit. */
 export const GIVE_BACK = 9;
 /** count: puts the limit that far ahead. */
 export const LIMIT = 10;
-/** set, guard: tries each position up to the limit. */
+/** set, guard, resumption, stops: tries each position up to the limit. */
 export const TAKE_MORE = 11;
 /** set, direction: one character, which is a code point under the u and v flags. */
 export const STEP = 12;
@@ -94,3 +104,7 @@ export const BOUNDARY = 22;
 export const REFERENCE = 23;
 export const FAIL = 24;
 export const ACCEPT = 25;
+/** guard, distance: a fork of which at most one path can succeed. */
+export const BRANCH = 26;
+/** unit, distance: the same, where the guard is one unit. */
+export const BRANCH_UNIT = 27;

@@ -44,19 +44,19 @@ function applyReplacer(replacer, captures, position, string, groups) {
  * @param {string} string
  */
 function callReplacer(replacer, program, string) {
-  const position = captureStart(program, 0);
+  const position = captureStart(0);
   const { groupCount } = program;
   if (groupCount > 3 || program.names !== undefined) {
     const captures = captureList(program, string);
     return applyReplacer(replacer, captures, position, string, namedGroups(program, captures));
   }
-  const matched = matchedText(program, string);
+  const matched = matchedText(string);
   if (groupCount === 0) return replacer(matched, position, string);
-  const first = capture(program, string, 1);
+  const first = capture(string, 1);
   if (groupCount === 1) return replacer(matched, first, position, string);
-  const second = capture(program, string, 2);
+  const second = capture(string, 2);
   if (groupCount === 2) return replacer(matched, first, second, position, string);
-  return replacer(matched, first, second, capture(program, string, 3), position, string);
+  return replacer(matched, first, second, capture(string, 3), position, string);
 }
 
 /**
@@ -75,9 +75,9 @@ function replaceMatches(program, string, replacer) {
   let copied = 0;
   let from;
   do {
-    const position = captureStart(program, 0);
+    const position = captureStart(0);
     result += $slice(string, copied, position);
-    copied = captureEnd(program, 0);
+    copied = captureEnd(0);
     from = resumeIndex(program, string);
     if (typeof replacer === 'function') result += $toString(callReplacer(replacer, program, string));
     else if (hasReferences) {

@@ -24,10 +24,8 @@ export function thisString(value) {
  * @param {number} index
  */
 export function occursAt(string, search, index) {
-  for (let offset = 0; offset < $stringLength(search); offset++) {
-    if ($charCode(string, (index + offset) | 0) !== $charCode(search, offset)) return false;
-  }
-  return true;
+  'use inline';
+  return $matchLength(string, index, search, 0, $stringLength(search)) === $stringLength(search);
 }
 
 /**
@@ -64,8 +62,7 @@ function indexOfLong(string, search, start) {
   for (let index = start | 0; index <= last; index++) {
     index = $indexOfUnit(string, $charCode(search, 0), index);
     if (index < 0 || index > last) break;
-    let matched = 1;
-    while (matched < length && $charCode(string, index + matched) === $charCode(search, matched)) matched++;
+    const matched = $matchLength(string, index, search, 0, length);
     if (matched === length) return index;
     compared += matched;
     if (compared > 4 * (index - start + length)) return indexOfRepetitive(string, search, index);

@@ -14,11 +14,8 @@ import { thisString } from './operations.js';
  * @param {number} start
  */
 function findLoneSurrogate(string, start) {
-  if (!$isWide(string)) return -1;
-  for (let index = start | 0; index < $stringLength(string); index++) {
-    if (!isSurrogate($charCode(string, index))) continue;
+  for (let index = start | 0; (index = $indexOfRange(string, 0xd800, 0xdfff, index)) >= 0; index = (index + 2) | 0) {
     if (isSurrogate(codePointAt(string, index))) return index;
-    index++;
   }
   return -1;
 }

@@ -2,7 +2,7 @@
 
 import { defineMethod } from '../objects/define.js';
 import { throwURIError } from '../objects/errors.js';
-import { appendPoint, appendString, appendUnit, createBuilder, finish } from './builder.js';
+import { appendPoint, appendSlice, appendString, appendUnit, createBuilder, finish } from './builder.js';
 import {
   codePointAt,
   hexDigits,
@@ -13,38 +13,54 @@ import {
   unitAt,
   unitCount,
 } from './characters.js';
+import { createUnitSet } from './unit-sets.js';
 import { continuationCount, isContinuation, utf8Byte, utf8Length } from './utf8.js';
 
 const PERCENT = 0x25;
 
 /**
- * @param {number} point
+ * The units that are neither letters, digits nor among the marks.
  * @param {string} marks
  */
-function isUnescaped(point, marks) {
-  return point < 0x80 && (isAsciiLetter(point) || isDigit(point) || $indexOfUnit(marks, point, 0) >= 0);
+function allBut(marks) {
+  return createUnitSet((unit) => !isAsciiLetter(unit) && !isDigit(unit) && $indexOfUnit(marks, unit, 0) < 0);
+}
+
+const ESCAPED_IN_URI = allBut("-_.!~*'();/?:@&=+$,#");
+const ESCAPED_IN_COMPONENT = allBut("-_.!~*'()");
+const ESCAPED_BY_ESCAPE = allBut('@*_+-./');
+
+/**
+ * Appends the units from `start` up to the next one to escape, and returns where that is.
+ * @param {import('./builder.js').Builder} builder
+ * @param {string} string
+ * @param {number} start
+ * @param {View} escaped
+ */
+function appendUnescaped(builder, string, start, escaped) {
+  'use inline';
+  const end = $indexOfSet(string, escaped, 0, start);
+  appendSlice(builder, string, start, end);
+  return end;
 }
 
 /**
  * https://tc39.es/ecma262/#sec-encode
  * @param {string} string
- * @param {string} marks
+ * @param {View} escaped
  */
-function encode(string, marks) {
+function encode(string, escaped) {
   'use shared';
-  const builder = createBuilder($stringLength(string));
-  for (let index = 0; index < $stringLength(string);) {
+  const builder = createBuilder($stringLength(string) * 2);
+  for (let index = 0; (index = appendUnescaped(builder, string, index, escaped)) < $stringLength(string);) {
     const point = codePointAt(string, index);
-    index += unitCount(point);
-    if (isUnescaped(point, marks)) appendUnit(builder, point);
-    else if (isSurrogate(point)) throwURIError('URI malformed');
-    else {
-      for (let at = 0, length = utf8Length(point); at < length; at++) {
-        const byte = utf8Byte(point, length, at);
-        appendUnit(builder, PERCENT);
-        appendUnit(builder, $charCode('0123456789ABCDEF', byte >> 4));
-        appendUnit(builder, $charCode('0123456789ABCDEF', byte & 15));
-      }
+    index = (index + unitCount(point)) | 0;
+    if (isSurrogate(point)) throwURIError('URI malformed');
+    for (let at = 0, length = utf8Length(point); at < length; at++) {
+      const byte = utf8Byte(point, length, at);
+      appendUnit(builder, PERCENT);
+      appendUnit(builder, $charCode('0123456789ABCDEF', byte >> 4));
+      appendUnit(builder, $charCode('0123456789ABCDEF', byte & 15));
     }
   }
   return finish(builder);
@@ -94,17 +110,16 @@ function decode(string, preserved) {
 
 defineMethod($Global, 'decodeURI', 1, (uri) => decode($toString(uri), ';/?:@&=+$,#'));
 defineMethod($Global, 'decodeURIComponent', 1, (component) => decode($toString(component), ''));
-defineMethod($Global, 'encodeURI', 1, (uri) => encode($toString(uri), "-_.!~*'();/?:@&=+$,#"));
-defineMethod($Global, 'encodeURIComponent', 1, (component) => encode($toString(component), "-_.!~*'()"));
+defineMethod($Global, 'encodeURI', 1, (uri) => encode($toString(uri), ESCAPED_IN_URI));
+defineMethod($Global, 'encodeURIComponent', 1, (component) => encode($toString(component), ESCAPED_IN_COMPONENT));
 
 // https://tc39.es/ecma262/#sec-escape-string
 defineMethod($Global, 'escape', 1, (value) => {
   const string = $toString(value);
   const builder = createBuilder($stringLength(string));
-  for (let index = 0; index < $stringLength(string); index++) {
-    const unit = $charCode(string, index);
-    if (isUnescaped(unit, '@*_+-./')) appendUnit(builder, unit);
-    else appendString(builder, unit < 0x100 ? `%${hexDigits(unit, 2, true)}` : `%u${hexDigits(unit, 4, true)}`);
+  for (let index = 0; (index = appendUnescaped(builder, string, index, ESCAPED_BY_ESCAPE)) < $stringLength(string);) {
+    const unit = $charCode(string, index++);
+    appendString(builder, unit < 0x100 ? `%${hexDigits(unit, 2, true)}` : `%u${hexDigits(unit, 4, true)}`);
   }
   return finish(builder);
 });

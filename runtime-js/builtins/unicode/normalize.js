@@ -176,8 +176,7 @@ export function normalize(string, composed, compatible) {
   const length = $stringLength(string);
   let result = '';
   let copied = 0;
-  for (let index = 0; index < length; index++) {
-    if ($charCode(string, index) < firstUnstable) continue;
+  for (let index = 0; (index = $indexOfRange(string, firstUnstable, 0xffff, index)) >= 0;) {
     const start = $max(index - 1, 0);
     let end = index + 1;
     for (; index < length && index < end + STABLE_GAP; index++) {

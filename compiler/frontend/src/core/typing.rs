@@ -161,6 +161,7 @@ impl Typer<'_> {
             }
             Op::Generic(Generic::Unary(operator)) => self.unary(operator, args[0]),
             Op::Generic(Generic::Binary(operator)) => self.binary(operator, args[0], args[1]),
+            Op::Vector(vector) => self.apply(inst.op, &args, vector.operands(), vector.result()),
             Op::Raw(raw) => self.raw(raw, &args),
             op => self.fixed(op, &args),
         }

@@ -45,6 +45,14 @@ impl Analysis {
                 let may = self.objects_of(args[0]).any(|object| self.peek_place(object, elements).exists());
                 Type::booleans(may, true)
             }
+            HasOnlyNames | HasEnumerable => self.summarize_properties(intrinsic, args[0]),
+            OwnValues | DefineAll => self.object_intrinsic(intrinsic, inst, args),
+            AppendItems => {
+                let items = self.read_all(args[1], Place::All(KeyClass::Number));
+                let has_holes = self.objects_of(args[1]).any(|source| self.marks(source) & HOLEY != 0);
+                let items = items.with(if has_holes { UNDEFINED } else { 0 });
+                if items.is_empty() { done } else { self.array_intrinsic(Append, inst, &[args[0], items]) }
+            }
             Create | GetProto | SetProto | Intercept | OwnFlags | OwnValue | OwnGetter | OwnSetter | OwnKeys | Put
             | Define | DefineAccessor | Remove => self.object_intrinsic(intrinsic, inst, args),
             CreateArray | ArrayLength | SetArrayLength | Shorten | DenseLength | Append | Item | SetItem
@@ -62,7 +70,8 @@ impl Analysis {
             CharString | Concat | Slice | StringFromUnits => Type::of(ANY_STRING),
             IsWide | IsNegative => Type::of(BOOLEAN),
             StringHash => integers(0, (1 << 30) - 1),
-            IndexOfUnit => integers(-1, i32::MAX - 1),
+            IndexOfUnit | IndexOfRange => integers(-1, i32::MAX - 1),
+            IndexOfSet | MatchLength | OneOf => Type::numbers(Range::size()),
             CreateSymbol => Type::of(FRESH_SYMBOL),
             SymbolDescription => Type::of(ANY_STRING | UNDEFINED),
             SymbolTag => {
@@ -74,7 +83,9 @@ impl Analysis {
                     Type::numbers(tags.fold(Range::empty(), Range::join))
                 }
             }
-            CreateBigInt | FinishBigInt => Type::of(BIGINT),
+            CreateBigInt | FinishBigInt | WrapBigInt | JoinBigInt => Type::of(BIGINT),
+            CopyDigits | MultiplyDigits | AddDigits | SubtractDigits | Interprets => done,
+            BigIntHalf => Type::numbers(Range::int32()),
             Digit | MulHigh | Address => Type::numbers(Range::uint32()),
 
             Abs => Type::numbers(number(0).abs()),
@@ -93,6 +104,21 @@ impl Analysis {
             FromWords | Host => Type::numbers(Range::any()),
             TakeException => self.thrown_type(),
         }
+    }
+
+    fn summarize_properties(&mut self, intrinsic: Intrinsic, objects: Type) -> Type {
+        let keys = self.read_all(objects, Place::Keys);
+        let mut flags = Vec::new();
+        for object in self.objects_of(objects) {
+            for class in [KeyClass::String, KeyClass::Number] {
+                flags.extend(self.peek_place(object, Place::All(class)).possible_flags());
+            }
+        }
+        if intrinsic == Intrinsic::HasEnumerable {
+            return Type::booleans(flags.iter().any(|flags| flags.has(Flags::ENUMERABLE)), true);
+        }
+        let is_unusual = |flags: &Flags| !flags.has(Flags::ENUMERABLE) || flags.has(Flags::ACCESSOR);
+        Type::booleans(true, keys.has_number() || keys.has_symbol() || flags.iter().any(is_unusual))
     }
 
     /// Makes an object of each kind that the first operand can be, with the second as its prototype.
@@ -133,9 +159,12 @@ impl Analysis {
                     _ => Type::objects(own.setters).with(if own.may_lack_setter { UNDEFINED } else { 0 }),
                 }
             }
-            OwnKeys => {
-                let (list, keys) =
+            OwnKeys | OwnValues => {
+                let (list, mut keys) =
                     (self.new_object(inst, jz_ir::Kind::ARRAY, None), self.read_all(args[0], Place::Keys));
+                if intrinsic == OwnValues {
+                    keys = self.read_all(args[0], Place::All(KeyClass::String));
+                }
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
                     self.store(list, Place::Written(KeyClass::Number), Content::data(keys, Flags::PLAIN));
@@ -144,6 +173,15 @@ impl Analysis {
             }
             Put => self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2])),
             Define => self.define(args[0], args[1], args[2], args[3]),
+            DefineAll => {
+                let [keys, values] = [args[1], args[2]].map(|list| self.read_all(list, Place::All(KeyClass::Number)));
+                let is_empty = keys.is_empty() || values.is_empty();
+                if is_empty {
+                    Type::of(UNDEFINED)
+                } else {
+                    self.define(args[0], keys, values, Type::number(Flags::PLAIN.0))
+                }
+            }
             DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
             _ => self.remove(args[0], args[1]),
         }

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 entity!(Obj, "obj");
 
 /// How many items an array can have in its dense part. Core refuses to grow one further.
-pub const MAX_DENSE_LENGTH: f64 = (1 << 27) as f64;
+pub const MAX_DENSE_LENGTH: f64 = jz_ir::MAX_DENSE_LENGTH as f64;
 /// Indices below this have a cell each, which keeps apart the parts of a tuple and the arguments in a rest array.
 pub const TUPLE_LENGTH: u32 = 8;
 

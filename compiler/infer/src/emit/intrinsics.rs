@@ -24,11 +24,13 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
         SetProto
             | Put
             | Define
+            | DefineAll
             | DefineAccessor
             | Remove
             | SetArrayLength
             | Shorten
             | Append
+            | AppendItems
             | SetItem
             | CopyItems
             | ResizeBuffer
@@ -37,6 +39,11 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | SetElement
             | Write
             | CopyUnits
+            | CopyDigits
+            | AddDigits
+            | SubtractDigits
+            | MultiplyDigits
+            | Interprets
             | SetDigit
             | TakeException
     )
@@ -72,7 +79,7 @@ impl Builder<'_> {
             OwnFlags => return self.read_own(Question::OwnFlags, operation),
             OwnValue => return self.read_own(Question::OwnValue, operation),
             Put | Define => return self.write_own(args[0], args[1], args[2], args.get(3).copied()),
-            OwnKeys | CreateArray => {
+            OwnKeys | OwnValues | CreateArray => {
                 let array = self.made(inst, jz_ir::Kind::ARRAY, None);
                 let [layout, proto] = self.layout_and_proto(array, None);
                 self.call_core(core_name, &[layout, proto, args[0]], result)

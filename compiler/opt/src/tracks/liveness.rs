@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 pub struct Liveness {
     /// Without the block's own parameters.
-    at_start: SecondaryMap<Block, Vec<Value>>,
+    pub at_start: SecondaryMap<Block, Vec<Value>>,
 }
 
 impl Liveness {

@@ -5,7 +5,7 @@
 
 pub mod checkpoints;
 mod exits;
-mod liveness;
+pub mod liveness;
 mod narrow;
 mod predict;
 pub mod ranges;

@@ -18,6 +18,7 @@ pub fn fold(module: &mut Module, reach: &Reach, settings: &Settings) {
                     Op::LoadGlobal(global) if !reach.stored.contains(&global) => initial_value(&globals[global]),
                     Op::Raw(Raw::Link(Link::GcStress)) => Const::I32(settings.gc_stress.into()),
                     Op::Raw(Raw::Link(Link::HasEphemerons)) => Const::I32(has_ephemerons.into()),
+                    Op::Raw(Raw::Link(Link::HasSimd)) => (settings.simd && settings.level != jz_ir::Level::Os).into(),
                     _ => return true,
                 });
                 true

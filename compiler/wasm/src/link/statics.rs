@@ -44,6 +44,7 @@ impl Statics {
         placer.place_traced();
         placer.place_layout_tables();
         placer.place_keyed();
+        placer.place_link(Link::NarrowCharStrings, (cells.narrow + 1) * cells.char_string_size + cells.header);
         placer.place_link(Link::FreeLists, 32 * WORD);
         placer.place_bytes();
         placer.place_link(Link::CharStrings, (cells.wide + 1) * cells.char_string_size + cells.header);
