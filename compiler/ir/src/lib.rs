@@ -31,6 +31,7 @@ mod signature;
 pub mod ssa;
 mod strings;
 pub mod text;
+mod trace;
 pub mod vector;
 pub mod verify;
 
@@ -50,6 +51,7 @@ pub use range::*;
 pub use raw::*;
 pub use signature::*;
 pub use strings::*;
+pub use trace::*;
 
 /// A hash map that iterates in insertion order, so that no hash decides the compiler's output.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

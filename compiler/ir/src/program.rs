@@ -48,6 +48,9 @@ pub struct Program {
     pub entries: Vec<Entry>,
     #[serde(skip)]
     pub sources: Vec<SourceFile>,
+    /// Only a command has one.
+    #[serde(skip)]
+    pub trace: Option<crate::Trace>,
 }
 
 impl Program {

@@ -9,18 +9,21 @@
 //! A compile is a pure function of its [`Options`] and of what its [`Loader`] serves. [`DiskLoader`] finds files and
 //! packages as Node does, and [`MemoryLoader`] serves texts.
 
+pub mod artifact;
 mod boundary;
 mod loader;
 mod message;
 mod pipeline;
 mod positions;
 mod prelude;
+mod standalone;
 
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
 pub use jz_ir::{Host, Level, Settings, Severity};
 pub use message::{Failure, Location, Message};
 pub use positions::{Place, Positions, path_as_url};
+pub use standalone::Command;
 
 use pipeline::Compilation;
 
@@ -28,6 +31,8 @@ use pipeline::Compilation;
 pub struct Options {
     pub settings: Settings,
     pub emit: Emit,
+    /// Make a WASI command, which runs the entry to its end, and not a library of its exports.
+    pub command: Option<Command>,
     /// The entry is a classic, sloppy script.
     pub script: bool,
     /// Global constants: each name, and its value as a JavaScript expression.
@@ -91,6 +96,7 @@ pub fn compile_in_phases(
     options: &Options,
     finished: &mut (dyn FnMut(&'static str) + Send),
 ) -> Result<Output, Failure> {
+    let options = &standalone::adjusted(options);
     on_large_stack(|| {
         let (output, messages) = Compilation::run(options, finished, |compilation| compilation.compile(entry, loader))?;
         Ok(Output { messages, ..output })

@@ -2,6 +2,7 @@
 
 use crate::boundary::Boundary;
 use crate::positions::{self, Positions};
+use crate::standalone::{self, NodeModules, Standalone};
 use crate::{Emit, Failure, Level, Loader, MemoryLoader, Message, Options, Output, Settings, message, prelude};
 use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
@@ -19,7 +20,9 @@ pub struct Compilation<'a> {
 
 struct Front {
     program: Program,
+    /// Empty unless the host is JavaScript.
     boundary: Boundary,
+    standalone: Option<Standalone>,
     lowered: Lowered,
     /// How many of the program's functions are the runtime's.
     runtime_functions: usize,
@@ -50,22 +53,31 @@ impl<'a> Compilation<'a> {
             Some(text) => Some(self.load(prelude::NAME, &MemoryLoader::from_iter([(prelude::NAME, text)]), true)?),
             None => None,
         };
-        let mut graph = self.load(entry, loader, *script)?;
-        (self.finished)("parse");
-
         let mut program = runtime.map_or_else(jz_runtime::program, Program::from_image);
         let runtime_functions = program.functions.keys().len();
+        let is_standalone = standalone::link_runtime(&mut program, self.options);
         (self.finished)("load runtime");
+
+        let with_node = is_standalone.then(|| NodeModules::new(loader, &program));
+        let mut graph = self.load(entry, with_node.as_ref().map_or(loader, |with_node| with_node), *script)?;
+        let mut standalone = is_standalone.then(|| Standalone::new(&mut graph, self.options));
+        (self.finished)("parse");
 
         if let Some(prelude) = &prelude {
             self.lower(&mut program, prelude)?;
         }
         let lowered = self.lower(&mut program, &graph);
-        let boundary =
-            lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, settings.level));
+        let boundary = lowered.as_ref().map(|lowered| match &mut standalone {
+            Some(standalone) => {
+                standalone.add_entries(&mut program, &mut graph, &lowered.exports, &mut self.diagnostics);
+                Boundary::default()
+            }
+            None => Boundary::add(&mut program, &mut graph, &lowered.exports, settings.level),
+        });
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
-        Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions })
+        standalone.iter().for_each(|standalone| standalone.describe_sources(&mut program, runtime_functions));
+        Some(Front { program, boundary: boundary?, standalone, lowered: lowered?, runtime_functions })
     }
 
     pub fn compile(&mut self, entry: &str, loader: &dyn Loader) -> Option<Output> {
@@ -74,7 +86,8 @@ impl<'a> Compilation<'a> {
         Some(Output { sources: self.sources.iter().map(|source| source.name.clone()).collect(), ..output })
     }
 
-    fn back(&mut self, Front { mut program, mut boundary, lowered, runtime_functions }: Front) -> Option<Output> {
+    fn back(&mut self, front: Front) -> Option<Output> {
+        let Front { mut program, mut boundary, standalone, lowered, runtime_functions } = front;
         let Options { settings, emit, .. } = self.options;
         let own_functions = program.functions.keys().skip(runtime_functions);
         if *emit == Emit::GenericIr {
@@ -100,7 +113,10 @@ impl<'a> Compilation<'a> {
             return Some(as_text(jz_infer::report(program, settings)));
         }
         let mut module = jz_infer::specialize(program, settings);
-        boundary.settle(&mut module);
+        match &standalone {
+            Some(standalone) => standalone.settle(&mut module),
+            None => boundary.settle(&mut module),
+        }
         if settings.verify {
             verify_module("specialization", &module);
         }
@@ -115,12 +131,18 @@ impl<'a> Compilation<'a> {
             return Some(as_text(text::print_module(&module)));
         }
 
-        Boundary::export_initialization(&mut module);
+        match &standalone {
+            Some(standalone) => standalone.export_start(&mut module, &mut self.diagnostics),
+            None => Boundary::export_initialization(&mut module),
+        }
         let encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
         let (mut bytes, mut sizes) = (encoded.bytes, encoded.sizes);
         sizes.extend(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
-        let positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());
+        let mut positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());
         self.options.source_map_url.iter().for_each(|url| positions::append_url(&mut bytes, url));
+        if let Some(standalone) = &standalone {
+            standalone.seal(&mut bytes, &mut positions, &mut sizes);
+        }
         (self.finished)("encode");
         if *emit == Emit::Wat {
             bytes = wasmprinter::print_bytes(&bytes).expect("the back end writes well-formed modules").into_bytes();

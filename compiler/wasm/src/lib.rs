@@ -15,6 +15,7 @@ mod lives;
 mod lower;
 mod sections;
 mod vector;
+mod wasi;
 
 use jz_ir::{Diagnostic, Module, Pos, Settings, Severity};
 

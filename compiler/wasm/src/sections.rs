@@ -41,7 +41,11 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     for &(name, arity) in &reach.imports {
         let name = program.heap.strings.text(name);
         names.append(imports.len(), &name);
-        imports.import("jz", &name, EntityType::Function(indices.signature((0..arity).map(|_| Ty::F64), Ty::F64)));
+        let (module, name, signature) = match crate::wasi::import(&name) {
+            Some(wasi) => (crate::wasi::MODULE, wasi.name, indices.signature(wasi.params.iter().copied(), wasi.result)),
+            None => ("jz", name.as_str(), indices.signature((0..arity).map(|_| Ty::F64), Ty::F64)),
+        };
+        imports.import(module, name, EntityType::Function(signature));
     }
 
     let (mut signatures, mut code, mut hints) = (FunctionSection::new(), CodeSection::new(), BranchHints::new());
@@ -80,7 +84,8 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
 
     let (mut memories, mut data) = (MemorySection::new(), DataSection::new());
     // The host may read a buffer whose address is all that the code uses.
-    if indices.uses_memory || !reach.buffers.is_empty() {
+    // WASI asks every module for a memory.
+    if indices.uses_memory || !reach.buffers.is_empty() || plan.settings.host == jz_ir::Host::Wasi {
         let (minimum, maximum) = (plan.pages().into(), plan.settings.max_memory.map(u64::from));
         memories.memory(MemoryType { minimum, maximum, memory64: false, shared: false, page_size_log2: None });
         let is_taken = plan.exports.iter().any(|export| export.0 == "memory");

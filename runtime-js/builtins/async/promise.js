@@ -26,6 +26,7 @@ export const REJECTED = 2;
  * @type {any[]}
  */
 const suspects = [];
+let takenSuspects = 0;
 
 export const PromisePrototype = createObject();
 
@@ -54,8 +55,19 @@ export function rejectPromise(promise, reason) {
   if (promise.$reactions !== undefined) return;
   // Most get a handler at once; dropping those keeps the list short.
   const count = $arrayLength(suspects);
-  if (count > 0 && $item(suspects, count - 1).$reactions !== undefined) $setItem(suspects, count - 1, promise);
+  if (count > takenSuspects && $item(suspects, count - 1).$reactions !== undefined) $setItem(suspects, count - 1, promise);
   else $append(suspects, promise);
+}
+
+/** A promise that has been rejected, still has no handler, and has not been taken before. */
+export function takeUnhandledRejection() {
+  while (takenSuspects < $arrayLength(suspects)) {
+    const promise = $item(suspects, takenSuspects++);
+    if (promise.$reactions === undefined) return promise;
+  }
+  takenSuspects = 0;
+  $shorten(suspects, 0);
+  return undefined;
 }
 
 /** Throws the reason of the first promise that has been rejected, since the last call, and still has no handler. */

@@ -4,6 +4,7 @@ import { createPromise, resolvePromise } from '../async/promise.js';
 import { asIntN } from '../bigint/bits.js';
 import { toBigInt } from '../bigint/operations.js';
 import '../host/timers.js';
+import { clock } from '../host/services.js';
 import { BIGINT64_ARRAY, FLOAT32_ARRAY, INT32_ARRAY, UINT8_CLAMPED_ARRAY } from '../kinds.js';
 import { toIndex, toIntegerOrInfinity } from '../objects/conversions.js';
 import { createObject, defineGlobal, defineMethod, defineToStringTag } from '../objects/define.js';
@@ -142,7 +143,7 @@ defineMethod(AtomicsObject, 'wait', 4, function (array, position, value, timeout
   const duration = prepareWait(array, position, value, timeout).duration;
   if (duration < 0) return 'not-equal';
   if (duration === Infinity) throwTypeError('Atomics.wait would never return, as there is no other agent');
-  if (duration > 0) for (const end = $host('clock') + duration; $host('clock') < end;);
+  if (duration > 0) for (const end = clock() + duration; clock() < end;);
   return 'timed-out';
 });
 

@@ -4,6 +4,8 @@
 // Days and dates are converted as in Howard Hinnant's "chrono-Compatible Low-Level Date Algorithms": years start in
 // March, so the leap day comes last, and repeat in eras of 400.
 
+import { hostZoneOffset } from '../host/services.js';
+
 export const MINUTE = 60000;
 export const HOUR = 3600000;
 export const DAY = 86400000;
@@ -93,7 +95,7 @@ let askedOffset = 0;
  */
 export function zoneOffset(time) {
   if (time !== askedTime) {
-    askedOffset = $host('zoneOffset', $max($min(time, MAX_TIME), -MAX_TIME));
+    askedOffset = hostZoneOffset($max($min(time, MAX_TIME), -MAX_TIME));
     askedTime = time;
   }
   return askedOffset;

@@ -1,5 +1,6 @@
 // Dates as text. Each `time` here is valid, and already local if the format is.
 
+import { hostZoneName } from '../host/services.js';
 import { int32ToString } from '../numbers/print.js';
 import { padWithZeros } from '../strings/operations.js';
 import { createBytes } from '../strings/units.js';
@@ -75,7 +76,7 @@ export function zoneString(instant) {
   const offset = zoneOffset(instant);
   const minutes = ($abs(offset) / MINUTE) | 0;
   const digits = padWithZeros(int32ToString(((minutes / 60) | 0) * 100 + (minutes % 60)), 4);
-  const length = $host('zoneName', instant, $address(zoneName), $viewLength(zoneName)) | 0;
+  const length = hostZoneName(instant, zoneName) | 0;
   return (offset < 0 ? '-' : '+') + digits + (length > 0 ? ` (${$stringFromUnits(zoneName, 0, length)})` : '');
 }
 

@@ -1,5 +1,6 @@
 // https://tc39.es/ecma262/#sec-date-objects. A Date holds its time value in `$time`.
 
+import { now } from '../host/services.js';
 import { DATE } from '../kinds.js';
 import { CONFIGURABLE } from '../objects/attributes.js';
 import { ordinaryToPrimitive, toObject, toPrimitive } from '../objects/conversions.js';
@@ -79,10 +80,10 @@ const DateConstructor = defineConstructor(
   7,
   function (first, month, date, hours, minutes, seconds, milliseconds) {
     'use constructor';
-    if (new.target === undefined) return toDateString($host('now'));
+    if (new.target === undefined) return toDateString(now());
     const count = $argumentCount();
     let time;
-    if (count === 0) time = $host('now');
+    if (count === 0) time = now();
     else if (count === 1) time = timeOfValue(first);
     else time = timeClip(utcTime(timeOfArguments(count, first, month, date, hours, minutes, seconds, milliseconds)));
     return createDate(time, prototypeFromConstructor(new.target, DatePrototype));
@@ -90,7 +91,7 @@ const DateConstructor = defineConstructor(
   DatePrototype,
 );
 
-defineMethod(DateConstructor, 'now', 0, () => $host('now'));
+defineMethod(DateConstructor, 'now', 0, () => now());
 defineMethod(DateConstructor, 'parse', 1, (text) => parseDate($toString(text)));
 defineMethod(DateConstructor, 'UTC', 7, function (year, month, date, hours, minutes, seconds, milliseconds) {
   return timeClip(timeOfArguments($argumentCount(), year, month, date, hours, minutes, seconds, milliseconds));

@@ -34,7 +34,7 @@ defineMethod($Global, 'btoa', 1, function (data) {
 });
 
 /** @param {number} unit */
-function sextet(unit) {
+export function sextet(unit) {
   if (isAsciiLetter(unit)) return unit < 0x61 ? unit - 0x41 : unit - 0x61 + 26;
   if (isDigit(unit)) return unit - 0x30 + 52;
   return unit === 0x2b ? 62 : unit === 0x2f ? 63 : throwInvalidCharacter();

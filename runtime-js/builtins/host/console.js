@@ -11,6 +11,7 @@ import { unitAt } from '../strings/characters.js';
 import { formatPrimitive, inspect } from './inspect.js';
 import { indentLines, spaces } from './layout.js';
 import { STDERR, STDOUT, writeText } from './output.js';
+import { clock } from './services.js';
 import { formatTable } from './table.js';
 
 const DEFAULT_DEPTH = 2;
@@ -156,12 +157,12 @@ const startTimes = $create(OBJECT, null);
 function printElapsed(name) {
   const start = startTimes[name];
   if (start === undefined) return printError(`Warning: No such label '${name}'`);
-  const elapsed = $host('clock') - start;
+  const elapsed = clock() - start;
   return printOut(`${name}: ${elapsed < 1000 ? `${formatFixed(elapsed, 3)}ms` : `${formatFixed(elapsed / 1000, 3)}s`}`);
 }
 
 defineCommand('time', (label = 'default') => {
-  startTimes[$toString(label)] ??= $host('clock');
+  startTimes[$toString(label)] ??= clock();
 });
 
 defineCommand('timeLog', (label = 'default') => printElapsed($toString(label)));

@@ -6,6 +6,7 @@ import { hexDigits } from '../strings/characters.js';
 import { createBytes } from '../strings/units.js';
 import { throwDOMException } from './dom-exception.js';
 import { bytesOf } from './originals.js';
+import { randomBytes } from './services.js';
 
 const crypto = createObject();
 const entropy = createBytes(256);
@@ -14,7 +15,7 @@ const entropy = createBytes(256);
 function fillRandom(bytes) {
   for (let start = 0; start < $viewLength(bytes); start += $viewLength(entropy)) {
     const count = $min($viewLength(entropy), $viewLength(bytes) - start);
-    $host('randomBytes', $address(entropy), count);
+    randomBytes(entropy, count);
     $copyBytes($viewBuffer(bytes), $viewOffset(bytes) + start, $viewBuffer(entropy), 0, count);
     $fillBytes($viewBuffer(entropy), 0, count, 0);
   }

@@ -25,6 +25,16 @@ import { encodeUtf8, encodedEnd } from './output.js';
 
 /** @typedef {import('../strings/builder.js').Builder} Builder */
 
+/** @param {string} string */
+export function utf8Size(string) {
+  let length = 0;
+  for (let index = 0, point; index < $stringLength(string); index += unitCount(point)) {
+    point = codePointAt(string, index);
+    length += utf8Length(point);
+  }
+  return length;
+}
+
 const TextEncoderPrototype = createObject();
 
 /** @param {any} value */
@@ -51,11 +61,7 @@ defineGetter(TextEncoderPrototype, 'encoding', function () {
 defineMethod(TextEncoderPrototype, 'encode', 0, function (input = '') {
   requireEncoder(this);
   const string = $toString(input);
-  let length = 0;
-  for (let index = 0, point; index < $stringLength(string); index += unitCount(point)) {
-    point = codePointAt(string, index);
-    length += utf8Length(point);
-  }
+  const length = utf8Size(string);
   const bytes = $createView(UINT8_ARRAY, Uint8ArrayPrototype, allocateBuffer(ArrayBufferPrototype, length), 0, length);
   encodeUtf8(string, 0, bytes);
   return bytes;
@@ -225,6 +231,18 @@ function isAscii(bytes) {
   let bits = 0;
   for (let index = 0; index < $viewLength(bytes); index++) bits |= $element(bytes, index);
   return bits < 0x80;
+}
+
+/**
+ * Keeps a byte order mark, and replaces what is not valid.
+ * @param {View} bytes
+ */
+export function utf8Text(bytes) {
+  'use shared';
+  if (isAscii(bytes)) return $stringFromUnits(bytes, 0, $viewLength(bytes));
+  const builder = createBuilder($viewLength(bytes));
+  if (decodeUtf8(builder, bytes, false) < $viewLength(bytes)) appendReplacement(builder, false);
+  return finish(builder);
 }
 
 defineMethod(TextDecoderPrototype, 'decode', 0, function (input, options) {

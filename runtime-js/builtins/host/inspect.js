@@ -19,6 +19,7 @@ import {
   REGEXP,
   SET,
   STRING_OBJECT,
+  UINT8_ARRAY,
   WEAK_MAP,
   WEAK_SET,
 } from '../kinds.js';
@@ -216,6 +217,20 @@ function listItems(inspector, array, keys, entries) {
 }
 
 /**
+ * @param {View} bytes
+ * @param {number} most
+ */
+function formatBytes(bytes, most) {
+  /** @type {string[]} */
+  const digits = [];
+  for (let index = 0; index < $min($viewLength(bytes), most); index++) {
+    $append(digits, hexDigits($element(bytes, index), 2, false));
+  }
+  if ($viewLength(bytes) > most) $append(digits, `... ${counted($viewLength(bytes) - most, 'more byte')}`);
+  return join(digits, ' ');
+}
+
+/**
  * Lists what an object holds outside its properties, and returns how many items are left out.
  * @param {Inspector} inspector
  * @param {any} object
@@ -238,13 +253,7 @@ function listContents(inspector, object, entries) {
   }
   if ($kind(object) === BUFFER) {
     const bytes = bytesOf(object);
-    /** @type {string[]} */
-    const digits = [];
-    for (let index = 0; index < $min($viewLength(bytes), MAX_ITEMS); index++) {
-      $append(digits, hexDigits($element(bytes, index), 2, false));
-    }
-    if ($viewLength(bytes) > MAX_ITEMS) $append(digits, `... ${counted($viewLength(bytes) - MAX_ITEMS, 'more byte')}`);
-    $append(entries, `[Uint8Contents]: <${join(digits, ' ')}>`);
+    $append(entries, `[Uint8Contents]: <${formatBytes(bytes, MAX_ITEMS)}>`);
     $append(entries, `[byteLength]: ${numberToString($viewLength(bytes))}`);
   } else if ($kind(object) === DATA_VIEW) {
     $append(entries, `[byteLength]: ${numberToString($viewLength(object))}`);
@@ -368,6 +377,7 @@ function formatValue(inspector, value) {
   if ($arrayLength(ancestors) > inspector.maxDepth + 1) return '';
   if (typeof value === 'string') return formatString(value, $arrayLength(ancestors) * 2);
   if (!$isObject(value)) return formatPrimitive(value);
+  if ($kind(value) === UINT8_ARRAY && $getProto(value)?.$isBuffer) return `<Buffer ${formatBytes(value, 50)}>`;
   if (position(ancestors, value) < 0) return formatObject(inspector, value);
   if (position(circular, value) < 0) $append(circular, value);
   return `[Circular *${numberToString(position(circular, value) + 1)}]`;

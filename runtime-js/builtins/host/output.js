@@ -3,6 +3,7 @@
 import { codePointAt, isSurrogate, unitCount } from '../strings/characters.js';
 import { createBytes } from '../strings/units.js';
 import { utf8Byte, utf8Length } from '../strings/utf8.js';
+import { writeBytes } from './services.js';
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -38,7 +39,7 @@ export function encodeUtf8(string, start, bytes) {
   return written;
 }
 
-const chunk = createBytes(1024);
+const chunk = createBytes(1 << 14);
 
 /**
  * @param {number} stream
@@ -49,6 +50,6 @@ export function writeText(stream, text) {
   for (let start = 0; start < $stringLength(text);) {
     const length = encodeUtf8(text, start, chunk);
     start = encodedEnd;
-    $host('write', stream, $address(chunk), length);
+    writeBytes(stream, chunk, length);
   }
 }

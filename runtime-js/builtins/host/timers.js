@@ -4,6 +4,7 @@ import { enqueueJob, runJobs } from '../async/jobs.js';
 import { OBJECT } from '../kinds.js';
 import { createObject, defineGetter, defineGlobal, defineMethod, defineToStringTag } from '../objects/define.js';
 import { throwTypeError } from '../objects/errors.js';
+import { clock, now, standalone } from './services.js';
 
 /**
  * @typedef {object} Timer
@@ -59,7 +60,7 @@ function settle(timer, place) {
  * @param {number} delay
  */
 function schedule(timer, delay) {
-  timer.due = $host('clock') + delay;
+  timer.due = clock() + delay;
   timer.order = ++lastOrder;
   settle(timer, timer.place);
 }
@@ -72,22 +73,32 @@ function remove(timer) {
   $remove(timersById, timer.id);
 }
 
-function requestWake() {
-  $host('wake', $arrayLength(queue) === 0 ? -1 : $max($item(queue, 0).due - $host('clock'), 0));
+/** How long it is until the earliest timer is due, or -1 if there is none. */
+export function nextTimerDelay() {
+  return lastId === 0 || $arrayLength(queue) === 0 ? -1 : $max($item(queue, 0).due - clock(), 0);
 }
 
-/** Fires the timers that are due. The host calls it when it is asked to. */
+function requestWake() {
+  if (standalone === undefined) $host('wake', nextTimerDelay());
+}
+
+/** The host calls it when it is asked to. */
 export function runTimers() {
+  fireDueTimers(runJobs);
+}
+
+/** @param {() => void} afterEach */
+export function fireDueTimers(afterEach) {
   if (lastId === 0) return;
-  const now = $host('clock');
-  while ($arrayLength(queue) > 0 && $item(queue, 0).due <= now) {
+  const time = clock();
+  while ($arrayLength(queue) > 0 && $item(queue, 0).due <= time) {
     const timer = $item(queue, 0);
     if (timer.period > 0) schedule(timer, timer.period);
     else remove(timer);
     // If this one throws, the rest still fire.
     requestWake();
     timer.fire();
-    runJobs();
+    afterEach();
   }
   requestWake();
 }
@@ -139,11 +150,11 @@ defineMethod($Global, 'queueMicrotask', 1, (callback) => {
 });
 
 const performance = createObject();
-defineMethod(performance, 'now', 0, () => $host('clock'));
+defineMethod(performance, 'now', 0, () => clock());
 
 let timeOrigin = NaN;
 defineGetter(performance, 'timeOrigin', () => {
-  if (timeOrigin !== timeOrigin) timeOrigin = $host('now') - $host('clock');
+  if (timeOrigin !== timeOrigin) timeOrigin = now() - clock();
   return timeOrigin;
 });
 

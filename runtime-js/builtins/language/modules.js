@@ -171,6 +171,8 @@ export function evaluateModuleNow(record) {
   if (evaluate(record) !== undefined) throwTypeError('Cannot require a module that has a top-level await');
 }
 
+export let isMainModuleWaiting = false;
+
 /**
  * Starts an entry module that waits. If it fails later, `runJobs` throws the error.
  * @param {any} record
@@ -178,10 +180,12 @@ export function evaluateModuleNow(record) {
 export function evaluateMainModule(record) {
   const promise = evaluate(record);
   if (promise === undefined) return;
+  isMainModuleWaiting = true;
   whenSettled(
     promise,
-    () => {},
+    () => void (isMainModuleWaiting = false),
     (error) => {
+      isMainModuleWaiting = false;
       throw error;
     },
   );

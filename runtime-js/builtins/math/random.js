@@ -1,5 +1,7 @@
 // Math.random, from Doty-Humphrey's small fast counting generator, sfc32.
 
+import { randomSeed } from '../host/services.js';
+
 let isSeeded = false;
 let a = 0;
 let b = 0;
@@ -18,7 +20,7 @@ function nextWord() {
 
 function seed() {
   'use cold';
-  const entropy = $host('randomSeed');
+  const entropy = randomSeed();
   isSeeded = true;
   b = $lowWord(entropy);
   c = $highWord(entropy);

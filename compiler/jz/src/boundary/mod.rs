@@ -4,10 +4,12 @@
 //! no host serves. Those that inference leaves alive show what is needed, and [`Boundary::settle`] removes them.
 //! `docs/boundary.md` describes the result.
 
-mod builder;
+pub mod builder;
 mod describe;
 mod entries;
 mod settle;
+
+pub use settle::{return_nothing, take_probes};
 
 use jz_frontend::interface::{Contract, Interface};
 use jz_frontend::{Format, Graph};
@@ -16,7 +18,7 @@ use jz_ir::{GlobalId, Level, Program};
 /// What the names of jz's own exports start with.
 const RESERVED: &str = "jz:";
 /// What the name of a probe starts with. The name of an entry follows.
-const PROBE: &str = "probe ";
+pub const PROBE: &str = "probe ";
 
 /// The functions of `builtins/boundary` that the host may call: the name, the helper and its parameter count.
 const SERVICES: &[(&str, &str, usize)] = &[
@@ -57,6 +59,7 @@ impl Export {
     }
 }
 
+#[derive(Default)]
 pub struct Boundary {
     exports: Vec<Export>,
 }

@@ -5,7 +5,7 @@ use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Const, Datum, Export, Float, FuncId, Function, Global, GlobalId, Module, Op, OrderedMap, Pos};
 use jz_ir::{Reachable, Terminator, Ty, Value};
 
-struct Probe {
+pub struct Probe {
     function: FuncId,
     block: Block,
     call: Value,
@@ -69,7 +69,7 @@ impl Boundary {
 }
 
 /// Turns each probe into a constant, and lists them by name.
-fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
+pub fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
     let mut reachable = Reachable::default();
     reachable.extend(module, module.exports.iter().map(|export| export.function).chain(module.start));
     let mut probes = OrderedMap::<_, Vec<_>>::default();
@@ -96,7 +96,7 @@ fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
     probes
 }
 
-fn return_nothing(function: &mut Function) {
+pub fn return_nothing(function: &mut Function) {
     function.result = Ty::Void;
     for block in function.blocks.values_mut() {
         if let Terminator::Return(result) = &mut block.terminator {

@@ -192,7 +192,7 @@ pub fn run(function: &mut Function, cx: &mut Context, stage: Stage) -> bool {
                 choose(function, cx, stage, &Site { call, heat: heats[block], is_hot, caller_size })
             {
                 let callee = &cx.module.program.functions[id];
-                splice(function, block, index, callee);
+                splice(function, block, index, callee, cx.module.program.trace.as_mut());
                 cx.inliner.note_inlined(id, callee);
                 (caller_size, changed) = (caller_size + size, true);
             }
@@ -213,7 +213,7 @@ pub fn unroll_recursion(function: &mut Function, cx: &mut Context) -> bool {
     for (block, data) in &body.blocks {
         for (index, &inst) in data.insts.iter().enumerate().rev() {
             if Some(body.values[inst].op) == cx.current.map(Op::Call) {
-                splice(function, block, index, &body);
+                splice(function, block, index, &body, cx.module.program.trace.as_mut());
             }
         }
     }
@@ -221,7 +221,7 @@ pub fn unroll_recursion(function: &mut Function, cx: &mut Context) -> bool {
 }
 
 /// Replaces the call at `index` of the block by a copy of the callee.
-fn splice(function: &mut Function, block: Block, index: usize, callee: &Function) {
+fn splice(function: &mut Function, block: Block, index: usize, callee: &Function, mut trace: Option<&mut jz_ir::Trace>) {
     let data = &mut function.blocks[block];
     let insts = data.insts.split_off(index + 1);
     let (call, heat) = (data.insts.pop().expect("the call is there"), data.heat);
@@ -238,7 +238,12 @@ fn splice(function: &mut Function, block: Block, index: usize, callee: &Function
     let copy_of = |value: Value| Value::from_u32(value.as_u32() + first_value);
     for inst in callee.values.values() {
         let args = inst.args.iter().map(|&arg| copy_of(arg)).collect();
-        function.values.push(Inst { args, pos: if inst.pos == Pos::NONE { pos } else { inst.pos }, ..*inst });
+        let pos = match &mut trace {
+            Some(trace) if inst.op.may_throw() => trace.inline(inst.pos, pos),
+            _ if inst.pos == Pos::NONE => pos,
+            _ => inst.pos,
+        };
+        function.values.push(Inst { args, pos, ..*inst });
     }
     for data in callee.blocks.values() {
         let mut terminator = data.terminator.clone();

@@ -12,6 +12,7 @@ pub fn merge_identical(module: &mut Module) {
     let order: Vec<_> = components(module, &reachable(module)).into_iter().flat_map(|it| it.members).collect();
     let mut merged = SecondaryMap::<FuncId, Option<FuncId>>::new();
     let mut by_hash = FxHashMap::<u64, Vec<FuncId>>::default();
+    let keeps_places = module.program.trace.is_some();
     let functions = &mut module.program.functions;
     for id in order {
         compact(&mut functions[id]);
@@ -22,8 +23,8 @@ pub fn merge_identical(module: &mut Module) {
         }
         if functions[id].traits.origin != Origin::Core {
             let alike = by_hash.entry(hash(id, &functions[id])).or_default();
-            merged[id] =
-                alike.iter().copied().find(|&other| are_same((id, &functions[id]), (other, &functions[other])));
+            let mut others = alike.iter().copied().filter(|&other| !keeps_places || functions[other].pos == functions[id].pos);
+            merged[id] = others.find(|&other| are_same((id, &functions[id]), (other, &functions[other])));
             alike.extend(merged[id].is_none().then_some(id));
         }
     }

@@ -21,6 +21,8 @@ pub struct Convention {
     pub has_budget: bool,
     /// A `Check` may be waiting for it, so it throws by setting the flag and returning. Otherwise it traps.
     pub under_try: bool,
+    /// That `Check` may be the program's own, and not only the one that reports an uncaught exception.
+    pub is_caught: bool,
     pub may_throw: bool,
     pub recursive: bool,
     pub calls_host: bool,
@@ -35,7 +37,7 @@ impl Convention {
 
     /// Engines do not let code catch their own stack overflow.
     pub fn debits_budget(self) -> bool {
-        self.under_try && self.recursive
+        self.is_caught && self.recursive
     }
 
     /// The host may call back, which is recursion too.
@@ -55,6 +57,9 @@ pub struct Calls {
 impl Calls {
     pub fn new(module: &Module, settings: &Settings, reach: &Reach) -> Self {
         let table = reach.functions.len();
+        let reporter = module.program.trace.as_ref().and_then(|trace| trace.hooks).map(|hooks| hooks.root);
+        // WASI never calls back.
+        let may_call_back = settings.host == jz_ir::Host::Js;
         let node = |id: FuncId| reach.functions.get_index_of(&id).expect("callees are reached");
         let entries: Vec<_> = reach.entries.iter().map(|&entry| node(entry)).collect();
         let mut nodes = vec![Convention::default(); table + 1];
@@ -70,7 +75,7 @@ impl Calls {
                     let (inst, is_checked) = (&function.values[*value], checked == Some(value));
                     nodes[caller].may_throw |= inst.op == Op::Throw && !is_checked;
                     nodes[caller].collects |= inst.op == Op::Raw(Raw::GatherRoots);
-                    nodes[caller].calls_host |= matches!(inst.op, Op::CallHost(_));
+                    nodes[caller].calls_host |= may_call_back && matches!(inst.op, Op::CallHost(_));
                     let callee = match inst.op {
                         Op::Call(callee) => Some(node(callee)),
                         Op::CallIndirect => Some(table),
@@ -80,6 +85,7 @@ impl Calls {
                         callees[caller].push(callee);
                         callers[callee].push(caller);
                         nodes[callee].under_try |= is_checked;
+                        nodes[callee].is_caught |= is_checked && Some(id) != reporter;
                         unchecked_callers[callee].extend((!is_checked).then_some(caller));
                     }
                 }
@@ -92,13 +98,14 @@ impl Calls {
         }
         cycles(&callees).into_iter().flatten().for_each(|member| nodes[member].recursive = true);
         spread(&mut nodes, &callees, |node| Some(&mut node.under_try));
+        spread(&mut nodes, &callees, |node| Some(&mut node.is_caught));
 
-        let host_collects = !reach.imports.is_empty() && nodes.iter().any(|node| node.collects);
+        let host_collects = may_call_back && !reach.imports.is_empty() && nodes.iter().any(|node| node.collects);
         for node in &mut nodes {
             node.collects |= node.calls_host && host_collects;
             node.has_budget = node.debits_budget();
         }
-        spread(&mut nodes, &callers, |node| node.under_try.then_some(&mut node.has_budget));
+        spread(&mut nodes, &callers, |node| node.is_caught.then_some(&mut node.has_budget));
         nodes[table].has_budget |= entries.iter().any(|&entry| nodes[entry].has_budget);
         spread(&mut nodes, &callers, |node| Some(&mut node.collects));
         nodes.iter_mut().for_each(|node| node.may_throw |= node.debits_budget() || node.may_check_stack());

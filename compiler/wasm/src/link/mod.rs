@@ -89,6 +89,10 @@ impl<'a> Plan<'a> {
         })
     }
 
+    pub fn hooks(&self) -> Option<jz_ir::Hooks> {
+        self.module.program.trace.as_ref()?.hooks
+    }
+
     /// Recursion stops once the shadow stack has passed this address.
     pub fn stack_limit(&self) -> u32 {
         let room = self.settings.max_memory.map_or(u32::MAX, |pages| pages.saturating_mul(PAGE / 8));

@@ -55,6 +55,9 @@ impl Reach {
             reach.load(module, module.program.core_globals["stackOverflowError"]);
             reach.stored.insert(module.program.core_globals["exception"]);
         }
+        if let Some(hooks) = module.program.trace.as_ref().and_then(|trace| trace.hooks) {
+            [hooks.on_throw, hooks.on_frame].into_iter().for_each(|hook| reach.call(hook));
+        }
         let (mut functions, mut cells) = (0, 0);
         loop {
             if let Some(&id) = reach.functions.get_index(functions) {

@@ -90,12 +90,13 @@ impl Lowerer<'_> {
         }
         if convention.sets_flag() {
             let edge = match &self.handler {
-                Handler::Returned if self.convention.under_try => return result,
+                Handler::Returned if self.convention.under_try && !self.is_traced() => return result,
                 Handler::Catch(edge) => edge.clone(),
                 _ => self.unwind_block().into(),
             };
             let heat = &mut self.out.function.blocks[edge.block].heat;
             *heat = Heat::Cold.max(*heat);
+            let edge = self.noting_frames(edge, false);
             let flag = self.load_global(plan.thrown);
             self.out.leave_if(flag, edge);
         }
@@ -138,6 +139,7 @@ impl Lowerer<'_> {
         if self.plan.reach.loaded.contains(&exception) {
             self.store_global(exception, value);
         }
+        self.note_throw();
         let onward = match &self.handler {
             Handler::Catch(edge) => Some(edge.clone()),
             _ if self.convention.under_try => {
@@ -146,6 +148,7 @@ impl Lowerer<'_> {
             }
             _ => None,
         };
+        let onward = onward.map(|edge| self.noting_frames(edge, true));
         self.out.end(onward.map_or(Terminator::Unreachable, Terminator::Jump));
         if self.out.block != Function::ENTRY {
             self.out.function.blocks[self.out.block].heat = Heat::Unexpected;

@@ -9,6 +9,7 @@ mod heap;
 mod narrow;
 mod prims;
 mod roots;
+mod standalone;
 
 use crate::clean;
 use crate::link::{Callee, Convention, Plan, is_compact};
@@ -43,6 +44,10 @@ struct Lowerer<'a> {
     handler: Handler,
     /// The block that leaves the function once a callee has set the flag.
     unwind: Option<Block>,
+    /// The position of the current instruction, with the calls in whose place it was inlined.
+    traced: jz_ir::Pos,
+    /// The block that notes a frame of an exception and goes on to another block.
+    noting: FxHashMap<(u32, Block), Block>,
     budget: Option<Value>,
     /// The top of the shadow stack on entry.
     top: Option<Value>,
@@ -73,6 +78,8 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         compact: false,
         handler: Handler::Caller,
         unwind: None,
+        traced: source.pos,
+        noting: FxHashMap::default(),
         budget: None,
         top: None,
         safepoints: Vec::new(),
@@ -136,7 +143,8 @@ impl Lowerer<'_> {
                 Terminator::Return(result) if result.is_none_or(|result| result == value) => Handler::Returned,
                 _ => Handler::Caller,
             };
-            self.out.pos = inst.pos;
+            self.traced = inst.pos;
+            self.out.pos = self.plan.module.program.trace.as_ref().map_or(inst.pos, |trace| trace.innermost(inst.pos));
             self.values[value] = self.inst(inst);
         }
         let terminator = match &data.terminator {
@@ -199,6 +207,9 @@ impl Lowerer<'_> {
             Op::LayoutIndex(layout) => self.out.i32(layout.as_u32()),
             Op::Call(callee) => self.call(Callee::Direct(callee), &args, inst.ty),
             Op::CallIndirect => self.call(Callee::Table, &args, Ty::Any),
+            Op::CallHost(name) if let Some(import) = crate::wasi::import(&plan.module.program.heap.strings.text(name)) => {
+                self.call_wasi(inst.op, import, &args)
+            }
             Op::CallHost(_) => self.call_host(inst.op, &args),
             Op::Throw => {
                 self.throw(args[0]);

@@ -16,7 +16,7 @@ export { awaitResult, describeTrap, resultAsNumber, resultLength } from './libra
 export { runEventLoop } from './loop.js';
 export { mainPath } from './process.js';
 export { finishProgram, handleUncaught } from './program.js';
-export { lineTable, noteFrame, noteOrigin, noteThrow } from './trace.js';
+export { lineTable, noteFrame, noteThrow } from './trace.js';
 
 let clockStart = NaN;
 

@@ -57,11 +57,16 @@ export function resultLength() {
   return held === undefined ? 0 : $viewLength(held);
 }
 
-/** @type {View} */
-let errorText = undefined;
+const trapText = createBytes(1024);
+let trapLength = 0;
 
-/** The address of the text of the exception behind the last trap. */
+/** The address of a text, ended by a zero, that describes the exception behind the last trap. */
 export function describeTrap() {
-  errorText = toCString(describeThrown($takeException()));
-  return $address(errorText) >>> 0;
+  trapLength = 0;
+  describeThrown($takeException(), (text) => {
+    const room = $createView(UINT8_ARRAY, null, $viewBuffer(trapText), trapLength, $viewLength(trapText) - 1 - trapLength);
+    trapLength = (trapLength + encodeUtf8(text, 0, room)) | 0;
+  });
+  $setElement(trapText, trapLength, 0);
+  return $address(trapText) >>> 0;
 }

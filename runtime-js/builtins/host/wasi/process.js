@@ -173,7 +173,7 @@ const hrtime = define(process, 'hrtime', 1, (since) => {
 
 define(hrtime, 'bigint', 0, () => {
   nanoseconds(MONOTONIC);
-  return fromWords(word(4), word(0), false);
+  return fromWords(word(0), word(4), false);
 });
 
 defineValue(process, 'platform', 'wasi', PLAIN);

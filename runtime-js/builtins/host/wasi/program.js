@@ -3,7 +3,7 @@
 import { runJobs } from '../../async/jobs.js';
 import { ERROR } from '../../kinds.js';
 import { isMainModuleWaiting } from '../../language/modules.js';
-import { inspect } from '../inspect.js';
+import { formatPrimitive, inspect } from '../inspect.js';
 import { STDERR, writeText } from '../output.js';
 import { terminate } from './calls.js';
 import { emit, findListener } from './events.js';
@@ -11,7 +11,10 @@ import { hasWork, runEventLoop } from './loop.js';
 import { announceExit, exitCode, setExitCode } from './process.js';
 import { describeStack } from './trace.js';
 
+// Node's exit codes.
+const FAILED_HANDLER = 7;
 const UNSETTLED_AWAIT = 13;
+
 const MAX_CAUSES = 4;
 
 function runToEnd() {
@@ -38,30 +41,44 @@ export function finishProgram(isModule) {
 }
 
 /**
- * An error is shown without `inspect`, which most programs then do not ship.
+ * An error is shown without `inspect`, which most programs then do not ship, and in pieces, as memory may have run out.
  * @param {any} value
+ * @param {(text: string) => void} write
  */
-export function describeThrown(value) {
-  if ($kind(value) !== ERROR) return `Uncaught ${$isObject(value) || typeof value !== 'string' ? inspect(value, 2) : value}`;
+export function describeThrown(value, write) {
+  if ($kind(value) !== ERROR) {
+    write('Uncaught ');
+    return write(typeof value === 'string' ? value : $isObject(value) ? inspect(value, 2) : formatPrimitive(value));
+  }
   const { name, message } = value;
-  const title = typeof name === 'string' && name !== '' ? name : 'Error';
-  return typeof message === 'string' && message !== '' ? `${title}: ${message}` : title;
+  write(typeof name === 'string' && name !== '' ? name : 'Error');
+  if (typeof message !== 'string' || message === '') return;
+  write(': ');
+  write(message);
 }
 
+/** @param {string} text */
+const writeError = (text) => writeText(STDERR, text);
+
 /** @param {any} exception */
-function describeWithCauses(exception) {
-  let text = '';
-  for (let depth = 0, value = exception; depth <= MAX_CAUSES; depth++) {
-    text += `${depth > 0 ? 'Caused by ' : ''}${describeThrown(value)}${describeStack(value)}\n`;
+function report(exception) {
+  for (let depth = 0, value = exception; ; depth++) {
+    describeThrown(value, writeError);
+    writeError('\n');
+    writeError(describeStack(value));
     value = $kind(value) === ERROR ? value.cause : undefined;
-    if ($kind(value) !== ERROR) break;
+    if ($kind(value) !== ERROR || depth === MAX_CAUSES) return;
+    writeError('Caused by ');
   }
-  return text;
 }
+
+let isHandling = false;
+let isReporting = false;
 
 /** Called with the exception that left the program. If this throws too, it is called again. */
 export function handleUncaught() {
   const exception = $takeException();
+  if (isReporting) terminate(1);
   if (!isHandling && findListener('uncaughtException') !== undefined) {
     isHandling = true;
     emit('uncaughtException', exception, 'uncaughtException');
@@ -69,14 +86,10 @@ export function handleUncaught() {
     runToEnd();
     return 0;
   }
-  if (exception?.$isClosedOutput) terminate(announceExit());
-  if (isReporting) terminate(1);
   isReporting = true;
-  const report = describeWithCauses(exception);
-  writeText(STDERR, report);
-  setExitCode(isHandling ? 7 : 1);
+  if (!exception?.$isClosedOutput) {
+    report(exception);
+    setExitCode(isHandling ? FAILED_HANDLER : 1);
+  }
   return terminate(announceExit());
 }
-
-let isHandling = false;
-let isReporting = false;

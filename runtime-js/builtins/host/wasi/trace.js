@@ -1,7 +1,6 @@
 // Where an exception has been. WASI has no backtraces, so compiled code notes each call that an exception unwinds.
 // A position is an offset into the program's sources laid end to end.
 
-import { ERROR } from '../../kinds.js';
 import { int32ToString } from '../../numbers/print.js';
 import { hexDigits } from '../../strings/characters.js';
 import { createWords } from '../../strings/units.js';
@@ -33,16 +32,6 @@ export function noteThrow() {
 export function noteFrame(site) {
   if (frameCount < MAX_FRAMES && !(isRethrown && site & 1)) $setElement(frames, frameCount++, site >> 1);
   return 0;
-}
-
-/**
- * Called after `new`, since an error may reject a promise without being thrown.
- * @param {any} value
- * @param {number} position
- */
-export function noteOrigin(value, position) {
-  'use inline';
-  if ($kind(value) === ERROR) value.$origin = position;
 }
 
 let cursor = 0;
@@ -85,18 +74,19 @@ function locate(position) {
 
 /** @param {number} position */
 function describeFrame(position) {
-  if (lineTable === '') return `\n    at offset 0x${hexDigits(position - 1, 7, false)}`;
+  if (lineTable === '') return `    at source offset 0x${hexDigits(position - 1, 7, false)}\n`;
   const { name, file, line, column } = locate(position);
   const place = `${file}:${int32ToString(line)}:${int32ToString(column)}`;
-  return `\n    at ${name === '' ? place : `${name} (${place})`}`;
+  return `    at ${name === '' ? place : `${name} (${place})`}\n`;
 }
 
 /**
- * A line for each frame, each after a line break.
+ * A line for each frame.
  * @param {any} exception
  */
 export function describeStack(exception) {
   const count = exception === traced || exception !== exception ? frameCount : 0;
+  // The compiler stores it after each `new` of an error, which may reject a promise without being thrown.
   const origin = exception?.$origin ?? 0;
   // In `throw new Error()` the two places are one frame.
   const gap = count === 0 ? -1 : origin - $element(frames, 0);
