@@ -99,6 +99,8 @@ declare function $copyItems(target: any[], to: number, source: any[], from: numb
 
 /** Zeroed. `capacity` is the most that `$resizeBuffer` may make of `length`. */
 declare function $createBuffer(proto: any, length: number, capacity: number): any;
+/** A buffer over bytes that another instance in the same memory keeps alive. */
+declare function $adoptBuffer(proto: any, length: number, address: number): any;
 declare function $bufferLength(buffer: any): number;
 /** New bytes are zero. A program that can reach this computes the length of a view each time it needs it. */
 declare function $resizeBuffer(buffer: any, length: number): void;
@@ -121,6 +123,8 @@ declare function $setElement(view: View, index: number, value: number): void;
 /** Reads little-endian at a byte offset into any view, as the typed array of the constant `kind` would. */
 declare function $read(view: View, offset: number, kind: number): number;
 declare function $write(view: View, offset: number, kind: number, value: number): void;
+/** An operation of `builtins/binary/threads.js` at an aligned byte offset, in a shared memory. It gives an int32. */
+declare function $atomic(operation: number, view: View, offset: number, x: number, y: number): number;
 
 // Strings. They are flat, so indexing is constant-time.
 

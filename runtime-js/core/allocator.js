@@ -8,6 +8,7 @@
 import { HEADER, LINE, LINE_SHIFT } from './cells.js';
 import { markLive } from './collector.js';
 import { outOfMemoryError } from './errors.js';
+import { claimHeap, foreignBytes, markForeign } from './pages.js';
 
 const RUN_NEXT = HEADER;
 const RUN_END = HEADER + 4;
@@ -77,9 +78,15 @@ function collectAndGrow(size) {
     markLive(heapEnd);
     tail = sweep();
   }
-  const run = takeRun(size);
+  let run = takeRun(size);
+  // In an imported memory the heap may go on after a gap, so its tail cannot be counted on.
+  if ($isRelocatable()) {
+    release(tail, heapEnd);
+    if (run === 0) run = takeRun(size);
+    tail = heapEnd;
+  }
   const needed = run === 0 && size > heapEnd - tail ? size - (heapEnd - tail) : 0;
-  const work = occupied + $tracedEnd();
+  const work = occupied + $tracedEnd() - ($isRelocatable() ? $base() + foreignBytes : 0);
   const wanted = $gcStress() ? 0 : work + (work < ROOMY_LIMIT ? work : ROOMY_LIMIT) + MIN_FREE + size;
   const unmarked = heapEnd - $heapStart() - occupied;
   const free = unmarked > unusable ? unmarked - unusable : 0;
@@ -87,17 +94,27 @@ function collectAndGrow(size) {
   let extra = free < wanted - (wanted >>> 2) ? wanted - free : 0;
   while (extra > needed && !grow(extra)) extra >>>= 1;
   if (extra <= needed && needed !== 0) grow(needed);
-  release(tail, heapEnd);
+  if (!$isRelocatable()) release(tail, heapEnd);
   return run !== 0 ? run : takeRun(size);
 }
 
 /** @param {u32} bytes @returns {boolean} */
 function grow(bytes) {
   if (bytes > MAX_HEAP_END - heapEnd) return false;
+  if ($isRelocatable()) return growByClaim(bytes);
   const end = (heapEnd + bytes + LINE - 1) & -LINE;
   const pages = ((end + (end >>> LINE_SHIFT) + ((end - $heapStart()) >>> 2) + LINE) >>> 16) + 1;
   if (pages > $memorySize() && $memoryGrow(pages - $memorySize()) === -1) return false;
   heapEnd = end;
+  return true;
+}
+
+/** The same, and it lists what it adds. @param {u32} bytes @returns {boolean} */
+function growByClaim(bytes) {
+  const start = claimHeap(heapEnd, bytes);
+  if (start === 0) return false;
+  heapEnd = (start + bytes + LINE - 1) & -LINE;
+  release(start, heapEnd);
   return true;
 }
 
@@ -109,6 +126,7 @@ function sweep() {
   let line = lines + (heapEnd >>> LINE_SHIFT);
   let tail = 0;
   bump = limit = occupied = spare = 0;
+  if ($isRelocatable()) markForeign(lines, heapEnd);
   // Downwards, so that each list ends up in order of address. A marked line below the first stops the scan.
   $storeU8(first - 1, 0, 1);
   do {

@@ -31,6 +31,15 @@ export function createBuffer(layout, proto, length, capacity) {
   return buffer;
 }
 
+/** @param {u32} layout @param {ref} proto @param {u32} length @param {u32} data @returns {ref} */
+export function adoptBuffer(layout, proto, length, data) {
+  'use quiet';
+  const buffer = createBuffer(layout, proto, 0, 0);
+  $storeU32(buffer, DATA, data);
+  $storeU32(buffer, SIZE, length);
+  return buffer;
+}
+
 /** @param {ref} buffer @returns {u32} */
 export function bufferLength(buffer) {
   'use quiet';

@@ -34,6 +34,22 @@ declare function $storeF64(address: ref, offset: u32, value: f64): void;
 declare function $loadWord(owner: ref, address: u32, index: u32): u32;
 declare function $storeWord(owner: ref, address: u32, index: u32, value: u32): void;
 
+declare function $atomicLoadU32(address: u32): u32;
+declare function $atomicStoreU32(address: u32, value: u32): void;
+declare function $atomicAddU32(address: u32, operand: u32): u32;
+declare function $atomicSubU32(address: u32, operand: u32): u32;
+declare function $atomicAndU32(address: u32, operand: u32): u32;
+declare function $atomicOrU32(address: u32, operand: u32): u32;
+declare function $atomicXorU32(address: u32, operand: u32): u32;
+declare function $atomicExchangeU32(address: u32, operand: u32): u32;
+declare function $atomicCompareExchangeU8(address: u32, expected: u32, replacement: u32): u32;
+declare function $atomicCompareExchangeU16(address: u32, expected: u32, replacement: u32): u32;
+declare function $atomicCompareExchangeU32(address: u32, expected: u32, replacement: u32): u32;
+declare function $atomicCompareExchangeU64(address: u32, expected: i64, replacement: i64): i64;
+declare function $atomicWaitU32(address: u32, expected: u32, nanoseconds: i64): u32;
+declare function $atomicWaitU64(address: u32, expected: i64, nanoseconds: i64): u32;
+declare function $atomicNotifyU32(address: u32, count: u32): u32;
+
 declare function $memorySize(): u32;
 declare function $memoryGrow(pages: u32): i32;
 declare function $memoryCopy(to: u32, from: u32, count: u32): void;
@@ -60,6 +76,12 @@ declare function $tracedEnd(): u32;
 declare function $stackStart(): u32;
 /** A multiple of the line size. Cells below it are static, and never collected. */
 declare function $heapStart(): u32;
+/** Where the instance's own pages start. It is 0 unless the module imports its memory. */
+declare function $base(): u32;
+/** The offsets from the base of the words that hold such offsets, and then 0. */
+declare function $relocations(): u32;
+declare function $isRelocatable(): boolean;
+declare function $isShared(): boolean;
 declare function $gcStress(): boolean;
 declare function $hasEphemerons(): boolean;
 
@@ -91,4 +113,5 @@ declare function $i64_reinterpret_f64(x: f64): i64;
 declare function $i64_extend_i32_u(x: u32): i64;
 declare function $i32_wrap_i64(x: i64): u32;
 declare function $i32_clz(x: u32): u32;
+declare function $i64_trunc_sat_f64_s(x: f64): i64;
 declare function $i64_ctz(x: i64): i64;

@@ -52,12 +52,12 @@ export class Connection {
       ask: (/** @type {number} */ operation, /** @type {number} */ address) => this.references.ask(operation, address),
       settle: this.#settle.bind(this),
     };
-    this.instance = new WebAssembly.Instance(module, { jz });
+    this.instance = new WebAssembly.Instance(module, { jz, env: { memory: options.memory } });
     /** @type {Record<string, any>} */
     this.raw = { ...this.instance.exports };
     this.#hasJobs = 'jz:jobs' in this.raw;
     /** @type {WebAssembly.Memory | undefined} */
-    this.memory = this.raw.memory;
+    this.memory = this.raw.memory ?? options.memory;
     if (this.raw['jz:initialize']) this.run(this.raw['jz:initialize']);
   }
 

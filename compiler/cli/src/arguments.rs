@@ -36,6 +36,12 @@ pub struct Arguments {
     /// The size past which the memory does not grow
     #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(u32).range(1..=MAX_PAGES))]
     max_memory: Option<u32>,
+    /// Import the memory as env.memory, so that several instances can live in one
+    #[arg(long)]
+    import_memory: bool,
+    /// Import a memory that threads share, and make Atomics atomic
+    #[arg(long)]
+    shared_memory: bool,
     /// Use no vector instructions
     #[arg(long)]
     no_simd: bool,
@@ -84,6 +90,8 @@ impl Arguments {
             names: self.names || self.wat,
             initial_memory: self.memory,
             max_memory: self.max_memory,
+            import_memory: self.import_memory,
+            shared_memory: self.shared_memory,
             why: self.why,
             verify: self.verify,
             gc_stress: self.gc_stress,

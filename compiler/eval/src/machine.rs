@@ -287,6 +287,7 @@ impl<'p, 'h> Machine<'p, 'h> {
     fn intrinsic(&mut self, intrinsic: Intrinsic, function: FuncId, to: u32) -> Outcome<Datum> {
         let result = match intrinsic {
             Intrinsic::Host | Intrinsic::Address | Intrinsic::TakeException => self.reach_host(intrinsic),
+            Intrinsic::AdoptBuffer | Intrinsic::Atomic => Err(Failure::Host),
             _ => self.store.intrinsic(intrinsic, Args(&self.operands), (function, Value::from_u32(to))),
         };
         result.or_else(|failure| match failure {

@@ -36,6 +36,7 @@ named_enum! {
         CopyItems = "$copyItems",
 
         CreateBuffer = "$createBuffer",
+        AdoptBuffer = "$adoptBuffer",
         BufferLength = "$bufferLength",
         ResizeBuffer = "$resizeBuffer",
         CopyBytes = "$copyBytes",
@@ -48,6 +49,7 @@ named_enum! {
         SetElement = "$setElement",
         Read = "$read",
         Write = "$write",
+        Atomic = "$atomic",
 
         StringLength = "$stringLength",
         CharCode = "$charCode",

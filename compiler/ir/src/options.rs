@@ -23,6 +23,10 @@ pub struct Settings {
     /// In 64 KiB pages.
     pub initial_memory: Option<u32>,
     pub max_memory: Option<u32>,
+    /// The module imports `env.memory`, in which other instances may live too.
+    pub import_memory: bool,
+    /// The same with a memory that threads share. `Atomics` become WebAssembly's.
+    pub shared_memory: bool,
     /// Report what the optimizer declined.
     pub why: bool,
     /// Run the verifier after every pass.
@@ -31,6 +35,13 @@ pub struct Settings {
     pub gc_stress: bool,
     /// Rewrite rules to try before the built-in ones.
     pub extra_rules: String,
+}
+
+impl Settings {
+    /// Whether each instance finds its own place in the memory.
+    pub fn is_relocatable(&self) -> bool {
+        self.import_memory || self.shared_memory
+    }
 }
 
 impl Default for Settings {
@@ -42,6 +53,8 @@ impl Default for Settings {
             names: false,
             initial_memory: None,
             max_memory: None,
+            import_memory: false,
+            shared_memory: false,
             why: false,
             verify: false,
             gc_stress: false,

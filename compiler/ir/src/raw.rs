@@ -25,6 +25,8 @@ pub enum Raw {
     GatherRoots,
     /// `(ref)`: keeps the cell alive up to here.
     Keep,
+    /// `(address, operands…)`, as the WebAssembly instruction of that name takes them.
+    Atomic(Atomic, Width),
 
     // Inside the back end only.
     /// `(i64) -> i32`: the upper half.
@@ -45,6 +47,35 @@ named_enum! {
 }
 
 named_enum! {
+    /// Those up to `CompareExchange` are in the order of their opcodes.
+    Atomic {
+        Load = "Load", Store = "Store", Add = "Add", Sub = "Sub", And = "And", Or = "Or", Xor = "Xor",
+        Exchange = "Exchange", CompareExchange = "CompareExchange", Wait = "Wait", Notify = "Notify",
+    }
+}
+
+impl Atomic {
+    /// The types of its operands and of its result.
+    pub fn signature(self, width: Width) -> (Vec<Ty>, Ty) {
+        let (address, value) = (Ty::I32, width.ty());
+        match self {
+            Self::Load => (vec![address], value),
+            Self::Store => (vec![address, value], Ty::Void),
+            Self::CompareExchange => (vec![address, value, value], value),
+            Self::Wait => (vec![address, value, Ty::I64], Ty::I32),
+            _ => (vec![address, value], value),
+        }
+    }
+
+    /// The operation that core spells `name`, such as `$atomicAddU32`.
+    fn from_core_name(name: &str) -> Option<Raw> {
+        let name = name.strip_prefix("$atomic")?;
+        let (operation, width) = name.split_at(name.rfind('U')?);
+        Some(Raw::Atomic(Self::from_name(operation)?, Width::from_name(width)?))
+    }
+}
+
+named_enum! {
     /// A number that is known once the module is laid out. `runtime-js/core/raw.d.ts` describes each.
     Link {
         LayoutHeaders = "$layoutHeaders",
@@ -56,6 +87,10 @@ named_enum! {
         TracedEnd = "$tracedEnd",
         StackStart = "$stackStart",
         HeapStart = "$heapStart",
+        Base = "$base",
+        Relocations = "$relocations",
+        IsRelocatable = "$isRelocatable",
+        IsShared = "$isShared",
         GcStress = "$gcStress",
         HasEphemerons = "$hasEphemerons",
     }
@@ -82,6 +117,7 @@ impl Raw {
             .or_else(|| width("$load").map(|width| Self::Load(width, 0)))
             .or_else(|| width("$store").map(|width| Self::Store(width, 0)))
             .or_else(|| Link::from_name(name).map(Self::Link))
+            .or_else(|| Atomic::from_core_name(name))
     }
 
     /// Leaves out widths and offsets, which `Debug` shows.
@@ -96,6 +132,7 @@ impl Raw {
             Self::Link(link) => link.name(),
             Self::GatherRoots => "$gatherRoots",
             Self::Keep => "$keep",
+            Self::Atomic(..) => "$atomic",
             Self::HighWord => "$upperHalf",
             Self::FrameSize => "$frameSize",
             Self::VectorAccess(..) => "$vectorAccess",

@@ -15,6 +15,7 @@ mod message;
 mod pipeline;
 mod prelude;
 
+pub use boundary::{HostMember, HostModule};
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
 pub use jz_ir::{Level, Settings, Severity};
@@ -30,6 +31,10 @@ pub struct Options {
     pub script: bool,
     /// Global constants: each name, and its value as a JavaScript expression.
     pub defines: Vec<(String, String)>,
+    /// The modules that the host provides when it instantiates the output.
+    pub imports: Vec<HostModule>,
+    /// Leave out the exports behind `memory.Float64Array` and its siblings, which then make ordinary arrays.
+    pub omit_allocator: bool,
     /// Messages name files relative to this directory.
     pub directory: Option<std::path::PathBuf>,
     /// How much of initialization may run at compile time, in place of what suits the level.

@@ -44,7 +44,7 @@ impl<'a> Compilation<'a> {
 
     /// From sources to a generic program with its entries.
     fn front(&mut self, entry: &str, loader: &dyn Loader) -> Option<Front> {
-        let Options { settings, script, runtime, .. } = self.options;
+        let Options { script, runtime, .. } = self.options;
         let prelude = match prelude::text(self.options) {
             Some(text) => Some(self.load(prelude::NAME, &MemoryLoader::from_iter([(prelude::NAME, text)]), true)?),
             None => None,
@@ -61,7 +61,7 @@ impl<'a> Compilation<'a> {
         }
         let lowered = self.lower(&mut program, &graph);
         let boundary =
-            lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, settings.level));
+            lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, self.options));
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
         Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions })

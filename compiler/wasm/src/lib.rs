@@ -6,6 +6,7 @@
 //!
 //! No stage recurses to a depth that grows with the program.
 
+mod atomics;
 mod cells;
 mod clean;
 mod code;
@@ -13,6 +14,7 @@ mod components;
 mod link;
 mod lives;
 mod lower;
+mod relocation;
 mod sections;
 mod vector;
 

@@ -3,12 +3,12 @@
 use crate::code::{self, Indices, value_type};
 use crate::link::{Plan, initial_value};
 use crate::lower::Lowered;
-use crate::{Encoded, too_large};
+use crate::{Encoded, relocation, too_large};
 use jz_ir::{Const, Diagnostic, FuncId, Ty};
 use wasm_encoder::{
-    BranchHints, CodeSection, ConstExpr, DataSection, ElementSection, Elements, EntityType, ExportKind, ExportSection,
-    FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType, NameMap, NameSection,
-    RefType, Section, StartSection, TableSection, TableType, TypeSection,
+    BranchHints, CodeSection, ConstExpr, DataCountSection, DataSection, ElementSection, Elements, EntityType,
+    ExportKind, ExportSection, FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType,
+    NameMap, NameSection, RefType, Section, StartSection, TableSection, TableType, TypeSection,
 };
 
 /// What the WebAssembly JavaScript interface lets engines refuse.
@@ -61,6 +61,14 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
         out.sizes.push((name, body.code.byte_len()));
     }
 
+    let (mut data, mut start) = (DataSection::new(), plan.module.start.map(index_of));
+    if plan.base.is_some() {
+        imports.import("env", "memory", relocation::memory_type(plan.settings));
+        start = Some((reach.imports.len() + reach.functions.len()) as u32);
+        signatures.function(indices.signature(std::iter::empty(), Ty::Void));
+        code.function(&relocation::start(plan, &mut indices, &mut data, index_of));
+    }
+
     let mut types = TypeSection::new();
     indices.types.iter().for_each(|(params, result)| types.ty().function(params.iter().copied(), *result));
 
@@ -75,9 +83,14 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     let mut exports = ExportSection::new();
     plan.exports.iter().for_each(|(name, id)| _ = exports.export(name, ExportKind::Func, index_of(*id)));
 
-    let (mut memories, mut data) = (MemorySection::new(), DataSection::new());
+    // An import that the engine's stack overflow has cut short leaves it raised.
+    if let Some(index) = indices.globals.get_index_of(&plan.host_top).filter(|_| plan.calls.host_collects) {
+        exports.export("jz:top", ExportKind::Global, index as u32);
+    }
+
+    let mut memories = MemorySection::new();
     // The host may read a buffer whose address is all that the code uses.
-    if indices.uses_memory || !reach.buffers.is_empty() {
+    if plan.base.is_none() && (indices.uses_memory || !reach.buffers.is_empty()) {
         let (minimum, maximum) = (plan.pages().into(), plan.settings.max_memory.map(u64::from));
         memories.memory(MemoryType { minimum, maximum, memory64: false, shared: false, page_size_log2: None });
         let is_taken = plan.exports.iter().any(|export| export.0 == "memory");
@@ -91,7 +104,6 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     let mut name_section = NameSection::new();
     name_section.functions(&names);
     name_section.globals(&global_names);
-    let start = plan.module.start.map(index_of);
 
     out.add("types", &types, types.is_empty());
     out.add("imports", &imports, imports.is_empty());
@@ -102,6 +114,7 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     out.add("exports", &exports, exports.is_empty());
     out.add("start", &StartSection { function_index: start.unwrap_or(0) }, start.is_none());
     out.add("elements", &elements, elements.is_empty());
+    out.add("data count", &DataCountSection { count: data.len() }, plan.base.is_none());
     out.add("branch hints", &hints, hints.is_empty());
     if !code.is_empty() {
         out.module.section(&code);

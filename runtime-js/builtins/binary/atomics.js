@@ -1,4 +1,4 @@
-// https://tc39.es/ecma262/#sec-atomics-object, for a program that is the only agent: plain accesses are atomic there.
+// https://tc39.es/ecma262/#sec-atomics-object, with plain accesses unless the memory is shared.
 
 import { createPromise, resolvePromise } from '../async/promise.js';
 import { asIntN } from '../bigint/bits.js';
@@ -10,6 +10,21 @@ import { createObject, defineGlobal, defineMethod, defineToStringTag } from '../
 import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { getElement, setElement } from './exotic.js';
 import { elementSize } from './scratch.js';
+import {
+  ADD,
+  AND,
+  EXCHANGE,
+  OR,
+  STORE,
+  SUB,
+  XOR,
+  compareExchangeShared,
+  hasThreads,
+  loadShared,
+  notifyShared,
+  updateShared,
+  waitShared,
+} from './threads.js';
 import { checkedLength, requireTypedArray } from './views.js';
 
 const AtomicsObject = createObject();
@@ -51,42 +66,70 @@ function toOperand(view, value) {
 }
 
 /**
- * Reads an element, if converting the arguments has left it in bounds.
+ * Converting the arguments may have left the index out of bounds.
+ * @param {View} view
+ * @param {number} index
+ */
+function revalidate(view, index) {
+  if (index >= checkedLength(view)) throwRangeError('Invalid atomic access index');
+}
+
+/**
  * @param {View} view
  * @param {number} index
  */
 function load(view, index) {
-  return index < checkedLength(view) ? getElement(view, index) : throwRangeError('Invalid atomic access index');
+  return hasThreads ? loadShared(view, index) : getElement(view, index);
 }
 
 /**
- * @param {string} name
+ * Returns the old element.
+ * @param {number} operation
+ * @param {View} view
+ * @param {number} index
+ * @param {any} operand
  * @param {(old: any, operand: any) => any} combine
  */
-function defineUpdate(name, combine) {
+function update(operation, view, index, operand, combine) {
+  const bits = typeof operand === 'number' ? operand | 0 : operand;
+  revalidate(view, index);
+  if (hasThreads) return updateShared(operation, view, index, bits, combine);
+  const old = getElement(view, index);
+  setElement(view, index, combine(old, bits));
+  return old;
+}
+
+/** @type {(old: any, operand: any) => any} */
+const replace = (_, operand) => operand;
+
+/**
+ * @param {string} name
+ * @param {number} operation
+ * @param {(old: any, operand: any) => any} combine
+ */
+function defineUpdate(name, operation, combine) {
   defineMethod(AtomicsObject, name, 3, function (array, position, value) {
     const view = requireIntegerArray(array, false);
     const index = toAtomicIndex(view, position);
-    const operand = toOperand(view, value);
-    const old = load(view, index);
-    setElement(view, index, combine(old, typeof operand === 'number' ? operand | 0 : operand));
-    return old;
+    return update(operation, view, index, toOperand(view, value), combine);
   });
 }
 
-defineUpdate('add', (old, operand) => old + operand);
-defineUpdate('and', (old, operand) => old & operand);
-defineUpdate('exchange', (_, operand) => operand);
-defineUpdate('or', (old, operand) => old | operand);
-defineUpdate('sub', (old, operand) => old - operand);
-defineUpdate('xor', (old, operand) => old ^ operand);
+defineUpdate('add', ADD, (old, operand) => old + operand);
+defineUpdate('and', AND, (old, operand) => old & operand);
+defineUpdate('exchange', EXCHANGE, replace);
+defineUpdate('or', OR, (old, operand) => old | operand);
+defineUpdate('sub', SUB, (old, operand) => old - operand);
+defineUpdate('xor', XOR, (old, operand) => old ^ operand);
 
 defineMethod(AtomicsObject, 'compareExchange', 4, function (array, position, expectedValue, replacementValue) {
   const view = requireIntegerArray(array, false);
   const index = toAtomicIndex(view, position);
   const expected = toOperand(view, expectedValue);
   const replacement = toOperand(view, replacementValue);
-  const old = load(view, index);
+  revalidate(view, index);
+  if (hasThreads) return compareExchangeShared(view, index, expected, replacement);
+  const old = getElement(view, index);
   const differences = old ^ expected;
   const isEqual =
     typeof differences === 'bigint'
@@ -98,15 +141,16 @@ defineMethod(AtomicsObject, 'compareExchange', 4, function (array, position, exp
 
 defineMethod(AtomicsObject, 'load', 2, function (array, position) {
   const view = requireIntegerArray(array, false);
-  return load(view, toAtomicIndex(view, position));
+  const index = toAtomicIndex(view, position);
+  revalidate(view, index);
+  return load(view, index);
 });
 
 defineMethod(AtomicsObject, 'store', 3, function (array, position, value) {
   const view = requireIntegerArray(array, false);
   const index = toAtomicIndex(view, position);
   const operand = toOperand(view, value);
-  load(view, index);
-  setElement(view, index, operand);
+  update(STORE, view, index, operand, replace);
   return operand;
 });
 
@@ -134,13 +178,15 @@ function prepareWait(array, position, value, timeout) {
   const index = toAtomicIndex(view, position);
   const expected = $kind(view) === INT32_ARRAY ? +value | 0 : asIntN(64, toBigInt(value));
   const time = +timeout;
-  const duration = getElement(view, index) !== expected ? -1 : time === time ? $max(time, 0) : Infinity;
-  return { buffer: $viewBuffer(view), offset: $viewOffset(view) + index * elementSize($kind(view)), duration };
+  const duration = load(view, index) !== expected ? -1 : time === time ? $max(time, 0) : Infinity;
+  const offset = $viewOffset(view) + index * elementSize($kind(view));
+  return { view, index, expected, buffer: $viewBuffer(view), offset, duration };
 }
 
 defineMethod(AtomicsObject, 'wait', 4, function (array, position, value, timeout) {
-  const duration = prepareWait(array, position, value, timeout).duration;
+  const { view, index, expected, duration } = prepareWait(array, position, value, timeout);
   if (duration < 0) return 'not-equal';
+  if (hasThreads) return waitShared(view, index, expected, duration);
   if (duration === Infinity) throwTypeError('Atomics.wait would never return, as there is no other agent');
   if (duration > 0) for (const end = $host('clock') + duration; $host('clock') < end;);
   return 'timed-out';
@@ -180,6 +226,7 @@ function wake(waiters, matches, limit, outcome) {
 defineMethod(AtomicsObject, 'waitAsync', 4, function (array, position, value, timeout) {
   const wait = prepareWait(array, position, value, timeout);
   if (wait.duration <= 0) return { async: false, value: wait.duration < 0 ? 'not-equal' : 'timed-out' };
+  if (hasThreads) throwTypeError('WebAssembly cannot wait asynchronously; call Atomics.waitAsync in the host');
   const waiters = wait.buffer?.$waiters ?? [];
   wait.buffer.$waiters = waiters;
   /** @type {Waiter} */
@@ -194,8 +241,10 @@ defineMethod(AtomicsObject, 'waitAsync', 4, function (array, position, value, ti
 
 defineMethod(AtomicsObject, 'notify', 3, function (array, position, count) {
   const view = requireIntegerArray(array, true);
-  const offset = $viewOffset(view) + toAtomicIndex(view, position) * elementSize($kind(view));
+  const index = toAtomicIndex(view, position);
+  const offset = $viewOffset(view) + index * elementSize($kind(view));
   const limit = count === undefined ? Infinity : toIntegerOrInfinity(count);
+  if (hasThreads) return $viewBuffer(view)?.$shared ? notifyShared(view, index, limit) : 0;
   const waiters = $viewBuffer(view)?.$waiters;
   return waiters === undefined ? 0 : wake(waiters, (waiter) => waiter.offset === offset, limit, 'ok');
 });

@@ -11,6 +11,7 @@ import { exactly } from './lists.js';
 import { errorClassOf } from './prototypes.js';
 import { sendAlone } from './send.js';
 
+export { hasThreads } from '../binary/threads.js';
 export { operateOnHandle, releaseHandle } from './handles.js';
 export { settleLoans } from './loans.js';
 export { closeMessage, fetchMessage } from './message.js';

@@ -242,6 +242,10 @@ impl Typer<'_> {
             }
             (Raw::MemoryCopy | Raw::MemoryFill, _) => self.apply(Op::Raw(raw), args, &[Ty::I32; 3], Ty::Void),
             (Raw::MemoryGrow, _) => self.apply(Op::Raw(raw), args, &[Ty::I32], Ty::I32),
+            (Raw::Atomic(operation, width), _) => {
+                let (operands, result) = operation.signature(width);
+                self.apply(Op::Raw(raw), args, &operands, result)
+            }
             (Raw::Keep, _) => self.apply(Op::Raw(raw), args, &[Ty::Ref], Ty::Void),
             (Raw::MemorySize | Raw::GatherRoots | Raw::Link(_), _) => self.apply(Op::Raw(raw), args, &[], Ty::I32),
             _ => Err(format!("`{}` has the wrong operands", raw.name())),

@@ -52,6 +52,7 @@ impl Analysis {
             CreateBuffer | BufferLength | ResizeBuffer | CreateView | ViewBuffer | ViewLength | Element | Read => {
                 self.buffer_intrinsic(intrinsic, inst, args)
             }
+            AdoptBuffer => self.buffer_intrinsic(CreateBuffer, inst, args),
             CopyBytes | FillBytes | SetElement | Write | CopyUnits | SetDigit => done,
 
             StringLength if let Some(jz_ir::Datum::String(string)) = self.constant(args[0]) => {
@@ -88,7 +89,7 @@ impl Analysis {
             Min => Type::numbers(number(0).minimum(number(1))),
             Max => Type::numbers(number(0).maximum(number(1))),
             CopySign => Type::numbers(number(0).join(number(0).negated())),
-            Imul | HighWord | LowWord => Type::numbers(Range::int32()),
+            Imul | HighWord | LowWord | Atomic => Type::numbers(Range::int32()),
             Clz32 => integers(0, 32),
             FromWords | Host => Type::numbers(Range::any()),
             TakeException => self.thrown_type(),

@@ -36,6 +36,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | FillBytes
             | SetElement
             | Write
+            | Atomic
             | CopyUnits
             | SetDigit
             | TakeException
@@ -77,7 +78,7 @@ impl Builder<'_> {
                 let [layout, proto] = self.layout_and_proto(array, None);
                 self.call_core(core_name, &[layout, proto, args[0]], result)
             }
-            CreateBuffer => {
+            CreateBuffer | AdoptBuffer => {
                 let buffer = self.made(inst, jz_ir::Kind::BUFFER, Some(args[0]));
                 let [layout, proto] = self.layout_and_proto(buffer, Some(args[0]));
                 self.call_core(core_name, &[layout, proto, args[1], args[2]], result)

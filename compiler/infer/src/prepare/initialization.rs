@@ -24,9 +24,9 @@ pub fn find(function: &Function, cfg: &Cfg) -> (FxHashMap<Value, InitialKeys>, F
     let (mut keys, mut initializers) = (FxHashMap::default(), FxHashSet::default());
     for &block in &cfg.order {
         for (index, &inst) in function.blocks[block].insts.iter().enumerate() {
-            use Intrinsic::{Create, CreateBuffer, CreateView};
-            if let Op::Intrinsic(Create | CreateBuffer | CreateView) | Op::Generic(Generic::NewClosure(_)) =
-                function.values[inst].op
+            use Intrinsic::{AdoptBuffer, Create, CreateBuffer, CreateView};
+            if let Op::Intrinsic(Create | CreateBuffer | AdoptBuffer | CreateView)
+            | Op::Generic(Generic::NewClosure(_)) = function.values[inst].op
             {
                 let mut walk = Walk { function, cfg, names: vec![inst], seen_with: None, is_ordered: true, steps: 0 };
                 walk.follow(block, index + 1);

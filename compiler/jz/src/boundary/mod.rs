@@ -7,11 +7,15 @@
 mod builder;
 mod describe;
 mod entries;
+mod imports;
 mod settle;
 
+pub use imports::{HostMember, HostModule};
+
+use crate::Options;
 use jz_frontend::interface::{Contract, Interface};
 use jz_frontend::{Format, Graph};
-use jz_ir::{GlobalId, Level, Program};
+use jz_ir::{Datum, GlobalId, Program};
 
 /// What the names of jz's own exports start with.
 const RESERVED: &str = "jz:";
@@ -63,7 +67,9 @@ pub struct Boundary {
 
 impl Boundary {
     /// Adds the entries for the `bindings` that the graph's entry module exports.
-    pub fn add(program: &mut Program, graph: &mut Graph, bindings: &[(String, GlobalId)], level: Level) -> Self {
+    pub fn add(program: &mut Program, graph: &mut Graph, bindings: &[(String, GlobalId)], options: &Options) -> Self {
+        let (level, has_threads) = (options.settings.level, program.helper("hasThreads"));
+        program.globals[has_threads].value = Datum::Bool(options.settings.shared_memory);
         let is_commonjs = graph.modules[graph.entry].format == Format::CommonJs;
         let interface = Interface::new(graph);
         let sources: Vec<_> = match bindings.iter().find(|(name, _)| is_commonjs && name == "default") {

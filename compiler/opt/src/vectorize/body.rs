@@ -177,7 +177,21 @@ impl Body<'_, '_> {
     fn buffers_differ(&mut self, a: Value, b: Value) -> Value {
         let buffers = [a, b].map(|view| self.at.op(Op::Load(Field::Buffer), &[view], Ty::Ref));
         let same = self.at.prim(Prim::RefEq, &buffers);
-        self.at.prim(Prim::I32Eqz, &[same])
+        let differ = self.at.prim(Prim::I32Eqz, &[same]);
+        if !self.plan.settings.is_relocatable() {
+            return differ;
+        }
+        // Two buffers may have adopted the same bytes of another instance. A BigInt's digits have no buffer to read.
+        let [(a, a_end), (b, b_end)] = [(a, buffers[0]), (b, buffers[1])].map(|(owner, buffer)| {
+            let kind = self.at.op(Op::Load(Field::Kind), &[owner], Ty::I32);
+            let is_bigint = self.at.with(Prim::I32Eq, kind, jz_ir::Kind::BIGINT.0.into());
+            let buffer = self.at.select(is_bigint, owner, buffer);
+            let span = [Field::Data, Field::Size].map(|field| self.at.op(Op::Load(field), &[buffer], Ty::I32));
+            (span[0], self.at.prim(Prim::I32Add, &span))
+        });
+        let orders = [[a_end, b], [b_end, a]].map(|ends| self.at.prim(Prim::I32LeU, &ends));
+        let are_apart = self.at.prim(Prim::I32Or, &orders);
+        self.at.prim(Prim::I32And, &[differ, are_apart])
     }
 
     /// Copies a block's checks, and its terminator unless that becomes a mask.

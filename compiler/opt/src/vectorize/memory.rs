@@ -208,6 +208,7 @@ impl Body<'_, '_> {
             if self.stride(access).is_none_or(|stride| stride == 0) {
                 return Err("it stores under a condition, at an index that does not move steadily");
             }
+            self.may_write_back()?;
             let old = self.load_all(access, element)?;
             pack = self.blend(&mask, &pack, &old);
         }
@@ -223,6 +224,11 @@ impl Body<'_, '_> {
             );
         }
         Ok(())
+    }
+
+    /// Storing what was just loaded would undo another thread's store.
+    fn may_write_back(&self) -> Result<(), Declined> {
+        if self.plan.settings.shared_memory { Err("it skips elements that other threads may write") } else { Ok(()) }
     }
 
     /// Stores to the parts of the same words, in order.
@@ -248,6 +254,7 @@ impl Body<'_, '_> {
                 mask = Some(mask.map_or(covered.clone(), |mask| self.zip(Simd::V128And, &mask, &covered)));
             }
             if let Some(mask) = mask {
+                self.may_write_back()?;
                 let old = words.unwrap_or_else(|| self.load_words(&places, element));
                 parts = self.blend(&mask, &parts, &old);
             }

@@ -43,7 +43,8 @@ pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
     let mut outcomes = Vec::new();
     for (id, data) in &graph.loops.loops {
         if !is_settled[id] {
-            let outcome = Plan::new(function, &graph, &ranges, id).and_then(|plan| Ok((best(function, &plan)?, plan)));
+            let outcome = Plan::new(function, &graph, &ranges, cx.settings, id)
+                .and_then(|plan| Ok((best(function, &plan)?, plan)));
             is_settled[id] = outcome.as_ref().is_ok_and(|(_, plan)| !plan.has_serial());
             outcomes.push((id, outcome));
         }

@@ -10,7 +10,7 @@ use crate::loops::linear::Linear;
 use crate::loops::reduction::{Combine, SumGuard, Term, Total, extreme};
 use crate::tracks::ranges::Ranges;
 use jz_ir::loops::LoopId;
-use jz_ir::{Block, Const, Function, Op, OrderedMap, Prim, Terminator, Ty, Value};
+use jz_ir::{Block, Const, Function, Op, OrderedMap, Prim, Settings, Terminator, Ty, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Why a loop stays scalar: the end of a sentence that starts "this loop stays scalar because".
@@ -51,6 +51,7 @@ pub enum Flattening {
 pub struct Plan<'a> {
     pub graph: &'a Graph,
     pub ranges: &'a Ranges,
+    pub settings: &'a Settings,
     pub induction: Induction,
     pub counter: Counter,
     pub blocks: &'a [Block],
@@ -74,7 +75,13 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(function: &Function, graph: &'a Graph, ranges: &'a Ranges, id: LoopId) -> Result<Self, Declined> {
+    pub fn new(
+        function: &Function,
+        graph: &'a Graph,
+        ranges: &'a Ranges,
+        settings: &'a Settings,
+        id: LoopId,
+    ) -> Result<Self, Declined> {
         let blocks = &graph.loops.loops[id].blocks[..];
         let size: usize = blocks.iter().map(|&block| function.blocks[block].insts.len()).sum();
         if size > MOST_VALUES || blocks.len() > MOST_BLOCKS {
@@ -95,6 +102,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             graph,
             ranges,
+            settings,
             induction,
             counter,
             blocks,

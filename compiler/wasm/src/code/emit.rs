@@ -33,7 +33,7 @@ impl Indices {
         self.types.insert_full(signature).0 as u32
     }
 
-    fn global(&mut self, global: GlobalId) -> u32 {
+    pub fn global(&mut self, global: GlobalId) -> u32 {
         self.globals.insert_full(global).0 as u32
     }
 }
@@ -361,6 +361,11 @@ impl Emitter<'_> {
             Raw::Load(width, offset) => access(width, offset, false),
             Raw::Store(width, offset) => access(width, offset, true),
             Raw::VectorAccess(vector, offset) => return crate::vector::emit(vector, offset, &mut self.sink()),
+            Raw::Atomic(operation, width) => {
+                self.sink();
+                self.body.code.raw(crate::atomics::encode(operation, width));
+                return;
+            }
             Raw::MemorySize => Instruction::MemorySize(0),
             Raw::MemoryGrow => Instruction::MemoryGrow(0),
             Raw::MemoryCopy => Instruction::MemoryCopy { src_mem: 0, dst_mem: 0 },

@@ -17,6 +17,8 @@ pub fn fold(module: &mut Module, reach: &Reach, settings: &Settings) {
                     Op::StoreGlobal(global) => return reach.loaded.contains(&global),
                     Op::LoadGlobal(global) if !reach.stored.contains(&global) => initial_value(&globals[global]),
                     Op::Raw(Raw::Link(Link::GcStress)) => Const::I32(settings.gc_stress.into()),
+                    Op::Raw(Raw::Link(Link::IsRelocatable)) => Const::I32(settings.is_relocatable().into()),
+                    Op::Raw(Raw::Link(Link::IsShared)) => Const::I32(settings.shared_memory.into()),
                     Op::Raw(Raw::Link(Link::HasEphemerons)) => Const::I32(has_ephemerons.into()),
                     _ => return true,
                 });

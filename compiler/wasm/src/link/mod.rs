@@ -41,6 +41,8 @@ pub struct Plan<'a> {
     /// Constants, for code that would rather name them than spell them out.
     pub undefined: GlobalId,
     pub hole: GlobalId,
+    /// What every static address is an offset from, if the module is relocatable.
+    pub base: Option<GlobalId>,
     /// Known once every function is lowered.
     heap_start: u32,
 }
@@ -58,7 +60,7 @@ impl<'a> Plan<'a> {
                 *function = wrap(&mut module.program, *function);
             }
         }
-        let roots = roots(&exports, &module);
+        let roots = [roots(&exports, &module), crate::relocation::roots(&module, settings)].concat();
         let mut features = coarse.found;
         let reach = loop {
             let reach = Reach::new(&module, settings, &roots, features);
@@ -73,6 +75,7 @@ impl<'a> Plan<'a> {
         let thrown = add("thrown", Ty::I32, Datum::number(0.0));
         let host_top = add("hostTop", Ty::I32, Datum::number(statics.end.into()));
         let (undefined, hole) = (add("undefined", Ty::Any, Datum::Undefined), add("hole", Ty::Any, Datum::Hole));
+        let base = settings.is_relocatable().then(|| add("base", Ty::I32, Datum::number(0.0)));
         Ok(Self {
             module,
             settings,
@@ -85,6 +88,7 @@ impl<'a> Plan<'a> {
             host_top,
             undefined,
             hole,
+            base,
             heap_start: 0,
         })
     }
@@ -113,13 +117,18 @@ impl<'a> Plan<'a> {
 
     /// The pages that the module starts with. Reading a word at a time may go a little past the last cell.
     pub fn pages(&self) -> u32 {
-        (self.heap_start + self.cells.line).div_ceil(PAGE).max(self.settings.initial_memory.unwrap_or(0))
+        self.static_pages().max(self.settings.initial_memory.unwrap_or(0))
+    }
+
+    pub fn static_pages(&self) -> u32 {
+        (self.heap_start + self.cells.line).div_ceil(PAGE)
     }
 
     pub fn link(&self, link: Link) -> u32 {
         match link {
             Link::HeapStart => self.heap_start,
             Link::StackStart => self.statics.end,
+            Link::Base => 0,
             _ => self.statics.links[&link],
         }
     }
@@ -171,8 +180,9 @@ fn survey(module: &Module, settings: &Settings) -> (Vec<(String, FuncId)>, Reach
         let listed = module.exports.iter().filter(|export| throws || !export.only_if_throwing);
         let mut exports: Vec<_> = listed.map(|export| (export.name.clone(), export.function)).collect();
         exports.extend(collector.map(|function| ("jz:collect".to_owned(), function)));
+        exports.extend(crate::relocation::export(module, settings));
         let roots: OrderedSet<_> = exports.iter().map(|export| export.1).chain(module.start).collect();
-        let roots = Vec::from_iter(roots);
+        let roots = [Vec::from_iter(roots), crate::relocation::roots(module, settings)].concat();
         let mut reach = Reach::new(module, settings, &roots, features);
         let calls = Calls::new(module, settings, &reach);
         let before = (throws, features, collector);

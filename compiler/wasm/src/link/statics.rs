@@ -46,6 +46,7 @@ impl Statics {
         placer.place_keyed();
         placer.place_link(Link::FreeLists, 32 * WORD);
         placer.place_bytes();
+        placer.place_relocations();
         placer.place_link(Link::CharStrings, (cells.wide + 1) * cells.char_string_size + cells.header);
         if placer.next > MAX_END {
             return Err(too_large(Pos::NONE, "the module's initial heap takes more than 1 GiB"));
@@ -61,6 +62,11 @@ impl Statics {
             Datum::Bool(flag) => cells.false_address + u32::from(flag),
             _ => self.addresses[&datum],
         }
+    }
+
+    /// Whether it is a cell whose address is an offset from the base of a relocatable module.
+    pub fn is_relocated(datum: Datum) -> bool {
+        !matches!(datum, Datum::Undefined | Datum::Hole | Datum::Null | Datum::Bool(_) | Datum::Number(_))
     }
 
     /// The datum as an `any`.
@@ -114,11 +120,13 @@ impl Placer<'_> {
     fn store(&mut self, address: u32, datum: Datum) {
         let bits = self.statics.bits(self.cells, datum);
         self.statics.image.value(address, bits);
+        self.statics.image.relocations.extend(Statics::is_relocated(datum).then_some(address));
     }
 
     fn store_ref(&mut self, address: u32, datum: Datum) {
         let cell = self.statics.address(self.cells, datum);
         self.statics.image.word(address, cell);
+        self.statics.image.relocations.extend(Statics::is_relocated(datum).then_some(address));
     }
 
     fn place_oddballs(&mut self) {
@@ -148,7 +156,7 @@ impl Placer<'_> {
                 let header = cells.header_bits(0, Kind::STRING, if is_wide { cells.wide } else { cells.narrow });
                 let cell = self.leaf(cells.own_units + bytes.len() as u32, header);
                 self.statics.image.word(cell + cells.string_length, units.len() as u32);
-                self.statics.image.word(cell + cells.units, cell + cells.own_units);
+                self.statics.image.address(cell + cells.units, cell + cells.own_units);
                 self.statics.image.write(cell + cells.own_units, &bytes);
                 cell
             }
@@ -247,7 +255,7 @@ impl Placer<'_> {
             }
             Body::Array { ref items, length } => {
                 let storage = self.storage_of(items);
-                self.statics.image.word(cell + cells.partner, storage);
+                self.statics.image.address(cell + cells.partner, storage);
                 self.statics.image.word(cell + cells.count, items.len() as u32);
                 self.statics.image.word(cell + cells.length, length);
             }
@@ -280,7 +288,7 @@ impl Placer<'_> {
         let (count, room) = (listed.len() as u32, listed.len().next_power_of_two() as u32);
         let table =
             self.storage(((cells.table_entries - cells.items + room * (cells.entry_size + 2 * WORD)) / VALUE) as _);
-        self.statics.image.word(cell + cells.table, table);
+        self.statics.image.address(cell + cells.table, table);
         for (field, number) in [(cells.table_used, count), (cells.table_live, count), (cells.table_room, room)] {
             self.statics.image.word(table + field, number);
         }
@@ -291,6 +299,7 @@ impl Placer<'_> {
             if property.flags.has(Flags::ACCESSOR) {
                 let pair = self.storage_of(&[property.value, property.setter]);
                 self.statics.image.value(entry + cells.entry_value, cells.boxed(pair));
+                self.statics.image.relocations.push(entry + cells.entry_value);
             } else {
                 let value = if slotted.contains_key(&key) { Datum::Hole } else { property.value };
                 self.store(entry + cells.entry_value, value);
@@ -326,11 +335,12 @@ impl Placer<'_> {
                 let keys = *shared.entry(words).or_insert_with_key(|words| {
                     let count = words.len() as u32;
                     let keys = self.reserve(cells.keys + count * WORD + (count + 1).next_power_of_two() * WORD);
-                    let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-                    self.statics.image.write(keys + cells.keys, &bytes);
+                    for (&word, index) in words.iter().zip(0..).filter(|(word, _)| **word != 0) {
+                        self.statics.image.address(keys + cells.keys + index * WORD, word);
+                    }
                     keys
                 });
-                self.statics.image.word(table + id.as_u32() * WORD, keys);
+                self.statics.image.address(table + id.as_u32() * WORD, keys);
             }
         }
     }
@@ -358,10 +368,21 @@ impl Placer<'_> {
             self.statics.bytes.insert(id, data);
         }
         for datum in &self.reach.cells {
-            if let Datum::Object(id) = *datum {
-                let data = self.statics.data(self.module, id);
-                self.statics.image.word(self.statics.addresses[datum] + self.cells.data, data);
+            if let Datum::Object(id) = *datum
+                && let data @ 1.. = self.statics.data(self.module, id)
+            {
+                self.statics.image.address(self.statics.addresses[datum] + self.cells.data, data);
             }
+        }
+    }
+
+    /// The list that core's `relocate` reads. It ends in 0.
+    fn place_relocations(&mut self) {
+        let mut places = std::mem::take(&mut self.statics.image.relocations);
+        places.sort();
+        places.dedup();
+        if let Some(list) = self.place_link(Link::Relocations, (places.len() as u32 + 1) * WORD) {
+            self.statics.image.write(list, &Vec::from_iter(places.iter().flat_map(|place| place.to_le_bytes())));
         }
     }
 }

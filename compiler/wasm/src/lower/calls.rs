@@ -16,8 +16,9 @@ impl Lowerer<'_> {
         let (has_budget, has_top) = plan.calls.hidden_params(&plan.reach, Callee::Direct(id));
         self.budget = has_budget.then(|| self.out.function.add_param(Function::ENTRY, Ty::I32));
         self.top = has_top.then(|| self.out.function.add_param(Function::ENTRY, Ty::I32));
+        self.base = plan.base.map(|base| self.load_global(base));
         if convention.is_root && convention.collects {
-            let base = self.out.i32(plan.statics.end);
+            let base = self.static_address(plan.statics.end);
             self.top = Some(if plan.calls.host_collects { self.load_global(plan.host_top) } else { base });
         }
         if !convention.debits_budget() && !convention.may_check_stack() {
@@ -32,7 +33,7 @@ impl Lowerer<'_> {
             self.budget = Some(left);
         }
         let check = self.top.filter(|_| convention.may_check_stack()).map(|top| {
-            let (block, limit) = (self.out.block, self.out.i32(plan.stack_limit()));
+            let (block, limit) = (self.out.block, self.static_address(plan.stack_limit()));
             let is_full = self.out.prim(I32LtU, &[limit, top]);
             self.out.leave_if(is_full, overflow.into());
             block
@@ -40,7 +41,7 @@ impl Lowerer<'_> {
         let body = self.out.block;
         self.out.enter(overflow);
         let error = &plan.module.program.globals[plan.module.program.core_globals["stackOverflowError"]];
-        let error = self.out.i64(plan.statics.bits(&plan.cells, error.value));
+        let error = self.datum(error.value, Ty::Any);
         self.throw(error);
         self.out.enter(body);
         check

@@ -30,7 +30,9 @@ impl Lowerer<'_> {
     pub(super) fn load_field(&mut self, field: Field, cell: Value) -> Value {
         let plan = self.plan;
         match (field, self.source.constant(cell)) {
-            (Field::Data, Some(Const::Datum(Datum::Object(id)))) => self.out.i32(plan.statics.data(&plan.module, id)),
+            (Field::Data, Some(Const::Datum(Datum::Object(id)))) => {
+                self.static_address(plan.statics.data(&plan.module, id))
+            }
             (Field::Data, Some(_)) => self.out.i32(0),
             _ => {
                 let cell = self.value(cell);
@@ -134,6 +136,7 @@ impl Lowerer<'_> {
         let row = self.plan.reach.keyed.get_index_of(&key).expect("the key was reached");
         let layout = self.out.load(Width::U32, object, self.plan.cells.layout, Ty::I32);
         let scaled = self.out.with(I32Shl, layout, 2);
+        let scaled = self.relocated(scaled);
         (self.out.load(width, scaled, self.plan.statics.keyed_rows[row], Ty::I32), (row as u32 + 1) << KEY_SHIFT)
     }
 
@@ -161,7 +164,7 @@ impl Lowerer<'_> {
         let (plan, cells) = (self.plan, &self.plan.cells);
         let Op::New(id) = inst.op else {
             if inst.args.is_empty() {
-                return self.out.i32(plan.link(Link::EmptyStorage));
+                return self.static_address(plan.link(Link::EmptyStorage));
             }
             let cell = self.allocate(inst, cells.items - cells.header + inst.args.len() as u32 * VALUE);
             self.initialize(cell, cells.storage_header(inst.args.len()), cells.items, &inst.args);

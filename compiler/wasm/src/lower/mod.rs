@@ -11,11 +11,11 @@ mod prims;
 mod roots;
 
 use crate::clean;
-use crate::link::{Callee, Convention, Plan, is_compact};
+use crate::link::{Callee, Convention, Plan, Statics, is_compact};
 use builder::Builder;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
-use jz_ir::{Block, Const, Edge, FuncId, Function, Heat, Inst, Op, Prim, Raw, Terminator, Ty, Value, Values};
+use jz_ir::{Block, Const, Datum, Edge, FuncId, Function, Heat, Inst, Op, Prim, Raw, Terminator, Ty, Value, Values};
 use rustc_hash::FxHashMap;
 
 pub struct Lowered {
@@ -44,6 +44,8 @@ struct Lowerer<'a> {
     /// The block that leaves the function once a callee has set the flag.
     unwind: Option<Block>,
     budget: Option<Value>,
+    /// What static addresses are offsets from, in a relocatable module.
+    base: Option<Value>,
     /// The top of the shadow stack on entry.
     top: Option<Value>,
     /// The instructions during which the collector may run. Each has `top` among its operands.
@@ -74,6 +76,7 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         handler: Handler::Caller,
         unwind: None,
         budget: None,
+        base: None,
         top: None,
         safepoints: Vec::new(),
     };
@@ -109,11 +112,33 @@ impl Lowerer<'_> {
     fn value(&mut self, value: Value) -> Value {
         let ty = self.source.ty(value);
         match self.source.constant(value) {
-            Some(Const::Datum(datum)) if ty == Ty::Any => self.out.i64(self.plan.statics.bits(&self.plan.cells, datum)),
-            Some(Const::Datum(datum)) => self.out.i32(self.plan.statics.address(&self.plan.cells, datum)),
+            Some(Const::Datum(datum)) => self.datum(datum, ty),
             Some(constant) => self.out.constant(constant, ty),
             None => self.values[value].expect("definitions dominate uses"),
         }
+    }
+
+    fn datum(&mut self, datum: Datum, ty: Ty) -> Value {
+        let (statics, cells) = (&self.plan.statics, &self.plan.cells);
+        match ty {
+            Ty::Any if self.base.is_some() && Statics::is_relocated(datum) => {
+                let address = self.datum(datum, Ty::Ref);
+                let operands = [self.out.prim(Prim::I64ExtendI32U, &[address]), self.out.i64(cells.boxed(0))];
+                self.out.prim(Prim::I64Or, &operands)
+            }
+            Ty::Any => self.out.i64(statics.bits(cells, datum)),
+            _ if Statics::is_relocated(datum) => self.static_address(statics.address(cells, datum)),
+            _ => self.out.i32(statics.address(cells, datum)),
+        }
+    }
+
+    fn static_address(&mut self, offset: u32) -> Value {
+        let offset = self.out.i32(offset);
+        self.relocated(offset)
+    }
+
+    fn relocated(&mut self, offset: Value) -> Value {
+        self.base.map_or(offset, |base| self.out.prim(Prim::I32Add, &[base, offset]))
     }
 
     fn all(&mut self, values: &[Value]) -> Values {
@@ -208,7 +233,11 @@ impl Lowerer<'_> {
             Op::LoadKeyed(key) => self.load_keyed(key, args[0]),
             Op::StoreKeyed(key) => self.store_keyed(key, args[0], args[1]),
             Op::Raw(Raw::GatherRoots) => self.gather_roots(),
-            Op::Raw(Raw::Link(link)) if link != jz_ir::Link::HeapStart => self.out.i32(plan.link(link)),
+            Op::Raw(Raw::Link(jz_ir::Link::HeapStart)) => {
+                let offset = self.out.add(inst.op, &[], Ty::I32);
+                self.relocated(offset)
+            }
+            Op::Raw(Raw::Link(link)) => self.static_address(plan.link(link)),
             Op::LoadGlobal(_) | Op::StoreGlobal(_) | Op::Raw(_) | Op::Vector(_) => {
                 self.out.add(inst.op, &args, inst.ty)
             }
