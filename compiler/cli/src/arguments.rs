@@ -51,6 +51,9 @@ pub struct Arguments {
     /// Keep the names of functions, for profilers and debuggers
     #[arg(long)]
     names: bool,
+    /// Also write a source map, OUTPUT.map
+    #[arg(long, conflicts_with_all = ["wat", "emit_ir"])]
+    pub source_map: bool,
     /// Read the input as a classic, sloppy script
     #[arg(long)]
     script: bool,
@@ -92,6 +95,7 @@ impl Arguments {
             max_memory: self.max_memory,
             import_memory: self.import_memory,
             shared_memory: self.shared_memory,
+            positions: self.source_map,
             why: self.why,
             verify: self.verify,
             gc_stress: self.gc_stress,

@@ -13,11 +13,26 @@ pub enum Level {
     Os,
 }
 
+/// What runs the module, which decides what it may import.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Host {
+    /// A JavaScript engine, with `jz/interop`.
+    #[default]
+    Js,
+    /// Any runtime with WASI preview 1.
+    Wasi,
+    /// C from wasm2c: WASI's imports, and no instruction that wasm2c needs a flag or a library for.
+    Native,
+}
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub level: Level,
+    pub host: Host,
     pub simd: bool,
     pub tail_calls: bool,
+    /// Allow float results that differ from JavaScript's in their rounding. No level implies it.
+    pub fast_math: bool,
     /// Emit the name section.
     pub names: bool,
     /// In 64 KiB pages.
@@ -27,7 +42,11 @@ pub struct Settings {
     pub import_memory: bool,
     /// The same with a memory that threads share. `Atomics` become WebAssembly's.
     pub shared_memory: bool,
-    /// Report what the optimizer declined.
+    /// Give the place in the source of each instruction. The code is the same.
+    pub positions: bool,
+    /// Warn of code that stays generic or allocates.
+    pub warnings: bool,
+    /// Give those warnings, and report what the optimizer declined.
     pub why: bool,
     /// Run the verifier after every pass.
     pub verify: bool,
@@ -35,6 +54,8 @@ pub struct Settings {
     pub gc_stress: bool,
     /// Rewrite rules to try before the built-in ones.
     pub extra_rules: String,
+    /// The names of rewrite rules to leave out.
+    pub disabled_rules: Vec<String>,
 }
 
 impl Settings {
@@ -48,17 +69,22 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             level: Level::default(),
+            host: Host::default(),
             simd: true,
             tail_calls: true,
+            fast_math: false,
             names: false,
             initial_memory: None,
             max_memory: None,
             import_memory: false,
             shared_memory: false,
+            positions: false,
+            warnings: false,
             why: false,
             verify: false,
             gc_stress: false,
             extra_rules: String::new(),
+            disabled_rules: Vec::new(),
         }
     }
 }
