@@ -38,6 +38,10 @@ pub struct Settings {
     /// In 64 KiB pages.
     pub initial_memory: Option<u32>,
     pub max_memory: Option<u32>,
+    /// The module imports `env.memory`, in which other instances may live too.
+    pub import_memory: bool,
+    /// The same with a memory that threads share. `Atomics` become WebAssembly's.
+    pub shared_memory: bool,
     /// Give the place in the source of each instruction. The code is the same.
     pub positions: bool,
     /// Warn of code that stays generic or allocates.
@@ -54,6 +58,13 @@ pub struct Settings {
     pub disabled_rules: Vec<String>,
 }
 
+impl Settings {
+    /// Whether each instance finds its own place in the memory.
+    pub fn is_relocatable(&self) -> bool {
+        self.import_memory || self.shared_memory
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -65,6 +76,8 @@ impl Default for Settings {
             names: false,
             initial_memory: None,
             max_memory: None,
+            import_memory: false,
+            shared_memory: false,
             positions: false,
             warnings: false,
             why: false,

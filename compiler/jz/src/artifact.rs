@@ -90,6 +90,11 @@ pub fn check(bytes: &[u8]) -> Result<(), Fault> {
     }
 }
 
+/// Whether it is a module whose exports mean something only through `jz/interop`.
+pub fn needs_interop(module: &[u8]) -> bool {
+    section(module, "jz").is_some()
+}
+
 /// All that follows the name of the first section, if that is the mark. A later format may give it another size.
 fn after_mark(bytes: &[u8]) -> Option<&[u8]> {
     let rest = bytes.strip_prefix(PREAMBLE)?.strip_prefix(&[0])?;

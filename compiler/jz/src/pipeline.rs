@@ -48,7 +48,7 @@ impl<'a> Compilation<'a> {
 
     /// From sources to a generic program with its entries.
     fn front(&mut self, entry: &str, loader: &dyn Loader) -> Option<Front> {
-        let Options { settings, script, runtime, .. } = self.options;
+        let Options { script, runtime, .. } = self.options;
         let prelude = match prelude::text(self.options) {
             Some(text) => Some(self.load(prelude::NAME, &MemoryLoader::from_iter([(prelude::NAME, text)]), true)?),
             None => None,
@@ -72,7 +72,7 @@ impl<'a> Compilation<'a> {
                 standalone.add_entries(&mut program, &mut graph, &lowered.exports, &mut self.diagnostics);
                 Boundary::default()
             }
-            None => Boundary::add(&mut program, &mut graph, &lowered.exports, settings.level),
+            None => Boundary::add(&mut program, &mut graph, &lowered.exports, self.options),
         });
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
