@@ -4,10 +4,12 @@ mod arguments;
 mod source_map;
 mod stats;
 
-use anyhow::{Context, bail};
-use arguments::Arguments;
+pub use arguments::{Arguments, Flags};
+
+use anyhow::{Context, anyhow, ensure};
+use arguments::{HostName, Library, Program};
 use clap::Parser;
-use jz::{Loader, Options};
+use jz::{Command, Host, Loader, Options};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -30,62 +32,112 @@ pub struct Outcome {
     pub sources: Vec<String>,
 }
 
-/// The first argument is the program's name.
-pub fn run(args: impl IntoIterator<Item = OsString>, environment: Environment) -> Outcome {
-    let arguments = match Arguments::try_parse_from(args) {
-        Ok(arguments) => arguments,
-        Err(usage) if usage.use_stderr() => {
-            return Outcome { status: 2, stderr: usage.to_string(), ..Outcome::default() };
-        }
-        Err(help) => return Outcome { stdout: help.to_string().into_bytes(), ..Outcome::default() },
-    };
-    compile(&arguments, environment).unwrap_or_else(|error| {
+impl From<anyhow::Error> for Outcome {
+    fn from(error: anyhow::Error) -> Self {
         let stderr = match error.downcast::<jz::Failure>() {
             Ok(failure) => format!("{failure}\n"),
             Err(error) => format!("error: {error:#}\n"),
         };
-        Outcome { status: 1, stderr, ..Outcome::default() }
-    })
+        Self { status: 1, stderr, ..Self::default() }
+    }
 }
 
-fn compile(arguments: &Arguments, Environment { loader, options, now }: Environment) -> anyhow::Result<Outcome> {
-    let destination = destination(arguments)?;
-    let mut options = arguments.add_to(options)?;
-    if let Some(directory) = &arguments.runtime {
-        options.runtime = Some(jz::build_runtime(directory, loader)?.leak());
+impl From<clap::Error> for Outcome {
+    fn from(error: clap::Error) -> Self {
+        match error.use_stderr() {
+            true => Self { status: 2, stderr: error.to_string(), ..Self::default() },
+            false => Self { stdout: error.to_string().into_bytes(), ..Self::default() },
+        }
     }
-    let map = arguments.source_map.then(|| source_map::prepare(destination.as_deref(), &mut options)).transpose()?;
+}
 
-    let mut times = vec![("start", now())];
-    let compiled = jz::compile_in_phases(&arguments.input, loader, &options, &mut |phase| times.push((phase, now())))?;
-    let mut stderr: String = compiled.messages.iter().map(|message| format!("{message}\n\n")).collect();
-    if arguments.stats {
-        stderr += &stats::report(&times, &compiled.sizes);
+/// Does any command but `jz run` and `--watch`. The first argument is the program's name.
+pub fn run(args: impl IntoIterator<Item = OsString>, environment: Environment) -> Outcome {
+    let args: Vec<_> = args.into_iter().collect();
+    let needs_native = |what| anyhow!("{what} needs the native jz, which `cargo install` builds").into();
+    match args.get(1).and_then(|word| word.to_str()) {
+        Some("run") => needs_native("`jz run`"),
+        _ => match Build::parse(&args) {
+            Ok(build) if build.arguments.watch => needs_native("--watch"),
+            Ok(build) => build.run(environment, &|_| {}),
+            Err(usage) => usage.into(),
+        },
+    }
+}
+
+/// `jz FILE` or `jz compile FILE`.
+pub struct Build {
+    pub arguments: Arguments,
+    host: Host,
+    command: Option<Command>,
+    esm: bool,
+}
+
+impl Build {
+    pub fn parse(args: &[OsString]) -> Result<Self, clap::Error> {
+        if args.get(1).is_some_and(|word| word == "compile") {
+            let Program { arguments, strip, host } = Program::try_parse_from(&args[1..])?;
+            let command = Some(if strip { Command::Stripped } else { Command::Portable });
+            let host = if host == "native" { Host::Native } else { Host::Wasi };
+            return Ok(Self { arguments, host, command, esm: false });
+        }
+        let Library { arguments, esm, host } = Library::try_parse_from(args)?;
+        let host = match host {
+            HostName::Js => Host::Js,
+            HostName::Wasi => Host::Wasi,
+            HostName::Native => Host::Native,
+        };
+        Ok(Self { arguments, host, command: None, esm })
     }
 
-    let (mut files, mut stdout) = (Vec::new(), Vec::new());
-    files.extend(map.map(|path| source_map::file(path, compiled.positions.clone(), &options)));
-    if let Some(path) = destination.as_ref().filter(|_| arguments.esm) {
-        let name = path.file_name().and_then(|name| name.to_str()).context("--esm needs an output named in UTF-8")?;
-        files.push((path.with_added_extension("js"), compiled.loader(name).into_bytes()));
-        files.push((path.with_added_extension("d.ts"), compiled.declarations.into_bytes()));
+    /// Calls `finished` with the name of each phase as it ends.
+    pub fn run(&self, environment: Environment, finished: &(dyn Fn(&'static str) + Sync)) -> Outcome {
+        self.compile(environment, finished).unwrap_or_else(Outcome::from)
     }
-    match destination {
-        Some(path) => files.push((path, compiled.bytes)),
-        None => stdout = compiled.bytes,
+
+    fn compile(&self, environment: Environment, finished: &(dyn Fn(&'static str) + Sync)) -> anyhow::Result<Outcome> {
+        let (arguments, Environment { loader, mut options, now }) = (&self.arguments, environment);
+        let destination = destination(arguments);
+        ensure!(!self.esm || destination.is_some(), "--esm writes three files, so it cannot take `-o -`");
+        ensure!(!self.esm || self.host == Host::Js, "--esm writes a loader for JavaScript, so it needs `--host js`");
+        ensure!(!arguments.watch || destination.is_some(), "--watch needs a file to write to");
+        (options.settings.host, options.command) = (self.host, self.command);
+        let mut options = arguments.add_to(options, loader)?;
+        let map =
+            arguments.source_map.then(|| source_map::prepare(destination.as_deref(), &mut options)).transpose()?;
+
+        let mut times = vec![("start", now())];
+        let compiled = jz::compile_in_phases(&arguments.input, loader, &options, &mut |phase| {
+            times.push((phase, now()));
+            finished(phase);
+        })?;
+        let mut stderr: String = compiled.messages.iter().map(|message| format!("{message}\n\n")).collect();
+        if arguments.stats {
+            stderr += &stats::report(&times, &compiled.sizes);
+        }
+
+        let (mut files, mut stdout) = (Vec::new(), Vec::new());
+        files.extend(map.map(|path| source_map::file(path, compiled.positions.clone(), &options)));
+        if let Some(path) = destination.as_ref().filter(|_| self.esm) {
+            let name =
+                path.file_name().and_then(|name| name.to_str()).context("--esm needs an output named in UTF-8")?;
+            files.push((path.with_added_extension("js"), compiled.loader(name).into_bytes()));
+            files.push((path.with_added_extension("d.ts"), compiled.declarations.into_bytes()));
+        }
+        match destination {
+            Some(path) => files.push((path, compiled.bytes)),
+            None => stdout = compiled.bytes,
+        }
+        Ok(Outcome { status: 0, stdout, stderr, files, sources: compiled.sources })
     }
-    Ok(Outcome { status: 0, stdout, stderr, files, sources: compiled.sources })
 }
 
 /// None for standard output.
-fn destination(arguments: &Arguments) -> anyhow::Result<Option<PathBuf>> {
-    Ok(match &arguments.output {
-        Some(path) if path == Path::new("-") && arguments.esm => {
-            bail!("--esm writes three files, so it cannot take `-o -`")
-        }
+fn destination(arguments: &Arguments) -> Option<PathBuf> {
+    match &arguments.output {
         Some(path) if path == Path::new("-") => None,
         Some(path) => Some(path.clone()),
         None if arguments.emit_ir.is_some() => None,
         None => Some(Path::new(&arguments.input).with_extension(if arguments.wat { "wat" } else { "wasm" })),
-    })
+    }
 }

@@ -36,7 +36,8 @@ pub fn instantiate(module: &Module, context: WasiCtx, memory_limit: Option<usize
     let mut imports = Vec::<Extern>::new();
     for import in module.imports() {
         let function = wasi::find(import.module(), import.name()).map_err(Stop::Refused)?;
-        let call = move |caller: Caller<Host>, args: &[Val], results: &mut [Val]| call_wasi(function, caller, args, results);
+        let call =
+            move |caller: Caller<Host>, args: &[Val], results: &mut [Val]| call_wasi(function, caller, args, results);
         imports.extend(import.ty().func().map(|ty| Func::new(&mut store, ty.clone(), call).into()));
     }
     let instance = wasmi::Instance::new(&mut store, module, &imports).map_err(|error| Stop::Refused(error.into()))?;

@@ -73,7 +73,9 @@ impl Engine {
     /// Validates the bytes, which are never taken for precompiled code.
     pub fn compile(&self, wasm: Vec<u8>) -> anyhow::Result<Module> {
         Ok(Module(match self {
-            Self::Wasmtime(engine) => Code::Native(wasmtime::Module::from_binary(engine, &wasm).map_err(native::describe)?),
+            Self::Wasmtime(engine) => {
+                Code::Native(wasmtime::Module::from_binary(engine, &wasm).map_err(native::describe)?)
+            }
             Self::Wasmi(engine) => Code::Interpreted(wasmi::Module::new(engine, &wasm)?, wasm),
         }))
     }
@@ -116,9 +118,10 @@ fn padded(args: &[f64], count: usize) -> impl Iterator<Item = f64> {
 /// Engines report only that a limit was hit.
 fn check_initial_memory(pages: u64, limit: Option<usize>) -> Result<(), Stop> {
     match limit {
-        Some(limit) if pages << 16 > limit as u64 => {
-            Err(Stop::Refused(anyhow::anyhow!("it starts with {pages} pages of memory, above the limit of {}", limit >> 16)))
-        }
+        Some(limit) if pages << 16 > limit as u64 => Err(Stop::Refused(anyhow::anyhow!(
+            "it starts with {pages} pages of memory, above the limit of {}",
+            limit >> 16
+        ))),
         _ => Ok(()),
     }
 }

@@ -34,7 +34,10 @@ impl Sandbox {
         let mut builder = WasiCtxBuilder::new();
         builder.inherit_stdio().args(&self.arguments)?.envs(&self.variables)?;
         for (name, _) in &self.variables {
-            ensure!(!name.starts_with(PRIVATE_PREFIX), "cannot grant {name}: names that start with {PRIVATE_PREFIX} are jz's");
+            ensure!(
+                !name.starts_with(PRIVATE_PREFIX),
+                "cannot grant {name}: names that start with {PRIVATE_PREFIX} are jz's"
+            );
         }
         if !self.directories.is_empty() {
             let directory = std::env::current_dir().context("cannot find the working directory")?;
@@ -43,7 +46,10 @@ impl Sandbox {
         for grant in &self.directories {
             let cannot = || format!("cannot grant the directory {}", grant.path.display());
             for name in grant.names().with_context(cannot)? {
-                builder.preopened_dir(Dir::open_ambient_dir(&grant.path, ambient_authority()).with_context(cannot)?, name)?;
+                builder.preopened_dir(
+                    Dir::open_ambient_dir(&grant.path, ambient_authority()).with_context(cannot)?,
+                    name,
+                )?;
             }
         }
         let mut context = builder.build();

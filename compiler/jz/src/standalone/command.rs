@@ -37,7 +37,9 @@ pub fn note_origins(program: &mut Program, functions: &[FuncId]) {
             for index in (0..function.blocks[block].insts.len()).rev() {
                 let error = function.blocks[block].insts[index];
                 let (op, pos) = (function.values[error].op, function.values[error].pos);
-                if matches!(op, Op::Generic(Generic::Call | Generic::CallList)) && is_new_error(function, error, &program.sources) {
+                if matches!(op, Op::Generic(Generic::Call | Generic::CallList))
+                    && is_new_error(function, error, &program.sources)
+                {
                     let origin = function.make(Op::Const(Const::Datum(Datum::number(pos.0.into()))), &[], Ty::Any, pos);
                     let store = function.make(slot, &[error, origin], Ty::Any, pos);
                     insert_after(function, block, index, [origin, store]);
@@ -65,7 +67,8 @@ fn insert_after(function: &mut Function, block: Block, index: usize, insts: [Val
     }
     let completed = function.add_block();
     let onward = std::mem::replace(&mut function.blocks[block].terminator.edges_mut()[0], completed.into());
-    (function.blocks[completed].insts, function.blocks[completed].terminator) = (insts.into(), Terminator::Jump(onward));
+    (function.blocks[completed].insts, function.blocks[completed].terminator) =
+        (insts.into(), Terminator::Jump(onward));
 }
 
 pub fn export_start(module: &mut Module, diagnostics: &mut [Diagnostic]) {
@@ -77,7 +80,8 @@ pub fn export_start(module: &mut Module, diagnostics: &mut [Diagnostic]) {
     let root = program.functions.push(start);
     module.exports.push(Export { name: "_start".into(), function: root, only_if_throwing: false });
 
-    let hooks = main.map(|_| Hooks { on_throw: on_throw(program, note_throw), on_frame: on_frame(program, note_frame), root });
+    let hooks =
+        main.map(|_| Hooks { on_throw: on_throw(program, note_throw), on_frame: on_frame(program, note_frame), root });
     let trace = program.trace.as_mut().expect("a command has one");
     trace.hooks = hooks;
     for diagnostic in diagnostics {

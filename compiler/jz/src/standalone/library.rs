@@ -26,7 +26,8 @@ fn passed(parameter: &Parameter) -> Option<Passed> {
 
 /// How each argument is made, None for a value that is read and not called, or why the host cannot use the export.
 fn signature(contract: &Contract) -> Result<Option<Vec<Passed>>, String> {
-    let pass = |parameter| passed(parameter).ok_or_else(|| format!("its parameter `{}` is not a number", parameter.name));
+    let pass =
+        |parameter| passed(parameter).ok_or_else(|| format!("its parameter `{}` is not a number", parameter.name));
     match contract {
         Contract::Parameters(parameters) => parameters.iter().map(pass).collect::<Result<_, _>>().map(Some),
         Contract::Value => Ok(None),
@@ -59,8 +60,12 @@ pub fn add_entries(
             }
             Err(cause) => {
                 let message = format!("the export `{name}` is left out, as this host can pass only numbers: {cause}");
-                let help = Some("export a typed array, whose address the host gets, and let the function use it".into());
-                diagnostics.push(Diagnostic { help, ..Diagnostic::new(Severity::Warning, "host-export", Pos::NONE, Pos::NONE, message) });
+                let help =
+                    Some("export a typed array, whose address the host gets, and let the function use it".into());
+                diagnostics.push(Diagnostic {
+                    help,
+                    ..Diagnostic::new(Severity::Warning, "host-export", Pos::NONE, Pos::NONE, message)
+                });
             }
         }
     }

@@ -221,7 +221,13 @@ pub fn unroll_recursion(function: &mut Function, cx: &mut Context) -> bool {
 }
 
 /// Replaces the call at `index` of the block by a copy of the callee.
-fn splice(function: &mut Function, block: Block, index: usize, callee: &Function, mut trace: Option<&mut jz_ir::Trace>) {
+fn splice(
+    function: &mut Function,
+    block: Block,
+    index: usize,
+    callee: &Function,
+    mut trace: Option<&mut jz_ir::Trace>,
+) {
     let data = &mut function.blocks[block];
     let insts = data.insts.split_off(index + 1);
     let (call, heat) = (data.insts.pop().expect("the call is there"), data.heat);

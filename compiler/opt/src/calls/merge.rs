@@ -23,7 +23,8 @@ pub fn merge_identical(module: &mut Module) {
         }
         if functions[id].traits.origin != Origin::Core {
             let alike = by_hash.entry(hash(id, &functions[id])).or_default();
-            let mut others = alike.iter().copied().filter(|&other| !keeps_places || functions[other].pos == functions[id].pos);
+            let mut others =
+                alike.iter().copied().filter(|&other| !keeps_places || functions[other].pos == functions[id].pos);
             merged[id] = others.find(|&other| are_same((id, &functions[id]), (other, &functions[other])));
             alike.extend(merged[id].is_none().then_some(id));
         }

@@ -232,7 +232,9 @@ impl Lowerer<'_> {
             Op::LayoutIndex(layout) => self.out.i32(layout.as_u32()),
             Op::Call(callee) => self.call(Callee::Direct(callee), &args, inst.ty),
             Op::CallIndirect => self.call(Callee::Table, &args, Ty::Any),
-            Op::CallHost(name) if let Some(import) = crate::wasi::import(&plan.module.program.heap.strings.text(name)) => {
+            Op::CallHost(name)
+                if let Some(import) = crate::wasi::import(&plan.module.program.heap.strings.text(name)) =>
+            {
                 self.call_wasi(inst.op, import, &args)
             }
             Op::CallHost(_) => self.call_host(inst.op, &args),
