@@ -16,5 +16,7 @@ fn main() -> std::io::Result<()> {
         std::process::exit(1)
     });
     let directory = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    std::fs::write(Path::new(&directory).join("runtime.image"), image)
+    let path = Path::new(&directory).join("runtime.image");
+    println!("cargo::rustc-env=JZ_IMAGE={}", path.display());
+    std::fs::write(path, image)
 }

@@ -2,5 +2,6 @@
 
 export * from './objects/helpers.js';
 export * from './language/helpers.js';
+export { fixedRandomSeed } from './math/random.js';
 export * from './regexp/helpers.js';
 export * from './boundary/helpers.js';

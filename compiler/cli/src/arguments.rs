@@ -1,8 +1,8 @@
 //! The command line.
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::{Parser, ValueEnum};
-use jz::{Emit, Level, Options, Settings};
+use jz::{Emit, Optimize, Options, Settings};
 use serde_json::Value;
 use std::path::PathBuf;
 
@@ -25,8 +25,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["wat", "emit_ir"])]
     pub esm: bool,
     /// 0, 1, 2, 3 (fastest), s (smallest), or JSON such as '{"level":3,"simd":false}'
-    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = parse_optimize, overrides_with = "optimize")]
-    optimize: Settings,
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", overrides_with = "optimize")]
+    optimize: Optimize,
     /// Bind a global constant; a VALUE that is not JSON is a string
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = parse_define)]
     define: Vec<(String, String)>,
@@ -81,9 +81,10 @@ impl Arguments {
         if self.memory.zip(self.max_memory).is_some_and(|(initial, most)| initial > most) {
             bail!("--memory is larger than --max-memory");
         }
+        self.optimize.apply(&mut options);
         let settings = Settings {
-            simd: self.optimize.simd && !self.no_simd,
-            tail_calls: self.optimize.tail_calls && !self.no_tail_call,
+            simd: options.settings.simd && !self.no_simd,
+            tail_calls: options.settings.tail_calls && !self.no_tail_call,
             names: self.names || self.wat,
             initial_memory: self.memory,
             max_memory: self.max_memory,
@@ -91,7 +92,7 @@ impl Arguments {
             why: self.why,
             verify: self.verify,
             gc_stress: self.gc_stress,
-            ..self.optimize.clone()
+            ..options.settings.clone()
         };
         let emit = match self.emit_ir {
             Some(Stage::Generic) => Emit::GenericIr,
@@ -106,40 +107,9 @@ impl Arguments {
     }
 }
 
-fn parse_level(text: &str) -> anyhow::Result<Level> {
-    Ok(match text {
-        "0" => Level::O0,
-        "1" => Level::O1,
-        "2" => Level::O2,
-        "3" | "speed" => Level::O3,
-        "s" | "size" => Level::Os,
-        _ => bail!("the levels are 0, 1, 2, 3 and s"),
-    })
-}
-
-fn parse_optimize(text: &str) -> anyhow::Result<Settings> {
-    let mut settings = Settings::default();
-    if !text.starts_with('{') {
-        return Ok(Settings { level: parse_level(text)?, ..settings });
-    }
-    for (key, value) in serde_json::from_str::<serde_json::Map<String, Value>>(text)? {
-        let switch = || value.as_bool().with_context(|| format!("`{key}` is true or false"));
-        match key.as_str() {
-            "level" => settings.level = parse_level(value.to_string().trim_matches('"'))?,
-            "simd" => settings.simd = switch()?,
-            "tailCall" => settings.tail_calls = switch()?,
-            // No output uses that proposal, so either value is met.
-            "exceptions" => _ = switch()?,
-            _ => bail!("`{key}` is not one of level, simd, tailCall and exceptions"),
-        }
-    }
-    Ok(settings)
-}
-
 fn parse_define(text: &str) -> anyhow::Result<(String, String)> {
     let (name, value) = text.split_once('=').unwrap_or((text, "true"));
-    let is_part = |character: char| character.is_alphanumeric() || "_$".contains(character);
-    if !name.chars().all(is_part) || name.chars().next().is_none_or(char::is_numeric) {
+    if !jz::is_identifier(name) {
         bail!("`{name}` is not an identifier");
     }
     let is_json = serde_json::from_str::<Value>(value).is_ok();

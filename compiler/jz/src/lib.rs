@@ -12,15 +12,19 @@
 mod boundary;
 mod loader;
 mod message;
+mod optimize;
 mod pipeline;
 mod positions;
 mod prelude;
+mod validate;
 
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
 pub use jz_ir::{Host, Level, Settings, Severity};
 pub use message::{Failure, Location, Message};
+pub use optimize::Optimize;
 pub use positions::{Place, Positions, path_as_url};
+pub use validate::{InvalidOption, is_identifier};
 
 use pipeline::Compilation;
 
@@ -36,6 +40,8 @@ pub struct Options {
     pub directory: Option<std::path::PathBuf>,
     /// The URL at which the module says that its source map is. It needs [`Settings::positions`].
     pub source_map_url: Option<String>,
+    /// Makes `Math.random` give the same numbers on every run. Without it, the seed comes from the host.
+    pub random_seed: Option<f64>,
     /// How much of initialization may run at compile time, in place of what suits the level.
     pub budget: Option<Budget>,
     /// A runtime image to use instead of the built-in one.
@@ -91,6 +97,7 @@ pub fn compile_in_phases(
     options: &Options,
     finished: &mut (dyn FnMut(&'static str) + Send),
 ) -> Result<Output, Failure> {
+    options.validate()?;
     on_large_stack(|| {
         let (output, messages) = Compilation::run(options, finished, |compilation| compilation.compile(entry, loader))?;
         Ok(Output { messages, ..output })
@@ -106,6 +113,10 @@ pub fn build_runtime(directory: &str, loader: &(dyn Loader + Sync)) -> Result<Ve
 /// The stages recurse as deep as the source nests. Only the part of the stack that they touch takes memory.
 fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
     const STACK_BYTES: usize = 1 << 30;
+    if cfg!(target_family = "wasm") {
+        // There are no threads, and the host reports a trap.
+        return work();
+    }
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("jz".into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.map_err(|error| Failure::new("no-memory", format!("cannot reserve a stack: {error}")))?;

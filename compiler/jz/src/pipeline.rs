@@ -55,6 +55,7 @@ impl<'a> Compilation<'a> {
 
         let mut program = runtime.map_or_else(jz_runtime::program, Program::from_image);
         let runtime_functions = program.functions.keys().len();
+        prelude::fix_random_seed(&mut program, self.options);
         (self.finished)("load runtime");
 
         if let Some(prelude) = &prelude {

@@ -1,6 +1,7 @@
-//! The script that binds [`Options::defines`] before the program runs.
+//! What the options bind before the program runs: [`Options::defines`], by a script, and the random seed.
 
 use crate::Options;
+use jz_ir::{Datum, Program};
 
 pub const NAME: &str = "<define>";
 
@@ -11,4 +12,11 @@ pub fn text(options: &Options) -> Option<String> {
     // Of two definitions of a name, the last counts.
     let defines: jz_ir::OrderedMap<_, _> = options.defines.iter().map(|(name, value)| (name, value)).collect();
     (!defines.is_empty()).then(|| defines.into_iter().map(define).collect())
+}
+
+pub fn fix_random_seed(program: &mut Program, options: &Options) {
+    if let Some(seed) = options.random_seed {
+        let global = program.helper("fixedRandomSeed");
+        program.globals[global].value = Datum::number(seed);
+    }
 }

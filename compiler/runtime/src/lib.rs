@@ -7,7 +7,7 @@ pub use image::build_image;
 use jz_ir::Program;
 
 /// What [`build_image`] made of `runtime-js` when jz was built.
-pub static IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.image"));
+pub static IMAGE: &[u8] = include_bytes!(env!("JZ_IMAGE"));
 
 /// A program that holds the runtime and nothing else yet.
 pub fn program() -> Program {

@@ -1,5 +1,8 @@
 // Math.random, from Doty-Humphrey's small fast counting generator, sfc32.
 
+/** The compiler sets it if the options give a seed. @type {number | undefined} */
+export let fixedRandomSeed;
+
 let isSeeded = false;
 let a = 0;
 let b = 0;
@@ -18,7 +21,7 @@ function nextWord() {
 
 function seed() {
   'use cold';
-  const entropy = $host('randomSeed');
+  const entropy = fixedRandomSeed ?? $host('randomSeed');
   isSeeded = true;
   b = $lowWord(entropy);
   c = $highWord(entropy);

@@ -1,0 +1,139 @@
+// The options of `jz` and `compile`, as the request that `compiler/web/src/request.rs` reads.
+
+import { refusal } from './host.js';
+import { toLiteral } from './literal.js';
+
+/** @typedef {import('./host.js').Message} Message */
+/** @typedef {0 | 1 | 2 | 3 | 'speed' | 'size' | boolean} Level */
+
+/**
+ * @typedef {object} Optimize
+ * @property {Level} [level]
+ * @property {boolean} [simd] `false` uses no vector instructions.
+ * @property {boolean} [tailCall] `false` uses no tail-call instructions.
+ * @property {boolean} [exceptions] Either value is met, as no output uses that proposal.
+ * @property {boolean} [alloc] `false` omits the allocator's exports.
+ * @property {boolean} [fastMath] Lets float results differ from JavaScript's in their rounding.
+ */
+
+/**
+ * @typedef {object} MemoryOptions
+ * @property {number} [initial] In pages of 64 KiB.
+ * @property {number} [maximum]
+ * @property {boolean} [shared] Compiles for threads.
+ * @property {boolean} [import] The module takes its memory from `instantiate`.
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {string} [file] The source's name, for messages and relative imports. One that ends in `.ts` is TypeScript.
+ * @property {Record<string, string>} [modules] The sources that it imports, by specifier.
+ * @property {Record<string, any>} [imports] Host modules: functions, constants or a whole namespace.
+ * @property {Record<string, any>} [define] Constants, bound as global names.
+ * @property {'js' | 'wasi' | 'native'} [host]
+ * @property {number | WebAssembly.Memory | MemoryOptions} [memory] A number is the initial pages.
+ * @property {Level | Optimize} [optimize]
+ * @property {number} [randomSeed] Makes `Math.random` reproducible.
+ * @property {boolean} [script] The source is a classic, sloppy script.
+ * @property {boolean} [names] Keeps the names of functions.
+ * @property {boolean} [sourceMap] Puts a source map inside the module.
+ * @property {boolean} [wat] `compile` returns text.
+ * @property {{ entries?: Message[] } | ((entry: Message) => void)} [warnings]
+ * @property {boolean} [why] Also reports what the optimizer declined.
+ */
+
+/** @param {string} message */
+const invalid = (message) => refusal('invalid-option', message);
+
+/** @param {Options} options */
+export function toRequest(options) {
+  const { file = 'input.js', modules = {}, imports = {}, define = {}, host = 'js', memory = {}, ...others } = options;
+  const { optimize = true, randomSeed, script, names, sourceMap, wat, warnings, why, ...unknown } = others;
+  refuseAny(unknown, 'an option');
+  if (randomSeed !== undefined && typeof randomSeed !== 'number') throw invalid('randomSeed is a number');
+  if (warnings && Object(warnings) !== warnings) throw invalid('warnings is { entries } or a function');
+  return {
+    entry: text('file', file),
+    modules: entries('modules', modules).map(([name, source]) => [name, sourceText(name, source)]),
+    imports: entries('imports', imports).map(([name, namespace]) => [name, members(name, namespace)]),
+    defines: entries('define', define).map(([name, value]) => [name, toLiteral(value)]),
+    host: text('host', host),
+    optimize: typeof optimize === 'string' ? text('optimize', optimize) : JSON.stringify(optimize),
+    randomSeed: randomSeed === undefined ? null : bytesOf(randomSeed),
+    ...memorySettings(memory),
+    ...{ script: !!script, names: !!names, sourceMap: !!sourceMap, wat: !!wat, warnings: !!warnings, why: !!why },
+  };
+}
+
+/**
+ * Sources are UTF-8, which has no lone surrogates.
+ * @param {string} file
+ * @param {unknown} source
+ */
+export function sourceText(file, source) {
+  if (typeof source !== 'string') throw invalid(`the source of ${file} is not a string`);
+  if (source.isWellFormed()) return source;
+  const lines = source.slice(0, source.search(/\p{Surrogate}/u)).split('\n');
+  const place = { file, line: lines.length, column: [...lines[lines.length - 1]].length + 1 };
+  throw refusal('unreadable', 'a lone surrogate must be written as an escape', place);
+}
+
+/** @type {(name: string, value: unknown) => string} */
+function text(name, value) {
+  if (typeof value !== 'string' || !value.isWellFormed()) throw invalid(`${name} is a string`);
+  return value;
+}
+
+/** @type {(name: string, value: any) => [string, any][]} */
+function entries(name, value) {
+  if (typeof value !== 'object' || !value || Symbol.iterator in value) throw invalid(`${name} is a plain object`);
+  return Object.entries(value).map(([key, item]) => [text(`a key of ${name}`, key), item]);
+}
+
+/** @type {(unknown: object, what: string) => void} */
+function refuseAny(unknown, what) {
+  for (const name of Object.keys(unknown)) throw invalid(`\`${name}\` is not ${what}`);
+}
+
+/** @param {number} number */
+function bytesOf(number) {
+  const view = new DataView(new ArrayBuffer(8));
+  view.setFloat64(0, number);
+  return [...new Uint8Array(view.buffer)];
+}
+
+/** @param {NonNullable<Options['memory']>} memory */
+function memorySettings(memory) {
+  if (memory instanceof WebAssembly.Memory) {
+    return { importMemory: true, sharedMemory: !(memory.buffer instanceof ArrayBuffer) };
+  }
+  /** @type {MemoryOptions} */
+  const fields = typeof memory === 'object' ? { ...memory } : { initial: memory };
+  const { initial, maximum, shared, import: isImported, ...unknown } = fields;
+  refuseAny(unknown, 'one of initial, maximum, shared and import');
+  if ([initial, maximum].some((pages) => pages !== undefined && pages !== pages >>> 0)) {
+    throw invalid('the size of a memory is a whole number of pages');
+  }
+  return { initialMemory: initial, maxMemory: maximum, importMemory: !!isImported, sharedMemory: !!shared };
+}
+
+/**
+ * What a host module offers. `Math` has no enumerable members, and an instance's methods are its class's.
+ * @param {string} specifier
+ * @param {any} namespace
+ */
+function members(specifier, namespace) {
+  if (Object(namespace) !== namespace) throw invalid(`the import \`${specifier}\` is not an object`);
+  const names = new Set(Object.getOwnPropertyNames(namespace));
+  let owner = namespace;
+  while ((owner = Object.getPrototypeOf(owner)) && owner !== Function.prototype && Object.getPrototypeOf(owner)) {
+    for (const name of Object.getOwnPropertyNames(owner)) if (name !== 'constructor') names.add(name);
+  }
+  const describe = (/** @type {string} */ name) => {
+    // A getter may throw, as those of `globalThis` do, so it runs only if the module imports it.
+    const value = Object.getOwnPropertyDescriptor(namespace, name)?.get ? {} : namespace[name];
+    if (typeof value === 'function') return 'function';
+    return Object(value) === value || typeof value === 'symbol' ? 'value' : { constant: toLiteral(value) };
+  };
+  return [...names].filter((name) => name.isWellFormed()).map((name) => [name, describe(name)]);
+}
