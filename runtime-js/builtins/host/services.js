@@ -4,8 +4,7 @@
  * The compiler sets it for a module that runs without a JavaScript host.
  * @type {typeof import('./wasi/index.js').wasiServices | undefined}
  */
-// eslint-disable-next-line no-unassigned-vars
-export let standalone;
+export let standalone = undefined;
 
 /** The time of day, in whole milliseconds. */
 export function now() {

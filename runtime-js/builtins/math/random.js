@@ -2,6 +2,9 @@
 
 import { randomSeed } from '../host/services.js';
 
+/** The compiler sets it if the options give a seed. @type {number | undefined} */
+export let fixedRandomSeed;
+
 let isSeeded = false;
 let a = 0;
 let b = 0;
@@ -20,7 +23,7 @@ function nextWord() {
 
 function seed() {
   'use cold';
-  const entropy = randomSeed();
+  const entropy = fixedRandomSeed ?? randomSeed();
   isSeeded = true;
   b = $lowWord(entropy);
   c = $highWord(entropy);
