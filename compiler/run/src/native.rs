@@ -36,12 +36,12 @@ pub fn instantiate(module: &Module, context: WasiCtx, memory_limit: Option<usize
     let limits = StoreLimitsBuilder::new().memory_size(memory_limit.unwrap_or(usize::MAX)).build();
     let mut store = Store::new(module.engine(), Host { context, limits, memory: None, status: None });
     store.limiter(|host| &mut host.limits);
-    let mut imports = Vec::<Extern>::new();
+    let mut imports = Vec::new();
     for import in module.imports() {
         let function = wasi::find(import.module(), import.name()).map_err(Stop::Refused)?;
         let call =
             move |caller: Caller<Host>, args: &[Val], results: &mut [Val]| call_wasi(function, caller, args, results);
-        imports.extend(import.ty().func().map(|ty| Func::new(&mut store, ty.clone(), call).into()));
+        imports.extend(import.ty().func().map(|ty| Extern::Func(Func::new(&mut store, ty.clone(), call))));
     }
     let instance =
         wasmtime::Instance::new(&mut store, module, &imports).map_err(|error| Stop::Refused(describe(error)))?;

@@ -72,10 +72,7 @@ let groupIndentation = 0;
  * @param {string} text
  */
 function printLine(stream, text) {
-  writeText(
-    stream,
-    `${groupIndentation === 0 ? text : spaces(groupIndentation) + indentLines(text, groupIndentation)}\n`,
-  );
+  writeText(stream, groupIndentation === 0 ? text : spaces(groupIndentation) + indentLines(text, groupIndentation), true);
 }
 
 const console = createObject();

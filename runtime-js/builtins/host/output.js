@@ -44,12 +44,14 @@ const chunk = createBytes(1 << 14);
 /**
  * @param {number} stream
  * @param {string} text
+ * @param {boolean} endsLine
  */
-export function writeText(stream, text) {
+export function writeText(stream, text, endsLine) {
   'use shared';
-  for (let start = 0; start < $stringLength(text);) {
-    const length = encodeUtf8(text, start, chunk);
-    start = encodedEnd;
-    writeBytes(stream, chunk, length);
+  for (let start = 0, isDone = false; !isDone; start = encodedEnd) {
+    let length = encodeUtf8(text, start, chunk);
+    isDone = encodedEnd >= $stringLength(text) && length < $viewLength(chunk);
+    if (isDone && endsLine) $setElement(chunk, length++, 10);
+    if (length > 0) writeBytes(stream, chunk, length);
   }
 }

@@ -75,13 +75,18 @@ pub fn export_start(module: &mut Module, diagnostics: &mut [Diagnostic]) {
     let helpers = std::mem::take(&mut module.exports);
     let [note_throw, note_frame, handle] =
         HELPERS.map(|(name, _)| helpers.iter().find(|export| export.name == name).expect("an entry").function);
-    let (program, main) = (&mut module.program, module.start.take());
+    let main = module.start.take();
+    let handle = main.filter(|&main| can_throw(module, main)).map(|_| handle);
+    let program = &mut module.program;
     let start = start(program, main, handle);
     let root = program.functions.push(start);
     module.exports.push(Export { name: "_start".into(), function: root, only_if_throwing: false });
 
-    let hooks =
-        main.map(|_| Hooks { on_throw: on_throw(program, note_throw), on_frame: on_frame(program, note_frame), root });
+    let hooks = handle.map(|_| Hooks {
+        on_throw: on_throw(program, note_throw),
+        on_frame: on_frame(program, note_frame),
+        root,
+    });
     let trace = program.trace.as_mut().expect("a command has one");
     trace.hooks = hooks;
     for diagnostic in diagnostics {
@@ -92,14 +97,21 @@ pub fn export_start(module: &mut Module, diagnostics: &mut [Diagnostic]) {
     }
 }
 
-fn start(program: &Program, main: Option<FuncId>, handle: FuncId) -> Function {
+fn can_throw(module: &Module, main: FuncId) -> bool {
+    let mut reachable = jz_ir::Reachable::default();
+    reachable.extend(module, [main]);
+    let mut insts = reachable.functions.iter().flat_map(|&id| module.program.functions[id].insts());
+    insts.any(|(_, inst)| inst.op == Op::Throw || inst.op.allocates())
+}
+
+fn start(program: &Program, main: Option<FuncId>, handle: Option<FuncId>) -> Function {
     let mut start = Function::new("_start", &[], Ty::Void);
-    let Some(main) = main else {
+    main.into_iter().for_each(|main| _ = start.append(Function::ENTRY, Op::Call(main), &[], Ty::Void, Pos::NONE));
+    let Some(handle) = handle else {
         start.blocks[Function::ENTRY].terminator = Terminator::Return(None);
         return start;
     };
     let (done, caught) = (start.add_block(), start.add_block());
-    start.append(Function::ENTRY, Op::Call(main), &[], Ty::Void, Pos::NONE);
     let exception = start.append(caught, Op::Catch, &[], Ty::Any, Pos::NONE);
     start.append(caught, Op::StoreGlobal(program.core_globals["exception"]), &[exception], Ty::Void, Pos::NONE);
     start.append(caught, Op::Call(handle), &[], Ty::F64, Pos::NONE);

@@ -1,7 +1,7 @@
 //! The table with which a program turns a position into a function, a file, a line and a column.
 //!
-//! It is a string, which `runtime-js/builtins/host/wasi/trace.js` reads from its start. A row is four times the distance
-//! from the last row's position, plus its kind. A number takes seven bits of a code unit, low bits first.
+//! It is a string of bytes, which `runtime-js/builtins/host/wasi/trace.js` reads from its start. A row is four times the distance
+//! from the last row's position, plus its kind. Numbers are LEB128, and a name is its length and its UTF-8.
 
 use super::paths::Paths;
 use crate::positions::line_starts;
@@ -43,10 +43,10 @@ pub fn table(program: &Program, functions: &[FuncId], paths: &Paths) -> Vec<u16>
             Row::Function(name) => (2, Some(*name), None),
             Row::Narrow(excess) => (3, None, Some(*excess)),
         };
-        let length = text.map(|text| text.encode_utf16().count() as u32);
+        let length = text.map(|text| text.len() as u32);
         let head = (at - std::mem::replace(&mut last, *at)) * 4 + kind;
         [head].into_iter().chain(length).chain(number).for_each(|number| push_number(&mut table, number));
-        table.extend(text.unwrap_or_default().encode_utf16());
+        table.extend(text.unwrap_or_default().bytes().map(u16::from));
     }
     table
 }
@@ -55,7 +55,7 @@ pub fn table(program: &Program, functions: &[FuncId], paths: &Paths) -> Vec<u16>
 fn function_rows<'a>(program: &'a Program, functions: &[FuncId]) -> Vec<(u32, Row<'a>)> {
     let mut owners = Vec::new();
     for function in functions.iter().map(|&id| &program.functions[id]).filter(|it| it.traits.origin == Origin::User) {
-        let name = if function.pos == Pos::NONE { "" } else { function.name.as_str() };
+        let name = if function.pos == Pos::NONE || function.name == "anonymous" { "" } else { function.name.as_str() };
         let places = function.insts().filter(|(_, inst)| inst.op.may_throw()).map(|(_, inst)| inst.pos);
         owners.extend(places.chain([function.pos]).filter(|&pos| pos != Pos::NONE).map(|pos| (pos.0, name)));
     }

@@ -107,8 +107,9 @@ export function transfer(isWrite, fd, view, start, count, position) {
  * @param {number} position
  */
 export function writeAll(fd, view, start, count, position) {
+  'use shared';
   for (let done = 0; done < count; ) {
-    const written = transfer(true, fd, view, start + done, count - done, position < 0 ? -1 : position + done);
+    const written = transfer(true, fd, view, (start + done) | 0, (count - done) | 0, position < 0 ? -1 : position + done);
     if (written < 0) return -written | 0;
     done = (done + written) | 0;
   }

@@ -114,7 +114,7 @@ const StreamPrototype = createObject();
 
 /** @type {(fd: number, data: any, encoding: any, callback: any) => void} */
 function write(fd, data, encoding, callback) {
-  if (typeof data === 'string' && typeof encoding !== 'string') writeText(fd, data);
+  if (typeof data === 'string' && typeof encoding !== 'string') writeText(fd, data, false);
   else {
     const bytes = toBytes(data, encoding);
     writeBytes(fd, bytes, $viewLength(bytes));

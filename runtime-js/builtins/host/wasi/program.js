@@ -9,7 +9,7 @@ import { terminate } from './calls.js';
 import { emit, findListener } from './events.js';
 import { hasWork, runEventLoop } from './loop.js';
 import { announceExit, exitCode, setExitCode } from './process.js';
-import { describeStack } from './trace.js';
+import { writeStack } from './trace.js';
 
 // Node's exit codes.
 const FAILED_HANDLER = 7;
@@ -24,7 +24,7 @@ function runToEnd() {
   } while (hasWork());
   runEventLoop();
   if (isMainModuleWaiting && exitCode === undefined) {
-    writeText(STDERR, 'Warning: a top-level await never settled\n');
+    writeText(STDERR, 'Warning: a top-level await never settled', true);
     setExitCode(UNSETTLED_AWAIT);
   }
   const status = announceExit();
@@ -46,6 +46,7 @@ export function finishProgram(isModule) {
  * @param {(text: string) => void} write
  */
 export function describeThrown(value, write) {
+  'use cold';
   if ($kind(value) !== ERROR) {
     write('Uncaught ');
     return write(typeof value === 'string' ? value : $isObject(value) ? inspect(value, 2) : formatPrimitive(value));
@@ -58,14 +59,17 @@ export function describeThrown(value, write) {
 }
 
 /** @param {string} text */
-const writeError = (text) => writeText(STDERR, text);
+function writeError(text) {
+  'use shared';
+  writeText(STDERR, text, false);
+}
 
 /** @param {any} exception */
 function report(exception) {
+  'use cold';
   for (let depth = 0, value = exception; ; depth++) {
     describeThrown(value, writeError);
-    writeError('\n');
-    writeError(describeStack(value));
+    writeStack(value);
     value = $kind(value) === ERROR ? value.cause : undefined;
     if ($kind(value) !== ERROR || depth === MAX_CAUSES) return;
     writeError('Caused by ');
@@ -77,6 +81,7 @@ let isReporting = false;
 
 /** Called with the exception that left the program. If this throws too, it is called again. */
 export function handleUncaught() {
+  'use cold';
   const exception = $takeException();
   if (isReporting) terminate(1);
   if (!isHandling && findListener('uncaughtException') !== undefined) {
