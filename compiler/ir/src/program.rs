@@ -69,6 +69,11 @@ impl Program {
         program
     }
 
+    /// Whether it runs to its end by itself, and is not a library.
+    pub fn is_command(&self) -> bool {
+        self.trace.is_some()
+    }
+
     pub fn helper(&self, name: &str) -> GlobalId {
         *self.helpers.get(name).unwrap_or_else(|| panic!("the runtime has no helper `{name}`"))
     }

@@ -6,13 +6,12 @@
 use crate::Format;
 use crate::boundary::builder::Builder;
 use jz_ir::{Block, Const, Datum, Diagnostic, Edge, Entry, Export, FuncId, Function, Generic, Heat, Hooks, Module, Op};
-use jz_ir::{Pos, Prim, Program, SourceFile, Terminator, Trace, Ty, Value};
+use jz_ir::{Pos, Prim, Program, SourceFile, Terminator, Ty, Value};
 
 /// The helpers that the handler and the back end call, with their parameter counts. Until then they are entries.
 const HELPERS: [(&str, usize); 3] = [("noteThrow", 0), ("noteFrame", 1), ("handleUncaught", 0)];
 
 pub fn add_entries(program: &mut Program, format: Format) {
-    program.trace = Some(Trace::default());
     for (helper, param_count) in HELPERS {
         let mut builder = Builder::new(program, helper, param_count);
         let result = builder.call_helper(helper, &builder.params());

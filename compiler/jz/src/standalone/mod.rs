@@ -54,6 +54,7 @@ pub fn link_runtime(program: &mut Program, options: &Options) -> bool {
     if options.settings.host == Host::Js {
         return false;
     }
+    program.trace = options.command.map(|_| jz_ir::Trace::default());
     set_helper(program, "standalone", Datum::Object(helper_object(program, "wasiServices")));
     let globals = program.heap.objects[helper_object(program, "wasiGlobals")].properties.clone();
     let flags = Flags(Flags::WRITABLE | Flags::CONFIGURABLE);

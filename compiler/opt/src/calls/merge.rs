@@ -12,7 +12,7 @@ pub fn merge_identical(module: &mut Module) {
     let order: Vec<_> = components(module, &reachable(module)).into_iter().flat_map(|it| it.members).collect();
     let mut merged = SecondaryMap::<FuncId, Option<FuncId>>::new();
     let mut by_hash = FxHashMap::<u64, Vec<FuncId>>::default();
-    let keeps_places = module.program.trace.is_some();
+    let keeps_places = module.program.is_command();
     let functions = &mut module.program.functions;
     for id in order {
         compact(&mut functions[id]);

@@ -46,7 +46,9 @@ impl Lowerer<'_> {
             _ => {
                 let code = |this: &mut Self| this.match_specifier(&module.requires, Self::require);
                 let require = self.synthetic_closure("require".into(), 1, code);
-                let has_main = self.graph.modules[self.graph.entry].format == Format::CommonJs;
+                // A library is loaded by another program, so it is not the main module.
+                let has_main =
+                    self.program.is_command() && self.graph.modules[self.graph.entry].format == Format::CommonJs;
                 let main = if has_main { self.load_part(self.graph.entry, Part::CommonJs) } else { self.undefined() };
                 self.helper("finishRequire", &[require, main])
             }
