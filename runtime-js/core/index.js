@@ -5,9 +5,10 @@ export {
   append, appendItems, appendSparse, appendUnread, collectArguments, copyItems, createArray, growStorage,
   setArrayLength,
 } from './arrays.js';
+export { atomic } from './atomics.js';
 export {
-  bufferLength, copyBytes, createBuffer, createView, element, fillBytes, resizeBuffer, setElement, viewLength,
-  viewOffset,
+  adoptBuffer, bufferLength, copyBytes, createBuffer, createView, element, fillBytes, resizeBuffer, setElement,
+  viewLength, viewOffset,
 } from './buffers.js';
 export * from './cells.js';
 export { addDigits, copyDigits, multiplyDigits, subtractDigits } from './digits.js';
@@ -17,6 +18,7 @@ export * from './interpreters.js';
 export * from './listing.js';
 export * from './numbers.js';
 export { isConstructor } from './objects.js';
+export { claimStatics, relocate, vacate } from './pages.js';
 export * from './primitives.js';
 export {
   define, defineAccessor, ownFlags, ownGetter, ownSetter, ownValue, put, remove,

@@ -41,6 +41,7 @@ named_enum! {
         CopyItems = "$copyItems",
 
         CreateBuffer = "$createBuffer",
+        AdoptBuffer = "$adoptBuffer",
         BufferLength = "$bufferLength",
         ResizeBuffer = "$resizeBuffer",
         CopyBytes = "$copyBytes",
@@ -53,6 +54,7 @@ named_enum! {
         SetElement = "$setElement",
         Read = "$read",
         Write = "$write",
+        Atomic = "$atomic",
 
         StringLength = "$stringLength",
         CharCode = "$charCode",

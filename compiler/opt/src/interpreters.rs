@@ -34,7 +34,7 @@ pub fn is_marker(function: &Function) -> bool {
     function.traits.origin == Origin::Core && [INTERPRETS, ONE_OF].contains(&&*function.name)
 }
 
-/// Removes the markers, and returns the functions that are new or changed, callees first.
+/// Removes the markers, and returns the copies.
 pub fn compile_programs(cx: &mut Context) -> Vec<FuncId> {
     let markers = [INTERPRETS, ONE_OF].map(|name| cx.module.program.core_functions.get(name).copied());
     let [Some(interprets), Some(one_of)] = markers else { return Vec::new() };
@@ -42,7 +42,7 @@ pub fn compile_programs(cx: &mut Context) -> Vec<FuncId> {
         return Vec::new();
     }
     let reachable = graph::reachable(cx.module);
-    let mut changed = Vec::new();
+    let mut all = Vec::new();
     for &id in &reachable.functions {
         if !graph::callees(&cx.module.program.functions[id]).any(|callee| callee == interprets) {
             continue;
@@ -57,13 +57,13 @@ pub fn compile_programs(cx: &mut Context) -> Vec<FuncId> {
             dispatch(&mut function, cx.module, code, &copies, is_all && copies.len() == programs.len());
             for (_, copy) in copies {
                 cx.inliner.usage[copy] = graph::Usage { calls: 1, is_root: false, ..cx.inliner.usage[id] };
-                changed.push(copy);
+                cx.effects.share(id, copy);
+                all.push(copy);
             }
         }
         cx.module.program.functions[id] = function;
-        changed.push(id);
     }
-    changed
+    all
 }
 
 fn remove_markers(function: &mut Function, interprets: FuncId, one_of: FuncId) {
@@ -112,12 +112,13 @@ fn bytes_of(module: &mut Module, program: ObjectId) -> &mut [u8] {
 /// As many as the budget allows, from the smallest up.
 fn make_copies(cx: &mut Context, interpreter: &Interpreter, programs: &[ObjectId]) -> Vec<(ObjectId, FuncId)> {
     let scale = if cx.settings.level == Level::O3 { 4 } else { 1 };
+    let env = |name: &str, or: usize| std::env::var(name).map_or(or, |it| it.parse().unwrap()); // TEMP
     let mut programs: Vec<_> = programs.iter().map(|&id| (bytes_of(cx.module, id).len(), id)).collect();
     programs.sort();
-    let (mut copies, mut budget) = (Vec::new(), MAX_TOTAL * scale);
+    let (mut copies, mut budget) = (Vec::new(), env("TOTAL", MAX_TOTAL) * scale);
     for (_, program) in programs {
         let words = bytes_of(cx.module, program).as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
-        let limit = budget.min(MAX_COPY * scale);
+        let limit = budget.min(env("COPY", MAX_COPY) * scale);
         let copy = Copier::run(interpreter, program, words, limit);
         budget = budget.saturating_sub(copy.as_ref().map_or(limit, |copy| copy.insts().count()));
         copies.extend(copy.map(|copy| (program, cx.module.program.functions.push(copy))));
@@ -253,7 +254,7 @@ enum Held {
 
 type State = FxHashMap<Value, Held>;
 
-/// Makes one copy. Every live value that is not static is passed as a parameter; cleanup removes most of them.
+/// Makes one copy. The live values that are not static or from the entry are passed as parameters, for cleanup to sort out.
 struct Copier<'a> {
     interpreter: &'a Interpreter,
     words: Vec<i32>,
@@ -262,6 +263,8 @@ struct Copier<'a> {
     blocks: FxHashMap<(Block, Vec<Const>), Block>,
     pending: Vec<(Block, Block, State)>,
     constants: FxHashMap<(Const, Ty), Value>,
+    /// What the entry block defines. There is one copy of it.
+    opening: State,
     /// The instructions that may still be added, or evaluated at a sixteenth of the cost.
     sixteenths: usize,
 }
@@ -275,9 +278,9 @@ impl<'a> Copier<'a> {
         let mut state: State =
             source.params().iter().copied().zip(out.params().iter().map(|&it| Held::In(it))).collect();
         state.insert(interpreter.code, Held::Known(Const::Datum(Datum::Object(program))));
-        let (blocks, constants) = Default::default();
+        let (blocks, constants, opening) = Default::default();
         let pending = vec![(Function::ENTRY, Function::ENTRY, state)];
-        let mut copier = Self { interpreter, words, out, blocks, pending, constants, sixteenths: limit * 16 };
+        let mut copier = Self { interpreter, words, out, blocks, pending, constants, opening, sixteenths: limit * 16 };
         while let Some((from, to, state)) = copier.pending.pop() {
             copier.fill(from, to, state)?;
         }
@@ -285,7 +288,10 @@ impl<'a> Copier<'a> {
     }
 
     fn held(&self, state: &State, value: Value) -> Held {
-        self.interpreter.function.constant(value).map_or_else(|| state[&value], Held::Known)
+        self.interpreter
+            .function
+            .constant(value)
+            .map_or_else(|| *state.get(&value).unwrap_or_else(|| &self.opening[&value]), Held::Known)
     }
 
     fn known(&self, state: &State, value: Value) -> Option<Const> {
@@ -335,6 +341,9 @@ impl<'a> Copier<'a> {
                     Held::In(self.out.append(to, inst.op, &args, inst.ty, inst.pos))
                 };
                 state.insert(value, held);
+            }
+            if from == Function::ENTRY {
+                self.opening.clone_from(&state);
             }
             self.sixteenths = self.sixteenths.checked_sub(1)?;
             let edges = data.terminator.edges();
@@ -386,12 +395,14 @@ impl<'a> Copier<'a> {
     }
 
     fn edge(&mut self, state: &State, edge: &Edge) -> Option<Edge> {
-        let Interpreter { function: source, code, is_static, liveness, .. } = self.interpreter;
+        let Interpreter { function: source, is_static, liveness, .. } = self.interpreter;
         let target = &source.blocks[edge.block];
-        let live = liveness.at_start[edge.block].iter().map(|&value| (value, value));
+        let live = liveness.at_start[edge.block]
+            .iter()
+            .filter(|&value| !self.opening.contains_key(value))
+            .map(|&value| (value, value));
         let passed = target.params.iter().copied().zip(edge.args.iter().copied()).chain(live);
-        let (fixed, varying): (Vec<_>, Vec<_>) =
-            passed.partition(|(value, _)| is_static.contains(*value) || value == code);
+        let (fixed, varying): (Vec<_>, Vec<_>) = passed.partition(|(value, _)| is_static.contains(*value));
         let known: Vec<_> = fixed.iter().map(|&(_, arg)| self.known(state, arg)).collect::<Option<_>>()?;
         let args = varying.iter().map(|&(_, arg)| self.value(state, arg)).collect();
         let block = *self.blocks.entry((edge.block, known)).or_insert_with_key(|(_, known)| {

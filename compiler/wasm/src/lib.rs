@@ -6,6 +6,7 @@
 //!
 //! No stage recurses to a depth that grows with the program.
 
+mod atomics;
 mod cells;
 mod clean;
 mod code;
@@ -13,8 +14,10 @@ mod components;
 mod link;
 mod lives;
 mod lower;
+mod relocation;
 mod sections;
 mod vector;
+mod wasi;
 
 use jz_ir::{Diagnostic, Module, Pos, Settings, Severity};
 

@@ -352,7 +352,7 @@ function interpret(code, program, string, from, once) {
               continue;
             case RUN: {
               const most = word(code, pc, 3);
-              const end = most === UNBOUNDED || length - position < most ? length : (position + most) | 0;
+              const end = most === UNBOUNDED || ((length - position) | 0) < most ? length : (position + most) | 0;
               limit = (position + word(code, pc, 2)) | 0;
               position = skipToStop(code, word(code, pc, 4), string, position);
               while (position < end && inSet(code, operand, $charCode(string, position))) position++;
@@ -389,7 +389,7 @@ function interpret(code, program, string, from, once) {
               pc = (pc + 3) | 0;
               continue moved;
             case LIMIT:
-              limit = operand === UNBOUNDED || length - position < operand ? length : (position + operand) | 0;
+              limit = operand === UNBOUNDED || ((length - position) | 0) < operand ? length : (position + operand) | 0;
               pc = (pc + 2) | 0;
               continue;
             case TAKE_MORE:

@@ -4,19 +4,24 @@
 //! no host serves. Those that inference leaves alive show what is needed, and [`Boundary::settle`] removes them.
 //! `docs/boundary.md` describes the result.
 
-mod builder;
+pub mod builder;
 mod describe;
 mod entries;
+mod imports;
 mod settle;
 
+pub use imports::{HostMember, HostModule};
+pub use settle::{return_nothing, take_probes};
+
+use crate::Options;
 use jz_frontend::interface::{Contract, Interface};
 use jz_frontend::{Format, Graph};
-use jz_ir::{GlobalId, Level, Program};
+use jz_ir::{Datum, GlobalId, Program};
 
 /// What the names of jz's own exports start with.
 const RESERVED: &str = "jz:";
 /// What the name of a probe starts with. The name of an entry follows.
-const PROBE: &str = "probe ";
+pub const PROBE: &str = "probe ";
 
 /// The functions of `builtins/boundary` that the host may call: the name, the helper and its parameter count.
 const SERVICES: &[(&str, &str, usize)] = &[
@@ -57,13 +62,16 @@ impl Export {
     }
 }
 
+#[derive(Default)]
 pub struct Boundary {
     exports: Vec<Export>,
 }
 
 impl Boundary {
     /// Adds the entries for the `bindings` that the graph's entry module exports.
-    pub fn add(program: &mut Program, graph: &mut Graph, bindings: &[(String, GlobalId)], level: Level) -> Self {
+    pub fn add(program: &mut Program, graph: &mut Graph, bindings: &[(String, GlobalId)], options: &Options) -> Self {
+        let (level, has_threads) = (options.settings.level, program.helper("hasThreads"));
+        program.globals[has_threads].value = Datum::Bool(options.settings.shared_memory);
         let is_commonjs = graph.modules[graph.entry].format == Format::CommonJs;
         let interface = Interface::new(graph);
         let sources: Vec<_> = match bindings.iter().find(|(name, _)| is_commonjs && name == "default") {

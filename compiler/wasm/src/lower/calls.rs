@@ -16,8 +16,9 @@ impl Lowerer<'_> {
         let (has_budget, has_top) = plan.calls.hidden_params(&plan.reach, Callee::Direct(id));
         self.budget = has_budget.then(|| self.out.function.add_param(Function::ENTRY, Ty::I32));
         self.top = has_top.then(|| self.out.function.add_param(Function::ENTRY, Ty::I32));
+        self.base = plan.base.map(|base| self.load_global(base));
         if convention.is_root && convention.collects {
-            let base = self.out.i32(plan.statics.end);
+            let base = self.static_address(plan.statics.end);
             self.top = Some(if plan.calls.host_collects { self.load_global(plan.host_top) } else { base });
         }
         if !convention.debits_budget() && !convention.may_check_stack() {
@@ -32,7 +33,7 @@ impl Lowerer<'_> {
             self.budget = Some(left);
         }
         let check = self.top.filter(|_| convention.may_check_stack()).map(|top| {
-            let (block, limit) = (self.out.block, self.out.i32(plan.stack_limit()));
+            let (block, limit) = (self.out.block, self.static_address(plan.stack_limit()));
             let is_full = self.out.prim(I32LtU, &[limit, top]);
             self.out.leave_if(is_full, overflow.into());
             block
@@ -40,7 +41,7 @@ impl Lowerer<'_> {
         let body = self.out.block;
         self.out.enter(overflow);
         let error = &plan.module.program.globals[plan.module.program.core_globals["stackOverflowError"]];
-        let error = self.out.i64(plan.statics.bits(&plan.cells, error.value));
+        let error = self.datum(error.value, Ty::Any);
         self.throw(error);
         self.out.enter(body);
         check
@@ -90,12 +91,13 @@ impl Lowerer<'_> {
         }
         if convention.sets_flag() {
             let edge = match &self.handler {
-                Handler::Returned if self.convention.under_try => return result,
+                Handler::Returned if self.convention.under_try && !self.is_traced() => return result,
                 Handler::Catch(edge) => edge.clone(),
                 _ => self.unwind_block().into(),
             };
             let heat = &mut self.out.function.blocks[edge.block].heat;
             *heat = Heat::Cold.max(*heat);
+            let edge = self.noting_frames(edge, false);
             let flag = self.load_global(plan.thrown);
             self.out.leave_if(flag, edge);
         }
@@ -138,6 +140,7 @@ impl Lowerer<'_> {
         if self.plan.reach.loaded.contains(&exception) {
             self.store_global(exception, value);
         }
+        self.note_throw();
         let onward = match &self.handler {
             Handler::Catch(edge) => Some(edge.clone()),
             _ if self.convention.under_try => {
@@ -146,6 +149,7 @@ impl Lowerer<'_> {
             }
             _ => None,
         };
+        let onward = onward.map(|edge| self.noting_frames(edge, true));
         self.out.end(onward.map_or(Terminator::Unreachable, Terminator::Jump));
         if self.out.block != Function::ENTRY {
             self.out.function.blocks[self.out.block].heat = Heat::Unexpected;
