@@ -27,7 +27,7 @@ const INTERPRETS: &str = "interprets";
 const ONE_OF: &str = "oneOf";
 /// The most instructions in one copy, and in all of them, at `-O2`.
 const MAX_COPY: usize = 6_000;
-const MAX_TOTAL: usize = 60_000;
+const MAX_TOTAL: usize = 20_000;
 
 /// Whether it is one of the two functions of core that an interpreter calls for this pass.
 pub fn is_marker(function: &Function) -> bool {
@@ -112,13 +112,12 @@ fn bytes_of(module: &mut Module, program: ObjectId) -> &mut [u8] {
 /// As many as the budget allows, from the smallest up.
 fn make_copies(cx: &mut Context, interpreter: &Interpreter, programs: &[ObjectId]) -> Vec<(ObjectId, FuncId)> {
     let scale = if cx.settings.level == Level::O3 { 4 } else { 1 };
-    let env = |name: &str, or: usize| std::env::var(name).map_or(or, |it| it.parse().unwrap()); // TEMP
     let mut programs: Vec<_> = programs.iter().map(|&id| (bytes_of(cx.module, id).len(), id)).collect();
     programs.sort();
-    let (mut copies, mut budget) = (Vec::new(), env("TOTAL", MAX_TOTAL) * scale);
+    let (mut copies, mut budget) = (Vec::new(), MAX_TOTAL * scale);
     for (_, program) in programs {
         let words = bytes_of(cx.module, program).as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
-        let limit = budget.min(env("COPY", MAX_COPY) * scale);
+        let limit = budget.min(MAX_COPY * scale);
         let copy = Copier::run(interpreter, program, words, limit);
         budget = budget.saturating_sub(copy.as_ref().map_or(limit, |copy| copy.insts().count()));
         copies.extend(copy.map(|copy| (program, cx.module.program.functions.push(copy))));

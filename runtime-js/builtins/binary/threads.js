@@ -2,8 +2,6 @@
 // built on compare-and-exchange. `core/atomics.js` has the same numbers.
 
 import { BIGINT64_ARRAY, INT16_ARRAY, INT32_ARRAY, UINT32_ARRAY } from '../kinds.js';
-import { fromSignedWords } from '../bigint/bits.js';
-import { fromWords } from '../bigint/digits.js';
 import { setElement } from './exotic.js';
 import { createScratch, elementSize } from './scratch.js';
 
@@ -63,7 +61,7 @@ export function compareExchangeShared(view, index, expected, replacement) {
     $atomic(COMPARE_EXCHANGE_64, view, index << 3, $address(wide), 0);
     const low = $read(wide, 0, INT32_ARRAY);
     const high = $read(wide, 4, INT32_ARRAY);
-    return kind === BIGINT64_ARRAY ? fromSignedWords(low, high) : fromWords(low, high, false);
+    return $joinBigInt(low, high, kind === BIGINT64_ARRAY);
   }
   if (hasWords(view)) return onWord(COMPARE_EXCHANGE, view, index, expected, replacement | 0);
   const operation = kind < INT16_ARRAY ? COMPARE_EXCHANGE_8 : COMPARE_EXCHANGE_16;
