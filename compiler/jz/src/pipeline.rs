@@ -58,7 +58,7 @@ impl<'a> Compilation<'a> {
         };
         let mut program = runtime.map_or_else(jz_runtime::program, Program::from_image);
         let runtime_functions = program.functions.keys().len();
-        if settings.max_memory.is_some_and(|pages| pages < MIN_PAGES_FOR_ALL_CHAR_STRINGS) {
+        if self.options.settings.max_memory.is_some_and(|pages| pages < MIN_PAGES_FOR_ALL_CHAR_STRINGS) {
             let [usual, compact] = ["charString", "compactCharString"].map(|name| program.core_function(name));
             program.functions[usual] = program.functions[compact].clone();
         }
