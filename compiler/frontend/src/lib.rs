@@ -3,6 +3,7 @@
 //! All input arrives through a [`Loader`]. A [`Pos`] is the same number as swc's [`BytePos`].
 
 pub mod core;
+mod focus;
 mod graph;
 pub mod interface;
 pub mod lower;

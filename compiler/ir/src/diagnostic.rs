@@ -34,13 +34,15 @@ pub struct Diagnostic {
     /// Stable, in kebab case. `syntax` marks what JavaScript calls a `SyntaxError`.
     pub code: &'static str,
     pub message: String,
-    /// Other places that explain this one.
-    pub notes: Vec<(Pos, String)>,
+    /// Other spans of which it says the same.
+    pub also: Vec<(Pos, Pos)>,
+    /// Other spans that explain this one.
+    pub notes: Vec<((Pos, Pos), String)>,
     pub help: Option<String>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: &'static str, start: Pos, end: Pos, message: impl Into<String>) -> Self {
-        Self { start, end, severity, code, message: message.into(), notes: Vec::new(), help: None }
+        Self { start, end, severity, code, message: message.into(), also: Vec::new(), notes: Vec::new(), help: None }
     }
 }

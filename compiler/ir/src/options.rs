@@ -39,6 +39,8 @@ pub struct Settings {
     pub extra_rules: String,
     /// The names of rewrite rules to leave out.
     pub disabled_rules: Vec<String>,
+    /// Record what the rewrite rules do.
+    pub trace_rules: bool,
 }
 
 impl Default for Settings {
@@ -58,6 +60,7 @@ impl Default for Settings {
             gc_stress: false,
             extra_rules: String::new(),
             disabled_rules: Vec::new(),
+            trace_rules: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::positions::{LINE_ENDS, line_starts, shown_name};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use jz_ir::{Diagnostic, Pos, Severity, SourceFile};
+use jz_ir::{Diagnostic, OrderedMap, Pos, Severity, SourceFile};
 use std::cell::OnceCell;
 use std::fmt;
 use std::path::Path;
@@ -57,27 +57,29 @@ impl std::error::Error for Failure {}
 pub fn render(mut diagnostics: Vec<Diagnostic>, sources: &[SourceFile], directory: Option<&Path>) -> Vec<Message> {
     diagnostics.sort();
     diagnostics.dedup();
-    let files: Vec<_> = sources.iter().map(|source| File::new(source, directory)).collect();
+    let files = Files(sources.iter().map(|source| File::new(source, directory)).collect());
     diagnostics.into_iter().map(|diagnostic| render_one(diagnostic, &files)).collect()
 }
 
-fn render_one(diagnostic: Diagnostic, files: &[File]) -> Message {
-    let Diagnostic { start, end, severity, code, message, notes, help } = diagnostic;
+fn render_one(diagnostic: Diagnostic, files: &Files) -> Message {
+    let Diagnostic { start, end, severity, code, message, also, notes, help } = diagnostic;
     let level = match severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Remark => Level::NOTE.with_name("remark"),
     };
-    let find = |start, end| files.iter().find_map(|file| file.excerpt(start, end));
-    let (location, excerpt) = find(start, end).unzip();
-    let mut groups = vec![Group::with_title(level.primary_title(&*message).id(code)).elements(excerpt)];
-    for (at, note) in &notes {
-        groups.push(Group::with_title(Level::NOTE.primary_title(note)).elements(find(*at, *at).map(|found| found.1)));
+    let excerpts = files.excerpts([(start, end)].into_iter().chain(also));
+    let mut groups = vec![Group::with_title(level.primary_title(&*message).id(code)).elements(excerpts)];
+    for (span, note) in &notes {
+        groups.push(Group::with_title(Level::NOTE.primary_title(note)).elements(files.excerpts([*span])));
     }
     groups.extend(help.iter().map(|help| Group::with_title(Level::HELP.primary_title(help))));
     let rendered = Renderer::plain().render(&groups);
+    let location = files.line(start).map(|line| line.location(start));
     Message { severity, code, text: message.clone(), location, rendered }
 }
+
+struct Files<'a>(Vec<File<'a>>);
 
 struct File<'a> {
     source: &'a SourceFile,
@@ -85,27 +87,63 @@ struct File<'a> {
     line_starts: OnceCell<Vec<usize>>,
 }
 
-type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
-
 impl<'a> File<'a> {
     fn new(source: &'a SourceFile, directory: Option<&Path>) -> Self {
         Self { source, name: shown_name(source, directory), line_starts: OnceCell::new() }
     }
+}
 
-    /// The first line of the span, if it is in this file.
-    fn excerpt(&self, start: Pos, end: Pos) -> Option<(Location, Excerpt<'a>)> {
-        /// How much of a line to keep after the start of the span. Minified code has very long ones.
+struct Line<'a> {
+    file: &'a str,
+    number: usize,
+    start: Pos,
+    text: &'a str,
+}
+
+type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
+
+impl<'a> Files<'a> {
+    fn line(&self, pos: Pos) -> Option<Line<'a>> {
+        let file = self.0[..self.0.partition_point(|file| file.source.start <= pos)].last()?;
+        let SourceFile { text, start, .. } = file.source;
+        let offset = Some((pos.0 - start.0) as usize).filter(|&offset| offset <= text.len())?;
+        let starts = file.line_starts.get_or_init(|| line_starts(text));
+        let number = starts.partition_point(|&line_start| line_start <= offset);
+        let (from, to) = (starts[number - 1], starts.get(number).copied().unwrap_or(text.len()));
+        let text = text[from..to].trim_end_matches(LINE_ENDS);
+        Some(Line { file: file.name, number, start: Pos(start.0 + from as u32), text })
+    }
+
+    /// The first line of each span, once, with all that start on it marked.
+    fn excerpts(&self, spans: impl IntoIterator<Item = (Pos, Pos)>) -> Vec<Excerpt<'a>> {
+        let mut lines = OrderedMap::<Pos, (Line, Vec<_>)>::default();
+        for span in spans {
+            if let Some(line) = self.line(span.0) {
+                lines.entry(line.start).or_insert((line, Vec::new())).1.push(span);
+            }
+        }
+        lines.values().map(|(line, spans)| line.excerpt(spans)).collect()
+    }
+}
+
+impl<'a> Line<'a> {
+    fn offset(&self, pos: Pos) -> usize {
+        self.text.floor_char_boundary(pos.0.saturating_sub(self.start.0) as usize)
+    }
+
+    fn location(&self, pos: Pos) -> Location {
+        let column = self.text[..self.offset(pos)].chars().count() + 1;
+        Location { file: self.file.into(), line: self.number, column }
+    }
+
+    fn excerpt(&self, spans: &[(Pos, Pos)]) -> Excerpt<'a> {
+        /// How much of a line to keep after the start of the first span. Minified code has very long ones.
         const REACH: usize = 400;
-        let text = &self.source.text;
-        let offset = start.0.checked_sub(self.source.start.0).map(|at| at as usize).filter(|&at| at <= text.len())?;
-        let line_starts = self.line_starts.get_or_init(|| line_starts(text));
-        let line = line_starts.partition_point(|&line_start| line_start <= offset);
-        let shown = &text[line_starts[line - 1]..text.floor_char_boundary(offset + REACH)];
-        let shown = shown.split(LINE_ENDS).next().unwrap_or_default();
-        let from = shown.floor_char_boundary(offset - line_starts[line - 1]);
-        let to = shown.ceil_char_boundary(from + end.0.saturating_sub(start.0) as usize);
-        let location = Location { file: self.name.into(), line, column: shown[..from].chars().count() + 1 };
-        let marker = AnnotationKind::Primary.span(from..to);
-        Some((location, Snippet::source(shown).path(self.name).line_start(line).annotation(marker)))
+        let first = self.offset(spans[0].0);
+        let shown = &self.text[..self.text.floor_char_boundary(first + REACH)];
+        let ranges = spans.iter().map(|&(start, end)| self.offset(start)..self.offset(end.max(start)).min(shown.len()));
+        let near = ranges.filter(|range| range.start <= shown.len() && range.start + REACH >= first);
+        let markers = near.map(|range| AnnotationKind::Primary.span(range));
+        Snippet::source(shown).path(self.file).line_start(self.number).annotations(markers)
     }
 }

@@ -60,7 +60,9 @@ impl Positions {
     /// A source map of version 3. To it, a module is one line whose columns are bytes.
     pub fn source_map(&self) -> String {
         let (mut mappings, mut last) = (Vec::new(), [0; 4]);
-        for &(offset, place) in &self.rows {
+        // Node misreads a last segment that has no source, so one past the end of any module follows it.
+        let closing = self.rows.iter().rev().find_map(|row| row.1).map(|place| (1 << 30, Some(place)));
+        for (offset, place) in self.rows.iter().copied().chain(closing) {
             mappings.extend((!mappings.is_empty()).then_some(b','));
             let fields = place.into_iter().flat_map(|place| [place.file, place.line, place.column]);
             for (field, last) in [offset].into_iter().chain(fields).map(i64::from).zip(&mut last) {

@@ -28,11 +28,7 @@ impl Lowerer<'_> {
             return value;
         }
         let (function, this) = self.callee(callee);
-        // In a chain of calls over many lines, the method's name says which one is meant.
-        let method = callee.as_member().and_then(|member| member.prop.as_ident());
-        self.at(method.map_or(call.span, |name| name.span), |lowerer| {
-            lowerer.invoke(callee, [function, this, lowerer.undefined()], &call.args)
-        })
+        self.invoke(callee, [function, this, self.undefined()], &call.args)
     }
 
     pub fn new_expr(&mut self, new: &NewExpr) -> Value {

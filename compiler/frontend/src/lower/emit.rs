@@ -28,6 +28,10 @@ impl Lowerer<'_> {
         self.undefined()
     }
 
+    pub fn source(&self) -> &jz_ir::SourceFile {
+        &self.graph.modules[self.module].source
+    }
+
     /// Lowers something with the position of `span`.
     pub fn at<T>(&mut self, span: swc_common::Span, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.pos;

@@ -5,8 +5,8 @@ use super::functions::Name;
 use super::patterns::Binder;
 use super::references::Reference;
 use super::syntax::unparenthesized;
+use crate::focus;
 use jz_ir::{Block, Generic, Test, Unary, Value};
-use swc_common::Spanned;
 use swc_ecma_ast::*;
 
 impl Lowerer<'_> {
@@ -17,7 +17,7 @@ impl Lowerer<'_> {
     /// An expression whose value nothing uses.
     pub fn effect(&mut self, expr: &Expr) {
         match expr {
-            Expr::Update(update) => _ = self.at(update.span, |this| this.update(update, false)),
+            Expr::Update(update) => _ = self.at(focus::of(expr, self.source()), |this| this.update(update, false)),
             Expr::Seq(sequence) => sequence.exprs.iter().for_each(|expr| self.effect(expr)),
             Expr::Bin(BinExpr { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. }) => self.logical_effect(expr),
             _ => _ = self.expr(expr),
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
 
     /// An expression that takes the name if it is an anonymous function or class.
     pub fn named(&mut self, expr: &Expr, name: Name) -> Value {
-        self.at(expr.span(), |this| this.dispatch(expr, name))
+        self.at(focus::of(expr, self.source()), |this| this.dispatch(expr, name))
     }
 
     fn dispatch(&mut self, expr: &Expr, name: Name) -> Value {
@@ -135,7 +135,8 @@ impl Lowerer<'_> {
             return self.short_circuit(operator, old, |this| assign(this, reference));
         }
         let operand = self.expr(right);
-        let value = self.arithmetic(operator, old, operand);
+        let value =
+            self.at(focus::of_compound(assignment, self.source()), |this| this.arithmetic(operator, old, operand));
         self.put_value(reference, value);
         value
     }

@@ -25,7 +25,9 @@ impl Lowerer<'_> {
                 others.iter().for_each(|expr| self.effect(expr));
                 return self.condition(last, if_true, if_false);
             }
-            Expr::Bin(binary) => self.at(binary.span, |this| this.comparison(binary)),
+            Expr::Bin(binary) => {
+                self.at(crate::focus::of_binary(binary, self.source()), |this| this.comparison(binary))
+            }
             other => (self.expr(other), false),
         };
         if is_negated {
