@@ -7,6 +7,7 @@ mod focus;
 mod graph;
 pub mod interface;
 pub mod lower;
+pub mod outline;
 mod parse;
 
 pub use graph::*;

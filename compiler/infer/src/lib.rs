@@ -7,17 +7,23 @@
 
 mod analysis;
 mod emit;
+mod explain;
 mod layouts;
 mod prepare;
 mod report;
 mod sets;
 mod types;
 
+pub use explain::{Culprit, Finding, Hop, Problem, Start, Trail};
+
 use jz_ir::{Module, Program, Settings};
 
-pub fn specialize(program: Program, settings: &Settings) -> Module {
+/// Given `findings`, it also says there why operations stay generic.
+pub fn specialize(program: Program, settings: &Settings, findings: Option<&mut Vec<Finding>>) -> Module {
     let mut analysis = analysis::Analysis::new(program, settings.level);
+    analysis.history = findings.is_some().then(Default::default);
     let roots = analysis.solve();
+    findings.into_iter().for_each(|findings| *findings = explain::findings(&mut analysis, &roots));
     let layouts = layouts::Layouts::choose(&mut analysis, &roots, settings.level);
     emit::module(analysis, layouts, &roots, settings)
 }

@@ -10,15 +10,19 @@
 //! packages as Node does, and [`MemoryLoader`] serves texts.
 
 mod boundary;
+mod explain;
 mod loader;
 mod message;
 mod pipeline;
 mod positions;
 mod prelude;
+mod workbench;
 
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
 pub use jz_ir::{Host, Level, Settings, Severity};
+/// Lists and checks rewrite rules.
+pub use jz_opt::workbench as rules;
 pub use message::{Failure, Location, Message};
 pub use positions::{Place, Positions, path_as_url};
 
@@ -36,10 +40,15 @@ pub struct Options {
     pub directory: Option<std::path::PathBuf>,
     /// The URL at which the module says that its source map is. It needs [`Settings::positions`].
     pub source_map_url: Option<String>,
+    /// Warnings and remarks cover the code in `node_modules` one by one too.
+    pub why_packages: bool,
     /// How much of initialization may run at compile time, in place of what suits the level.
     pub budget: Option<Budget>,
     /// A runtime image to use instead of the built-in one.
     pub runtime: Option<&'static [u8]>,
+    /// For tests: it gets the module before the optimizer does.
+    #[doc(hidden)]
+    pub instrument: Option<fn(&mut jz_ir::Module)>,
 }
 
 /// What [`Output::bytes`] holds.
@@ -56,6 +65,10 @@ pub enum Emit {
     /// The text of all that is reachable, after specialization.
     TypedIr,
     OptimizedIr,
+    /// The rewrite rules that fired, and the e-graph's proofs. It needs [`Settings::trace_rules`].
+    RuleTrace,
+    /// The e-graphs, in Graphviz's language. It needs the same.
+    RuleGraphs,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -57,7 +57,7 @@ impl std::error::Error for Failure {}
 pub fn render(mut diagnostics: Vec<Diagnostic>, sources: &[SourceFile], directory: Option<&Path>) -> Vec<Message> {
     diagnostics.sort();
     diagnostics.dedup();
-    let files = Files(sources.iter().map(|source| File::new(source, directory)).collect());
+    let files = Files::new(sources, directory);
     diagnostics.into_iter().map(|diagnostic| render_one(diagnostic, &files)).collect()
 }
 
@@ -75,22 +75,16 @@ fn render_one(diagnostic: Diagnostic, files: &Files) -> Message {
     }
     groups.extend(help.iter().map(|help| Group::with_title(Level::HELP.primary_title(help))));
     let rendered = Renderer::plain().render(&groups);
-    let location = files.line(start).map(|line| line.location(start));
+    let location = files.locate(start);
     Message { severity, code, text: message.clone(), location, rendered }
 }
 
-struct Files<'a>(Vec<File<'a>>);
+pub struct Files<'a>(Vec<File<'a>>);
 
 struct File<'a> {
     source: &'a SourceFile,
     name: &'a str,
     line_starts: OnceCell<Vec<usize>>,
-}
-
-impl<'a> File<'a> {
-    fn new(source: &'a SourceFile, directory: Option<&Path>) -> Self {
-        Self { source, name: shown_name(source, directory), line_starts: OnceCell::new() }
-    }
 }
 
 struct Line<'a> {
@@ -103,6 +97,15 @@ struct Line<'a> {
 type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
 
 impl<'a> Files<'a> {
+    pub fn new(sources: &'a [SourceFile], directory: Option<&Path>) -> Self {
+        let file = |source| File { source, name: shown_name(source, directory), line_starts: OnceCell::new() };
+        Self(sources.iter().map(file).collect())
+    }
+
+    pub fn locate(&self, pos: Pos) -> Option<Location> {
+        self.line(pos).map(|line| line.location(pos))
+    }
+
     fn line(&self, pos: Pos) -> Option<Line<'a>> {
         let file = self.0[..self.0.partition_point(|file| file.source.start <= pos)].last()?;
         let SourceFile { text, start, .. } = file.source;

@@ -1,10 +1,13 @@
 //! The stages of a compile, in order.
 
 use crate::boundary::Boundary;
+use crate::message::Files;
 use crate::positions::{self, Positions};
 use crate::{Emit, Failure, Level, Loader, MemoryLoader, Message, Options, Output, Settings, message, prelude};
+use crate::{explain, workbench};
 use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
+use jz_frontend::outline::Outline;
 use jz_frontend::{Graph, LoadOptions};
 use jz_ir::{Diagnostic, FuncId, Key, Module, OrderedMap, Origin, Pos, Program, Reachable, Severity, SourceFile};
 use jz_ir::{WellKnown, text, verify};
@@ -23,6 +26,8 @@ struct Front {
     lowered: Lowered,
     /// How many of the program's functions are the runtime's.
     runtime_functions: usize,
+    /// Only if there are warnings or remarks to give.
+    outline: Option<Outline>,
 }
 
 impl<'a> Compilation<'a> {
@@ -63,9 +68,10 @@ impl<'a> Compilation<'a> {
         let lowered = self.lower(&mut program, &graph);
         let boundary =
             lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, settings.level));
+        let outline = explain::is_wanted(settings).then(|| Outline::new(&graph));
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
-        Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions })
+        Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions, outline })
     }
 
     pub fn compile(&mut self, entry: &str, loader: &dyn Loader) -> Option<Output> {
@@ -74,7 +80,10 @@ impl<'a> Compilation<'a> {
         Some(Output { sources: self.sources.iter().map(|source| source.name.clone()).collect(), ..output })
     }
 
-    fn back(&mut self, Front { mut program, mut boundary, lowered, runtime_functions }: Front) -> Option<Output> {
+    fn back(
+        &mut self,
+        Front { mut program, mut boundary, lowered, runtime_functions, outline }: Front,
+    ) -> Option<Output> {
         let Options { settings, emit, .. } = self.options;
         let own_functions = program.functions.keys().skip(runtime_functions);
         if *emit == Emit::GenericIr {
@@ -99,8 +108,10 @@ impl<'a> Compilation<'a> {
         if *emit == Emit::Inferred {
             return Some(as_text(jz_infer::report(program, settings)));
         }
-        let mut module = jz_infer::specialize(program, settings);
+        let mut findings = Vec::new();
+        let mut module = jz_infer::specialize(program, settings, outline.is_some().then_some(&mut findings));
         boundary.settle(&mut module);
+        self.options.instrument.inspect(|instrument| instrument(&mut module));
         if settings.verify {
             verify_module("specialization", &module);
         }
@@ -109,10 +120,18 @@ impl<'a> Compilation<'a> {
             return Some(as_text(text::print_module(&module)));
         }
 
-        jz_opt::optimize(&mut module, settings, &mut self.diagnostics);
+        let trace = jz_opt::optimize(&mut module, settings, &mut self.diagnostics);
         (self.finished)("optimize");
-        if *emit == Emit::OptimizedIr {
-            return Some(as_text(text::print_module(&module)));
+        if let Some(outline) = &outline {
+            explain::explain(&module, outline, &findings, self.options, &mut self.diagnostics);
+            (self.finished)("explain");
+        }
+        let files = || Files::new(&self.sources, self.options.directory.as_deref());
+        match emit {
+            Emit::OptimizedIr => return Some(as_text(text::print_module(&module))),
+            Emit::RuleTrace => return Some(as_text(workbench::explain(&trace, settings, &files()))),
+            Emit::RuleGraphs => return Some(as_text(workbench::draw(&trace, &files()))),
+            _ => {}
         }
 
         Boundary::export_initialization(&mut module);

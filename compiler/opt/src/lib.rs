@@ -16,7 +16,9 @@ mod rules;
 mod sink;
 mod tracks;
 mod vectorize;
+pub mod workbench;
 
+pub use edit::heats;
 pub use effects::{Effect, Effects, Location, Locations};
 pub use pipeline::optimize;
 
@@ -75,7 +77,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(module: &'a mut Module, settings: &'a Settings, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         let (effects, inliner, current) = (Effects::new(module), Inliner::default(), None);
-        Self { module, settings, effects, diagnostics, rules: Rules::with(&settings.extra_rules), inliner, current }
+        Self { module, settings, effects, diagnostics, rules: Rules::new(settings), inliner, current }
     }
 
     /// Records the function's effects, for its callers.

@@ -7,6 +7,7 @@ use crate::calls::graph::{self, Component};
 use crate::calls::inline::{self, Stage};
 use crate::calls::{merge, signatures};
 use crate::edit::{compact, heats};
+use crate::workbench::Trace;
 use crate::{
     CLEANUP, Context, EGRAPH, ESCAPE, HOIST, IDLE_LOOPS, INLINE, LATE_CLEANUP, MEMORY, PROMOTE, Pass, SELECTS, SINK,
     SWITCHES, UNROLL_RECURSION,
@@ -22,9 +23,9 @@ const INLINE_CORE: Pass = Pass { name: "inline-core", run: |function, cx| inline
 
 const FORGET_RANGES: Pass = Pass { name: "forget-ranges", run: |function, _| forget_ranges(function) };
 
-pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) {
+pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Trace {
     if settings.level == Level::O0 {
-        return;
+        return Trace::default();
     }
     merge::merge_identical(module);
     let reachable = graph::reachable(module);
@@ -40,6 +41,7 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<
             cx.with_function(id, finish);
         }
     }
+    cx.rules.trace(std::mem::take).unwrap_or_default()
 }
 
 fn simplify_component(component: &Component, cx: &mut Context) {

@@ -125,6 +125,7 @@ impl Analysis {
                 continue;
             }
             self.cells[cell].content = joined;
+            self.record(crate::explain::Holder::Cell(cell), joined.value);
             for index in 0..self.cells[cell].readers.len() {
                 self.wake(self.cells[cell].readers[index].0);
             }

@@ -82,6 +82,8 @@ pub struct Analysis {
     saturated: Type,
     /// How many instructions have been evaluated.
     steps: usize,
+    /// Kept only to explain the result.
+    pub history: Option<crate::explain::History>,
     pub length: Key,
     /// The keys that undefined, null, false and true convert to, in the order of their bits.
     oddball_names: [StrId; 4],
@@ -118,6 +120,7 @@ impl Analysis {
             empty_string,
             newly_pooled: VecDeque::new(),
             steps: 0,
+            history: None,
             saturated: Type::numbers(jz_ir::Range::any()).with(ODDBALL | ANY_STRING),
         };
         for name in PREALLOCATED_ERRORS {

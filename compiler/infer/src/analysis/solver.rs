@@ -73,6 +73,7 @@ impl Analysis {
         let old = self.instances[instance].types[value];
         let new = join(self, old, ty);
         if new != old {
+            self.record(crate::explain::Holder::Value(instance, value), new);
             let Instance { types, body, live, dirty, .. } = &mut self.instances[instance];
             types[value] = new;
             dirty.extend(body.users[value].iter().filter(|&&user| live[user as usize]));

@@ -457,7 +457,9 @@ impl<'a> Rewriter<'a> {
         self.rules.for_op(op).iter().filter(|rule| rule.phase <= phase).find_map(|rule| {
             let mut found = None;
             rule.search(self, args, &mut |bindings| found.replace(*bindings).is_none());
-            found.map(|bindings| self.build(&rule.result, &bindings))
+            let bindings = found?;
+            self.rules.trace(|trace| trace.firings.push((rule.name.clone(), self.pos)));
+            Some(self.build(&rule.result, &bindings))
         })
     }
 

@@ -6,6 +6,7 @@
 //! - Regions hold only total operations. Merging classes would let what a partial one presumes leak to its operand.
 //! - Saturation stops at a number of rounds or nodes, never at a time.
 
+mod proof;
 mod saturate;
 
 use crate::Context;
@@ -83,9 +84,14 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
             budget -= 1;
             let (graph, class) = saturate::saturate(&tree, &cx.rules, |value| leaf_facts(function, value));
             let best = extract(&graph, |value| regions.leaf_cost(value, block));
+            let (pos, outcome) =
+                (function.values[root].pos, proof::Outcome { tree: &tree, before, graph: &graph, class, best: &best });
+            let region = || proof::region(&outcome, pos, &cx.rules, |value| regions.leaf_cost(value, block));
+            cx.rules.trace(|trace| trace.regions.push(region()));
             if best[usize::from(class)].is_some_and(|(after, _)| after.total < before.total) {
                 let mut insts = Vec::new();
                 replacements.insert(root, build(function, &graph, &best, class, &mut insts));
+                insts.iter().for_each(|&inst| function.values[inst].pos = pos);
                 function.blocks[block].insts.splice(index..index, insts);
                 changed = true;
             }

@@ -1,12 +1,12 @@
 //! The language, the analysis and the rounds of rewriting.
 
 use crate::rules::facts::Facts;
-use crate::rules::{self, Bindings, Rules, Term, result_ty};
+use crate::rules::{self, Bindings, Rule, Rules, Term, result_ty};
 use egg::{Analysis, DidMerge, EGraph, Id, Language};
 use jz_ir::{Const, Op, Ty, Value};
 use smallvec::SmallVec;
 
-const MAX_ROUNDS: usize = 3;
+pub const MAX_ROUNDS: usize = 3;
 const MAX_NODES: usize = 120;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,6 +37,7 @@ impl Language for Node {
 }
 
 /// The facts of each leaf.
+#[derive(Clone)]
 pub struct Leaves(Vec<(Value, Facts)>);
 
 pub type Graph = EGraph<Node, Leaves>;
@@ -90,19 +91,8 @@ pub fn saturate(tree: &[Node], rules: &Rules, leaf_facts: impl Fn(Value) -> Fact
     let root = graph.add_expr(&tree.to_vec().into());
     graph.rebuild();
     for _ in 0..MAX_ROUNDS {
-        let mut matches = Vec::new();
-        for class in graph.classes().filter(|class| class.data.constant.is_none()) {
-            for node in &class.nodes {
-                for rule in node.discriminant().map_or(&[][..], |op| rules.for_op(op)) {
-                    rule.search(&graph, node.children(), &mut |bindings| {
-                        matches.push((class.id, rule, *bindings));
-                        matches.len() >= MAX_NODES
-                    });
-                }
-            }
-        }
         let mut changed = false;
-        for (class, rule, bindings) in matches {
+        for (class, rule, bindings) in matches(&graph, rules, MAX_NODES) {
             if graph.total_size() < MAX_NODES {
                 let result = build(&mut graph, &rule.result, &bindings);
                 changed |= graph.union(class, result);
@@ -117,13 +107,29 @@ pub fn saturate(tree: &[Node], rules: &Rules, leaf_facts: impl Fn(Value) -> Fact
     (graph, root)
 }
 
-fn build(graph: &mut Graph, term: &Term, bindings: &Bindings<Id>) -> Id {
+/// Each class with a rule that applies to it. Past `enough`, a rule gives one match for each node.
+pub fn matches<'a>(graph: &Graph, rules: &'a Rules, enough: usize) -> Vec<(Id, &'a Rule, Bindings<Id>)> {
+    let mut matches = Vec::new();
+    for class in graph.classes().filter(|class| class.data.constant.is_none()) {
+        for node in &class.nodes {
+            for rule in node.discriminant().map_or(&[][..], |op| rules.for_op(op)) {
+                rule.search(graph, node.children(), &mut |bindings| {
+                    matches.push((class.id, rule, *bindings));
+                    matches.len() >= enough
+                });
+            }
+        }
+    }
+    matches
+}
+
+pub fn build(graph: &mut Graph, term: &Term, bindings: &Bindings<Id>) -> Id {
     match term {
         Term::Variable(register) => bindings[*register],
-        Term::Literal(constant, ty) => graph.add(Node::Constant(*constant, *ty)),
+        Term::Literal(constant, ty) => graph.add_uncanonical(Node::Constant(*constant, *ty)),
         Term::Node(op, operands) => {
             let children: SmallVec<[Id; 3]> = operands.iter().map(|operand| build(graph, operand, bindings)).collect();
-            graph.add(Node::Op(*op, result_ty(*op, graph[children[children.len() - 1]].data.ty), children))
+            graph.add_uncanonical(Node::Op(*op, result_ty(*op, graph[children[children.len() - 1]].data.ty), children))
         }
     }
 }

@@ -4,27 +4,28 @@
 //! - A `rule` never makes code worse, and rules do not undo each other, so the greedy rewriter applies them all.
 //! - The e-graph also applies the `alternative`s. It holds only total operations, for which rules are equations.
 
+pub mod check;
 mod conditions;
 pub mod facts;
-mod parse;
-#[cfg(test)]
-mod tests;
+pub mod parse;
+pub mod samples;
 
+use crate::workbench::Trace;
 use conditions::Condition;
 use facts::Facts;
-use jz_ir::{Const, Op, Prim, Ty};
+use jz_ir::{Const, Op, Prim, Settings, Ty};
 use smallvec::SmallVec;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
-const FILES: [&str; 8] = [
-    include_str!("boxing.rules"),
-    include_str!("truncation.rules"),
-    include_str!("comparisons.rules"),
-    include_str!("integers.rules"),
-    include_str!("bits.rules"),
-    include_str!("floats.rules"),
-    include_str!("selects.rules"),
-    include_str!("alternatives.rules"),
+const FILES: &[(&str, &str)] = &[
+    ("boxing", include_str!("boxing.rules")),
+    ("truncation", include_str!("truncation.rules")),
+    ("comparisons", include_str!("comparisons.rules")),
+    ("integers", include_str!("integers.rules")),
+    ("bits", include_str!("bits.rules")),
+    ("floats", include_str!("floats.rules")),
+    ("selects", include_str!("selects.rules")),
+    ("alternatives", include_str!("alternatives.rules")),
 ];
 
 const REGISTERS: usize = 12;
@@ -63,9 +64,14 @@ pub enum Phase {
 }
 
 pub struct Rule {
-    name: String,
+    pub name: String,
+    /// All of it, on one line.
+    pub text: String,
+    pub line: usize,
     pub phase: Phase,
-    pattern: Term,
+    pub pattern: Term,
+    /// Each with its register.
+    variables: Vec<(String, usize)>,
     /// The first is for the root.
     steps: Vec<Step>,
     pub result: Term,
@@ -84,6 +90,15 @@ pub trait Graph {
 pub struct Rules {
     /// By the operation at the root of the pattern: the primitives, then `select`.
     by_root: Vec<Vec<Rule>>,
+    trace: Option<Mutex<Trace>>,
+}
+
+/// The rules in `extra` and then the built-in ones, each with its topic. Callers check `extra`: this panics if it is
+/// malformed.
+pub fn all(extra: &str, disabled: &[String]) -> impl Iterator<Item = (&'static str, Rule)> {
+    let parse = |(topic, text)| parse::parse(text).expect("valid rules").into_iter().map(move |rule| (topic, rule));
+    let files = FILES.iter().map(|&(topic, text)| (topic, text));
+    [("user", extra)].into_iter().chain(files).flat_map(parse).filter(|(_, rule)| !disabled.contains(&rule.name))
 }
 
 fn root_index(op: Op) -> Option<usize> {
@@ -95,19 +110,24 @@ fn root_index(op: Op) -> Option<usize> {
 }
 
 impl Rules {
-    /// The built-in rules, after those in `extra`. It panics on a malformed one, which only a test can supply.
-    pub fn with(extra: &str) -> Arc<Self> {
-        static BUILT_IN: LazyLock<Arc<Rules>> = LazyLock::new(|| Rules::load(""));
-        if extra.is_empty() { BUILT_IN.clone() } else { Self::load(extra) }
+    pub fn new(settings: &Settings) -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Rules>> = LazyLock::new(|| Rules::load(&Settings::default()));
+        let is_usual = settings.extra_rules.is_empty() && settings.disabled_rules.is_empty() && !settings.trace_rules;
+        if is_usual { BUILT_IN.clone() } else { Self::load(settings) }
     }
 
-    fn load(extra: &str) -> Arc<Self> {
+    fn load(settings: &Settings) -> Arc<Self> {
         let mut by_root: Vec<_> = (0..=Prim::ALL.len()).map(|_| Vec::new()).collect();
-        for rule in [extra].into_iter().chain(FILES).flat_map(|text| parse::parse(text).expect("valid rules")) {
+        for (_, rule) in all(&settings.extra_rules, &settings.disabled_rules) {
             let Term::Node(op, _) = rule.pattern else { unreachable!("a pattern is a node") };
             by_root[root_index(op).expect("patterns hold pure operations")].push(rule);
         }
-        Arc::new(Self { by_root })
+        Arc::new(Self { by_root, trace: settings.trace_rules.then(Mutex::default) })
+    }
+
+    /// Works on the trace, if one is kept.
+    pub fn trace<T>(&self, work: impl FnOnce(&mut Trace) -> T) -> Option<T> {
+        Some(work(&mut self.trace.as_ref()?.lock().expect("one compile has it")))
     }
 
     pub fn for_op(&self, op: Op) -> &[Rule] {

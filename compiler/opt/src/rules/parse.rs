@@ -14,20 +14,29 @@ use jz_ir::{Const, Datum, Op, Prim, Ty};
 
 type Result<T> = std::result::Result<T, String>;
 
-pub fn parse(text: &str) -> Result<Vec<Rule>> {
-    let code: Vec<_> = text.lines().filter_map(|line| line.split(";;").next()).collect();
-    let code = code.join(" ").replace('(', " ( ").replace(')', " ) ");
-    let mut parser = Parser { tokens: code.split_whitespace().peekable(), variables: Vec::new(), registers: 0 };
+/// The most tokens in one rule, which bounds how deep it nests.
+const MAX_TOKENS: usize = 500;
+
+/// The error is a line, from 1, and what is wrong there.
+pub fn parse(text: &str) -> std::result::Result<Vec<Rule>, (usize, String)> {
+    let lines = text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split(";;").next());
+    let lines: Vec<_> = lines.map(|line| line.replace('(', " ( ").replace(')', " ) ")).collect();
+    let tokens =
+        lines.iter().zip(1..).flat_map(|(line, number)| line.split_whitespace().map(move |token| (token, number)));
+    let mut parser = Parser { tokens: tokens.collect(), start: 0, next: 0, variables: Vec::new(), registers: 0 };
     let mut rules = Vec::new();
-    while parser.tokens.peek().is_some() {
-        let previous = rules.last().map_or("the start", |rule: &Rule| &rule.name);
-        rules.push(parser.rule().map_err(|error| format!("in the rule after {previous}: {error}"))?);
+    while parser.next < parser.tokens.len() {
+        rules.push(parser.rule().map_err(|error| (parser.tokens[parser.next - 1].1, error))?);
     }
     Ok(rules)
 }
 
 struct Parser<'a> {
-    tokens: std::iter::Peekable<std::str::SplitWhitespace<'a>>,
+    /// Each with its line.
+    tokens: Vec<(&'a str, usize)>,
+    /// The first token of the current rule.
+    start: usize,
+    next: usize,
     /// Each with its register.
     variables: Vec<(&'a str, usize)>,
     registers: usize,
@@ -48,7 +57,15 @@ fn literal(token: &str) -> Option<(Const, Ty)> {
 
 impl<'a> Parser<'a> {
     fn next(&mut self) -> Result<&'a str> {
-        self.tokens.next().ok_or_else(|| "the text ends early".into())
+        let (token, _) = *self.tokens.get(self.next).ok_or("the text ends early")?;
+        self.next += 1;
+        if self.next - self.start > MAX_TOKENS { Err("the rule is too large".into()) } else { Ok(token) }
+    }
+
+    fn eat(&mut self, wanted: &str) -> bool {
+        let is_next = self.tokens.get(self.next).is_some_and(|token| token.0 == wanted);
+        self.next += usize::from(is_next);
+        is_next
     }
 
     fn expect(&mut self, wanted: &str) -> Result<()> {
@@ -69,7 +86,7 @@ impl<'a> Parser<'a> {
 
     fn rule(&mut self) -> Result<Rule> {
         self.variables.clear();
-        self.registers = 0;
+        (self.start, self.registers) = (self.next, 0);
         self.expect("(")?;
         let phase = match self.next()? {
             "rule" => Phase::Always,
@@ -84,8 +101,8 @@ impl<'a> Parser<'a> {
         self.expect("=>")?;
         let result = self.term()?;
         let mut conditions = Vec::new();
-        if self.tokens.next_if_eq(&"if").is_some() {
-            while self.tokens.next_if_eq(&"(").is_some() {
+        if self.eat("if") {
+            while self.eat("(") {
                 let name = self.next()?;
                 conditions
                     .push((conditions::named(name).ok_or(format!("no condition is called `{name}`"))?, self.term()?));
@@ -93,7 +110,10 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect(")")?;
-        Ok(Rule { name, phase, pattern, steps, result, conditions })
+        let tokens: Vec<_> = self.tokens[self.start..self.next].iter().map(|token| token.0).collect();
+        let (text, line) = (tokens.join(" ").replace("( ", "(").replace(" )", ")"), self.tokens[self.start].1);
+        let variables = self.variables.iter().map(|&(name, register)| (name.into(), register)).collect();
+        Ok(Rule { name, text, line, phase, pattern, variables, steps, result, conditions })
     }
 
     /// The rest of a pattern in parentheses, which is to match the value in `register`.

@@ -20,7 +20,7 @@ use crate::tracks::ranges::Ranges;
 use attach::Built;
 use cranelift_entity::SecondaryMap;
 use jz_ir::loops::LoopId;
-use jz_ir::{Diagnostic, Function, Pos, Severity};
+use jz_ir::{BlockData, Diagnostic, Function, Pos, Severity};
 use plan::{Declined, Plan};
 
 /// Less than this is not worth the code, the set-up and the scalar tail.
@@ -30,9 +30,15 @@ const LEAST_SERIAL_GAIN: f32 = 1.5;
 /// More lanes leave a longer tail, so they must be this much better.
 const WIDER_MARGIN: f32 = 1.2;
 
-/// Whether it could make a vector loop, or a remark.
-pub fn is_worth_trying(function: &Function, cx: &Context) -> bool {
-    cx.settings.why || function.insts().any(|(_, inst)| accessed_element(inst.op).is_some())
+/// Whether it could make a vector loop.
+pub fn is_worth_trying(function: &Function, cx: &mut Context) -> bool {
+    let has_elements = function.insts().any(|(_, inst)| accessed_element(inst.op).is_some());
+    if cx.settings.why && !has_elements {
+        let graph = Graph::new(function);
+        let declined = |id| remark(function, &graph, id, Err("it uses no typed array"));
+        cx.diagnostics.extend(graph.loops.loops.keys().filter_map(declined));
+    }
+    has_elements
 }
 
 pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
@@ -58,10 +64,11 @@ pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
         match outcome {
             _ if is_covered[id] => {}
             Ok((built, plan)) => {
+                cx.diagnostics.extend(cx.settings.why.then(|| remark(function, &graph, id, Ok(()))).flatten());
                 built.attach(function, &plan);
                 (is_covered[id], changed) = (true, true);
             }
-            Err(reason) if cx.settings.why => cx.diagnostics.extend(remark(function, &graph, id, reason)),
+            Err(reason) if cx.settings.why => cx.diagnostics.extend(remark(function, &graph, id, Err(reason))),
             Err(_) => {}
         }
     }
@@ -89,9 +96,16 @@ fn best(function: &mut Function, plan: &Plan) -> Result<Built, Declined> {
     best
 }
 
-fn remark(function: &Function, graph: &Graph, id: LoopId, reason: Declined) -> Option<Diagnostic> {
-    let insts = graph.loops.loops[id].blocks.iter().flat_map(|&block| &function.blocks[block].insts);
-    let pos = insts.map(|&value| function.values[value].pos).find(|&pos| pos != Pos::NONE)?;
-    let message = format!("this loop stays scalar because {reason}");
-    Some(Diagnostic::new(Severity::Remark, "scalar-loop", pos, pos, message))
+/// It is placed at the loop's test.
+fn remark(function: &Function, graph: &Graph, id: LoopId, outcome: Result<(), Declined>) -> Option<Diagnostic> {
+    let blocks = || graph.loops.loops[id].blocks.iter().map(|&block| &function.blocks[block]);
+    let leaves = |data: &&BlockData| data.terminator.edges().iter().any(|edge| !graph.loops.contains(id, edge.block));
+    let tests = blocks().filter(leaves).filter_map(|data| data.terminator.operand());
+    let values = tests.chain(blocks().flat_map(|data| data.insts.iter().copied()));
+    let pos = values.map(|value| function.values[value].pos).find(|&pos| pos != Pos::NONE)?;
+    let (code, message) = match outcome {
+        Ok(()) => ("vector-loop", "this loop runs several iterations at once".into()),
+        Err(reason) => ("scalar-loop", format!("this loop stays scalar because {reason}")),
+    };
+    Some(Diagnostic::new(Severity::Remark, code, pos, pos, message))
 }
