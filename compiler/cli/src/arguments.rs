@@ -60,6 +60,11 @@ pub struct Arguments {
     /// Report what the optimizer declined, where, and why
     #[arg(long)]
     why: bool,
+    /// The same, with the code in node_modules in full and not as a summary
+    #[arg(long)]
+    why_packages: bool,
+    #[command(flatten)]
+    pub rule_flags: crate::rules::RuleFlags,
     /// Report where the time and the bytes went
     #[arg(long)]
     pub stats: bool,
@@ -96,7 +101,7 @@ impl Arguments {
             import_memory: self.import_memory,
             shared_memory: self.shared_memory,
             positions: self.source_map,
-            why: self.why,
+            why: self.why || self.why_packages,
             verify: self.verify,
             gc_stress: self.gc_stress,
             ..self.optimize.clone()
@@ -110,7 +115,7 @@ impl Arguments {
             None => Emit::Wasm,
         };
         options.defines.extend(self.define.iter().cloned());
-        Ok(Options { settings, emit, script: self.script, ..options })
+        Ok(Options { settings, emit, script: self.script, why_packages: self.why_packages, ..options })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `jz` command, apart from its effects, which the binary performs.
 
 mod arguments;
+mod rules;
 mod source_map;
 mod stats;
 
@@ -32,14 +33,21 @@ pub struct Outcome {
 
 /// The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = OsString>, environment: Environment) -> Outcome {
-    let arguments = match Arguments::try_parse_from(args) {
-        Ok(arguments) => arguments,
+    let args: Vec<_> = args.into_iter().collect();
+    let parsed = match args.get(1) {
+        Some(word) if word == "rules" => {
+            rules::Workbench::try_parse_from(&args[1..]).map(|it| rules::run(it, environment))
+        }
+        _ => Arguments::try_parse_from(args).map(|arguments| compile(&arguments, environment)),
+    };
+    let outcome = match parsed {
+        Ok(outcome) => outcome,
         Err(usage) if usage.use_stderr() => {
             return Outcome { status: 2, stderr: usage.to_string(), ..Outcome::default() };
         }
         Err(help) => return Outcome { stdout: help.to_string().into_bytes(), ..Outcome::default() },
     };
-    compile(&arguments, environment).unwrap_or_else(|error| {
+    outcome.unwrap_or_else(|error| {
         let stderr = match error.downcast::<jz::Failure>() {
             Ok(failure) => format!("{failure}\n"),
             Err(error) => format!("error: {error:#}\n"),
@@ -51,6 +59,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>, environment: Environment) -
 fn compile(arguments: &Arguments, Environment { loader, options, now }: Environment) -> anyhow::Result<Outcome> {
     let destination = destination(arguments)?;
     let mut options = arguments.add_to(options)?;
+    arguments.rule_flags.add_to(&mut options.settings, loader)?;
     if let Some(directory) = &arguments.runtime {
         options.runtime = Some(jz::build_runtime(directory, loader)?.leak());
     }

@@ -68,7 +68,7 @@ impl<'a> Compilation<'a> {
         let lowered = self.lower(&mut program, &graph);
         let boundary =
             lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, self.options));
-        let outline = explain::is_wanted(settings).then(|| Outline::new(&graph));
+        let outline = explain::is_wanted(&self.options.settings).then(|| Outline::new(&graph));
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
         Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions, outline })
