@@ -125,6 +125,11 @@ fn parse_define(text: &str) -> anyhow::Result<(String, String)> {
     if !jz::is_identifier(name) {
         bail!("`{name}` is not an identifier");
     }
-    let is_json = serde_json::from_str::<Value>(value).is_ok();
-    Ok((name.into(), if is_json { value.into() } else { Value::from(value).to_string() }))
+    let expression = match serde_json::from_str::<Value>(value) {
+        // In a literal, that key would set the prototype.
+        Ok(json) if json.to_string().contains(r#""__proto__":"#) => format!("JSON.parse({})", Value::from(value)),
+        Ok(_) => value.into(),
+        Err(_) => Value::from(value).to_string(),
+    };
+    Ok((name.into(), expression))
 }

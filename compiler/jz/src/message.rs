@@ -7,6 +7,10 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::path::Path;
 
+/// How many places of one message get an excerpt, and how many more are listed.
+const MARKED: usize = 4;
+const LISTED: usize = 40;
+
 #[derive(Clone, Debug)]
 pub struct Message {
     pub severity: Severity,
@@ -14,6 +18,8 @@ pub struct Message {
     pub code: &'static str,
     pub text: String,
     pub location: Option<Location>,
+    /// The other places of which it says the same.
+    pub also: Vec<Location>,
     /// The whole message, with excerpts of the source.
     pub rendered: String,
 }
@@ -68,15 +74,30 @@ fn render_one(diagnostic: Diagnostic, files: &Files) -> Message {
         Severity::Warning => Level::WARNING,
         Severity::Remark => Level::NOTE.with_name("remark"),
     };
-    let excerpts = files.excerpts([(start, end)].into_iter().chain(also));
+    let excerpts = files.excerpts([(start, end)].into_iter().chain(also.iter().copied().take(MARKED - 1)));
     let mut groups = vec![Group::with_title(level.primary_title(&*message).id(code)).elements(excerpts)];
+    let also: Vec<_> = also.iter().filter_map(|span| files.locate(span.0)).collect();
+    let unmarked = also.get(MARKED - 1..).filter(|rest| !rest.is_empty()).map(list_places);
+    groups.extend(unmarked.iter().map(|places| Group::with_title(Level::NOTE.primary_title(places))));
     for (span, note) in &notes {
         groups.push(Group::with_title(Level::NOTE.primary_title(note)).elements(files.excerpts([*span])));
     }
     groups.extend(help.iter().map(|help| Group::with_title(Level::HELP.primary_title(help))));
     let rendered = Renderer::plain().render(&groups);
     let location = files.locate(start);
-    Message { severity, code, text: message.clone(), location, rendered }
+    Message { severity, code, text: message.clone(), location, also, rendered }
+}
+
+/// A file is named once for a run of places in it.
+fn list_places(places: &[Location]) -> String {
+    let run = |places: &[Location]| {
+        let numbers: Vec<_> = places.iter().map(|place| format!("{}:{}", place.line, place.column)).collect();
+        format!("{}:{}", places[0].file, numbers.join(", "))
+    };
+    let runs: Vec<_> = places[..places.len().min(LISTED)].chunk_by(|a, b| a.file == b.file).map(run).collect();
+    let more =
+        if places.len() > LISTED { format!(" and {} more places", places.len() - LISTED) } else { String::new() };
+    format!("also at {}{more}", runs.join("; "))
 }
 
 pub struct Files<'a>(Vec<File<'a>>);

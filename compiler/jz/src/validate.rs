@@ -19,6 +19,11 @@ impl Options {
         if initial.zip(most).is_some_and(|(initial, most)| initial > most) {
             return Err(InvalidOption("the initial memory is larger than the maximum".into()));
         }
+        if let Some((name, _)) =
+            self.defines.iter().find(|(name, _)| ["undefined", "NaN", "Infinity"].contains(&&**name))
+        {
+            return Err(InvalidOption(format!("cannot define `{name}`: JavaScript does not let it change")));
+        }
         match self.defines.iter().find(|(name, _)| !is_identifier(name)) {
             Some((name, _)) => Err(InvalidOption(format!("cannot define `{name}`: it is not an identifier"))),
             None => Ok(()),

@@ -45,11 +45,11 @@ export function finishRequire(require, main) {
   return require;
 }
 
-/** @param {any} specifier */
-export function throwModuleNotFound(specifier) {
+/** @param {any} specifier @param {string} code */
+export function throwModuleNotFound(specifier, code) {
   'use cold';
   const error = createError(ErrorPrototype, `Cannot find module '${typeof specifier === 'string' ? specifier : ''}'`);
-  $define(error, 'code', 'MODULE_NOT_FOUND', PLAIN);
+  $define(error, 'code', code, PLAIN);
   throw error;
 }
 

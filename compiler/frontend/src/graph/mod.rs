@@ -1,6 +1,7 @@
 //! The module graph: every source that the entry can import, parsed and free of early errors.
 //!
-//! - A module is loaded once per name that the [`Loader`] gives it, in breadth-first order.
+//! - A module is loaded once per name that the [`Loader`] gives it, in breadth-first order. As in Node, an ES module is
+//!   loaded again for each query or fragment that it is imported with.
 //! - Every static import resolves. `import()` and `require()` may not, and then throw when they run.
 //! - The trees hold JavaScript only: TypeScript is gone, and syntax contexts mean nothing.
 
@@ -46,6 +47,8 @@ pub struct Module {
     pub comments: SingleThreadedComments,
     /// The TypeScript type of each parameter and whether it is optional, by where the parameter starts.
     pub annotations: parse::Annotations,
+    /// The TypeScript types and interfaces that it declares.
+    pub type_names: Vec<swc_atoms::Atom>,
     /// What `import`, `export … from` and `import()` of a constant name, in source order.
     pub imports: OrderedMap<String, Option<ModuleId>>,
     /// What `require()` of a constant names, in CommonJS.
@@ -80,7 +83,7 @@ impl Graph {
         let mut builder =
             Builder { loader, options, sources, names: OrderedSet::default(), first_uses: Vec::new(), errors: vec![] };
         match loader.resolve(entry, None, Request::Import) {
-            Ok(name) => _ = builder.enqueue(name, DUMMY_SP),
+            Ok(name) => _ = builder.enqueue(name, "", DUMMY_SP),
             Err(cause) => builder.fail("unreadable", DUMMY_SP, format!("cannot read {entry}: {cause}")),
         }
         let mut modules = PrimaryMap::new();
@@ -141,8 +144,8 @@ struct Builder<'a> {
     loader: &'a dyn Loader,
     options: &'a LoadOptions,
     sources: &'a mut Vec<SourceFile>,
-    /// Every module found so far, by [`ModuleId`].
-    names: OrderedSet<String>,
+    /// Every module found so far, by [`ModuleId`], with its query and fragment.
+    names: OrderedSet<(String, String)>,
     first_uses: Vec<Span>,
     errors: Vec<Diagnostic>,
 }
@@ -152,8 +155,11 @@ impl Builder<'_> {
         self.errors.push(Diagnostic::new(Severity::Error, code, pos(span.lo), pos(span.hi), message));
     }
 
-    fn enqueue(&mut self, name: String, span: Span) -> ModuleId {
-        let (index, is_new) = self.names.insert_full(name);
+    fn enqueue(&mut self, name: String, suffix: &str, span: Span) -> ModuleId {
+        let is_shared =
+            || self.loader.load(&name).is_ok_and(|it| matches!(it.format, Some(Format::CommonJs | Format::Json)));
+        let suffix = if suffix.is_empty() || name.ends_with(suffix) || is_shared() { "" } else { suffix };
+        let (index, is_new) = self.names.insert_full((name, suffix.into()));
         if is_new {
             self.first_uses.push(span);
         }
@@ -161,7 +167,7 @@ impl Builder<'_> {
     }
 
     fn read(&mut self, index: usize) -> Option<(SourceFile, Option<Format>)> {
-        let (name, used_at) = (self.names[index].clone(), self.first_uses[index]);
+        let (name, used_at) = (self.names[index].0.clone(), self.first_uses[index]);
         let loaded = self.loader.load(&name);
         let Source { mut text, format } =
             loaded.map_err(|cause| self.fail("unreadable", used_at, format!("cannot read {name}: {cause}"))).ok()?;
@@ -195,7 +201,7 @@ impl Builder<'_> {
         for wanted in requests::find(&parsed.body, parsed.format) {
             let table = if wanted.request == Request::Import { &mut imports } else { &mut requires };
             let target = match self.loader.resolve(&wanted.specifier, Some(&source.name), wanted.request) {
-                Ok(name) => Some(self.enqueue(name, wanted.span)),
+                Ok(name) => Some(self.enqueue(name, wanted.url_suffix(), wanted.span)),
                 Err(cause) if wanted.is_static => {
                     self.fail(
                         "module-not-found",
@@ -208,7 +214,18 @@ impl Builder<'_> {
             };
             table.insert(wanted.specifier, target);
         }
-        let parse::Parsed { format, body, comments, annotations } = parsed;
-        Some(Module { name: source.name.clone(), format, body, source, comments, annotations, imports, requires })
+        let parse::Parsed { format, body, comments, types } = parsed;
+        let parse::Types { annotations, names: type_names } = types;
+        Some(Module {
+            name: source.name.clone(),
+            format,
+            body,
+            source,
+            comments,
+            annotations,
+            type_names,
+            imports,
+            requires,
+        })
     }
 }

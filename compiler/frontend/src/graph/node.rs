@@ -1,10 +1,15 @@
 //! Resolution as Node does it, over any file system.
 //!
 //! It accepts more than Node in the ways that bundlers do: an import may leave out its extension, name a directory, or
-//! say `.js` for a `.ts` file. The `node` condition is not set, as the program will not have Node's modules.
+//! say `.js` for a `.ts` file, and TypeScript may use the `paths` of its `tsconfig.json`. The program will not have Node's
+//! modules, so the `node` condition is set only for a package that offers nothing without it.
 
 use super::{Format, Loader, Request, Source};
-use oxc_resolver::{FileSystem, FileSystemOs, ModuleType, ResolveError, ResolveOptions, ResolverGeneric};
+use crate::parse::is_typescript;
+use oxc_resolver::{
+    FileSystem, FileSystemOs, ModuleType, Resolution, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
+};
+use percent_encoding::percent_decode_str;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +20,8 @@ pub struct NodeLoader<Files> {
     directory: PathBuf,
     imports: ResolverGeneric<Files>,
     requires: ResolverGeneric<Files>,
+    /// For what those do not find. It has a cache of its own.
+    aliases: ResolverGeneric<Files>,
 }
 
 /// Reads the machine's own files.
@@ -30,7 +37,27 @@ impl<Files: FileSystem + Clone + 'static> NodeLoader<Files> {
     pub fn new(files: Files, directory: PathBuf) -> Self {
         let imports = ResolverGeneric::new_with_file_system(files.clone(), options("import"));
         let requires = imports.clone_with_options(options("require"));
-        Self { files, directory, imports, requires }
+        let aliases =
+            imports.clone_with_options(ResolveOptions { tsconfig: Some(TsconfigDiscovery::Auto), ..options("import") });
+        Self { files, directory, imports, requires, aliases }
+    }
+
+    fn find(&self, specifier: &str, importer: &str, request: Request) -> Result<Resolution, ResolveError> {
+        let resolver = if request == Request::Import { &self.imports } else { &self.requires };
+        let directory = Path::new(importer).parent().unwrap_or(&self.directory);
+        // What is imported by a path is a URL.
+        let is_escaped = request == Request::Import && specifier.starts_with(['.', '/']) && specifier.contains('%');
+        let decoded = is_escaped.then(|| percent_decode_str(specifier).decode_utf8_lossy().replace('#', "\0#"));
+        let found = decoded.and_then(|decoded| resolver.resolve(directory, &decoded).ok());
+        found.map_or_else(|| resolver.resolve(directory, specifier), Ok).or_else(|error| match error {
+            ResolveError::PackagePathNotExported { .. } => {
+                let mut options = resolver.options().clone();
+                options.condition_names.push("node".into());
+                resolver.clone_with_options(options).resolve(directory, specifier).or(Err(error))
+            }
+            _ if is_typescript(importer) => self.aliases.resolve_file(importer, specifier).or(Err(error)),
+            _ => Err(error),
+        })
     }
 }
 
@@ -57,11 +84,7 @@ impl<Files: FileSystem + Clone + 'static> Loader for NodeLoader<Files> {
     fn resolve(&self, specifier: &str, importer: Option<&str>, request: Request) -> Result<String, String> {
         let path = match importer {
             None => self.files.canonicalize(&self.directory.join(specifier)).map_err(describe_io)?,
-            Some(importer) => {
-                let resolver = if request == Request::Import { &self.imports } else { &self.requires };
-                let directory = Path::new(importer).parent().unwrap_or(&self.directory);
-                resolver.resolve(directory, specifier).map_err(describe_resolution)?.into_path_buf()
-            }
+            Some(importer) => self.find(specifier, importer, request).map_err(describe_resolution)?.into_path_buf(),
         };
         if path.extension().is_some_and(|extension| extension == "node" || extension == "wasm") {
             return Err("it is compiled code, not JavaScript".into());
@@ -80,6 +103,8 @@ impl<Files: FileSystem + Clone + 'static> Loader for NodeLoader<Files> {
             Err(error @ ResolveError::Json(_)) => return Err(describe_resolution(error)),
             _ => match resolution.ok().and_then(|found| found.module_type()) {
                 Some(ModuleType::Module) => Some(Format::EsModule),
+                // There, tsc turns `import` into `require`.
+                Some(ModuleType::CommonJs) if name.ends_with(".ts") => None,
                 Some(ModuleType::CommonJs) => Some(Format::CommonJs),
                 Some(ModuleType::Json) => Some(Format::Json),
                 _ => None,

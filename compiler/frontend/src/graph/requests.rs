@@ -13,6 +13,14 @@ pub struct Wanted {
     pub is_static: bool,
 }
 
+impl Wanted {
+    /// The query and the fragment of an imported path.
+    pub fn url_suffix(&self) -> &str {
+        let is_url = self.request == Request::Import && self.specifier.starts_with(['.', '/']);
+        self.specifier.find(['?', '#']).filter(|_| is_url).map_or("", |start| &self.specifier[start..])
+    }
+}
+
 /// The value of a string literal, or of a template without substitutions.
 pub fn constant_string(expr: &Expr) -> Option<String> {
     let value = match expr.unwrap_parens() {

@@ -242,7 +242,11 @@ impl Lowerer<'_> {
         let given = self.get(new_target, "prototype");
         let is_object = self.test(Test::Object, given);
         let prototype = self.choose(is_object, |_| given, |this| this.helper("defaultPrototype", &[new_target]));
-        self.create_object(prototype)
+        // With no position of its own, the allocation counts at the `new`.
+        let pos = std::mem::take(&mut self.pos);
+        let instance = self.create_object(prototype);
+        self.pos = pos;
+        instance
     }
 
     /// https://tc39.es/ecma262/#sec-ecmascript-function-objects-construct-argumentslist-newtarget

@@ -20,7 +20,15 @@ pub struct Parsed {
     pub format: Format,
     pub body: Vec<ModuleItem>,
     pub comments: SingleThreadedComments,
+    pub types: Types,
+}
+
+/// What is kept of TypeScript's types.
+#[derive(Default)]
+pub struct Types {
     pub annotations: Annotations,
+    /// Of the aliases and interfaces.
+    pub names: Vec<swc_atoms::Atom>,
 }
 
 pub type Annotations = rustc_hash::FxHashMap<BytePos, (String, bool)>;
@@ -38,16 +46,19 @@ pub struct EvalContext {
     pub private_names: Vec<swc_atoms::Atom>,
 }
 
+pub fn is_typescript(name: &str) -> bool {
+    [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension))
+}
+
 pub fn file(source: &SourceFile, format: Option<Format>, options: &LoadOptions) -> Result<Parsed> {
-    let is_typescript = [".ts", ".mts", ".cts"].iter().any(|extension| source.name.ends_with(extension));
     limits::check_text(source)?;
     let parse_as = |format| {
         let comments = SingleThreadedComments::default();
         let wanted = options.comments.then_some(&comments as &dyn Comments);
-        let mut annotations = Annotations::default();
+        let mut types = Types::default();
         let body = match format {
             Format::Json => json::parse(source)?,
-            _ if is_typescript => typescript::parse(source, format, wanted, &mut annotations)?,
+            _ if is_typescript(&source.name) => typescript::parse(source, format, wanted, &mut types)?,
             Format::EsModule => run(source, javascript(), wanted, |parser| parser.parse_module())?.body,
             Format::CommonJs => items(run(source, javascript(), wanted, |parser| parser.parse_commonjs())?),
             Format::Script => items(run(source, javascript(), wanted, |parser| parser.parse_script())?),
@@ -55,7 +66,7 @@ pub fn file(source: &SourceFile, format: Option<Format>, options: &LoadOptions) 
         if !options.trusted && format != Format::Json {
             early::check(source, &body, format, &EvalContext::default())?;
         }
-        Ok(Parsed { format, body, comments, annotations })
+        Ok(Parsed { format, body, comments, types })
     };
     if let Some(format) = format {
         return parse_as(format);
@@ -124,7 +135,14 @@ fn run<T: VisitWith<limits::Depth>>(
     // Sloppy code allows some of those declarations, so the early errors decide.
     let is_error = |error: &Error| *error.kind() != SyntaxError::DeclNotAllowed;
     let recorded = parser.take_errors().into_iter().filter(is_error).min_by_key(|error| error.span().lo);
-    let convert = |error: Error| syntax_error(error.span(), error.kind().msg());
+    let convert = |error: Error| {
+        let help = match source.text.as_bytes().get(error.span().lo.0.wrapping_sub(start.0) as usize) {
+            Some(b'@') => Some("jz does not take decorators; have tsc or a bundler remove them first".into()),
+            Some(b'<') => Some("jz does not take JSX, and reads types only in .ts, .mts and .cts files".into()),
+            _ => None,
+        };
+        Box::new(Diagnostic { help, ..*syntax_error(error.span(), error.kind().msg()) })
+    };
     match (result, recorded) {
         (Ok(tree), None) => limits::check_tree(&tree).map(|()| tree),
         (Err(fatal), Some(recorded)) if fatal.span().lo < recorded.span().lo => Err(convert(fatal)),

@@ -126,7 +126,19 @@ impl<'a> Explainer<'a> {
 
     /// The same, or else that of the user's call which leads to the instruction.
     fn blamed_pos(&self, site: Site) -> Option<Pos> {
-        std::iter::successors(Some(site), |site| *self.callers.get(&site.instance)?).find_map(|site| self.pos(site))
+        const DEEPEST: usize = 64;
+        std::iter::successors(Some(site), |site| self.caller(site.instance))
+            .take(DEEPEST)
+            .find_map(|site| self.pos(site))
+    }
+
+    /// A clone that its call has since left for another is still in the history.
+    fn caller(&self, instance: InstanceId) -> Option<Site> {
+        self.callers.get(&instance).copied().unwrap_or_else(|| {
+            let params = self.analysis.instances[instance].body.function.params().iter();
+            let entered = params.filter_map(|&param| self.history.first(Holder::Value(instance, param), |_| true));
+            entered.min_by_key(|change| change.time)?.site
+        })
     }
 
     /// The user's instructions that can run.

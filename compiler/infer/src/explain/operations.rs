@@ -30,6 +30,8 @@ impl Explainer<'_> {
         match op {
             Generic::Binary(Binary::StrictEqual | Binary::LooseEqual | Binary::InstanceOf)
             | Generic::Unary(Unary::Not | Unary::TypeOf | Unary::ToKey | Unary::ToString) => None,
+            // With a string, it can only concatenate.
+            Generic::Binary(Binary::Add) if inst.args.iter().any(|&arg| self.is_text(self.ty(instance, arg))) => None,
             Generic::Binary(_) | Generic::Unary(_) => inst.args.iter().enumerate().find_map(|(operand, &value)| {
                 let culprit = self.odd_one(self.ty(instance, value))?;
                 let is_add = op == Generic::Binary(Binary::Add);
@@ -39,6 +41,11 @@ impl Explainer<'_> {
             Generic::Call | Generic::CallList => self.diagnose_call(instance, inst),
             _ => None,
         }
+    }
+
+    /// A read that may miss gives undefined, and adding two of those gives NaN.
+    fn is_text(&self, ty: Type) -> bool {
+        ty.has_string() && !ty.has_object() && ty.numbers.with_nan(false).is_empty()
     }
 
     /// What an operand can be beside a number, or beside a string.

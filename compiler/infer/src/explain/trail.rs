@@ -264,6 +264,9 @@ impl Walk<'_> {
             Some(_) => None,
             None => Some(analysis.program.globals[*globals.get(&cell)?].name.clone()),
         };
-        Some(Start::Loaded { name, text: self.explainer.only_string(change.ty) })
+        Some(match (name, self.explainer.only_string(change.ty)) {
+            (None, None) => self.inside.map_or(Start::Unknown, Start::Made),
+            (name, text) => Start::Loaded { name, text },
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::survey::{Frequency, Work};
 use super::{Explainer, list, remark, warning};
 use jz_frontend::outline::{Extent, Sort};
-use jz_infer::{Culprit, Finding, Hop, Problem, Trail};
+use jz_infer::{Culprit, Finding, Hop, Problem, Start, Trail};
 use jz_ir::{Diagnostic, Pos};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -27,8 +27,14 @@ impl Explainer<'_> {
     pub(super) fn dynamic_operations(&mut self) {
         let mut findings: Vec<_> = self.findings.iter().map(|finding| (self.heat(finding), finding)).collect();
         findings.sort_by_key(|(frequency, finding)| (Reverse(*frequency), finding.pos));
-        let mut explained = BTreeSet::new();
+        let is_mixed = |(_, finding): &&(_, &Finding)| matches!(finding.problem, Problem::MixedOperand { .. });
+        let mixed: BTreeSet<_> = findings.iter().filter(is_mixed).map(|(_, finding)| finding.pos).collect();
         for (frequency, finding) in findings.into_iter().filter(|found| found.0 >= Frequency::PerCall) {
+            // One dynamic operator that only feeds another is no cause.
+            if matches!(finding.trail.start, Start::Made(pos) if mixed.contains(&pos) && self.is_in_loop(pos)) {
+                self.dynamic.insert(finding.pos);
+                continue;
+            }
             let Some(diagnostic) = self.describe(finding, frequency) else { continue };
             let cause = match diagnostic.notes.last() {
                 Some(first_cause) => format!("{first_cause:?}"),
@@ -36,15 +42,19 @@ impl Explainer<'_> {
             };
             if matches!(finding.problem, Problem::LibraryWrite | Problem::Anything) {
                 self.report.insist(cause, diagnostic);
-            } else if explained.insert(finding.pos) {
+            } else if self.dynamic.insert(finding.pos) {
                 self.report.add(cause, diagnostic);
             }
         }
-        self.unexplained_lookups(&explained);
+        self.unexplained_lookups();
     }
 
     pub(super) fn file(&self, pos: Pos) -> Option<Pos> {
         super::source_at(&self.module.program.sources, pos).map(|source| source.start)
+    }
+
+    fn is_in_loop(&self, pos: Pos) -> bool {
+        self.survey.frequency(pos, Work::Runs) == Frequency::InLoop
     }
 
     /// How often the optimized code still does the slow thing.
@@ -52,7 +62,7 @@ impl Explainer<'_> {
         let does = |work| self.survey.frequency(*pos, work);
         match problem {
             Problem::LibraryWrite | Problem::Anything => Frequency::InLoop,
-            Problem::MixedOperand { .. } if does(Work::Runs) == Frequency::InLoop => Frequency::InLoop,
+            Problem::MixedOperand { .. } if self.is_in_loop(*pos) => Frequency::InLoop,
             Problem::MixedOperand { .. } | Problem::Export { .. } => Frequency::Seldom,
             Problem::Reshaped { .. } => does(Work::Runs),
             Problem::ManyTargets { .. } => does(Work::CallsIndirectly),
@@ -137,6 +147,11 @@ impl Explainer<'_> {
         let is_crowd = matches!(problem, Problem::ManyShapes { .. } | Problem::ManyTargets { .. } | Problem::Anything);
         let made = if is_crowd { "because they meet here" } else { "because it comes from here" };
         diagnostic.notes = self.notes(trail, (diagnostic.start, diagnostic.end), made);
+        if let (true, Start::Made(pos), Some(first)) = (is_crowd, &trail.start, diagnostic.notes.last_mut())
+            && trail.hops.last() == Some(&(*pos, Hop::Stored))
+        {
+            first.1 = made.into();
+        }
         Some(Diagnostic { help: Some(help), ..diagnostic })
     }
 
@@ -204,11 +219,13 @@ impl Explainer<'_> {
         format!("each access calls the host, so read what you need once{}", annotate.unwrap_or_default())
     }
 
-    fn unexplained_lookups(&mut self, explained: &BTreeSet<Pos>) {
+    fn unexplained_lookups(&mut self) {
         for (pos, _) in self.survey.places(Work::LooksUp).filter(|place| place.1 >= Frequency::PerCall) {
             // What a built-in method looks up is not this access's doing.
             let is_call = self.outline.node(pos, Sort::Call).is_some();
-            if let Some(node) = self.outline.node(pos, Sort::Access).filter(|_| !is_call && !explained.contains(&pos)) {
+            if let Some(node) =
+                self.outline.node(pos, Sort::Access).filter(|_| !is_call && !self.dynamic.contains(&pos))
+            {
                 let message =
                     "this property is looked up at run time, as it has no one place in the objects that get here";
                 let help = "give all of them the property when they are made, as plain data";

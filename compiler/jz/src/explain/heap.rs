@@ -3,10 +3,18 @@
 use super::dynamic::noun;
 use super::survey::{Frequency, Work};
 use super::{Explainer, list, remark, warning};
-use jz_frontend::outline::{Extent, Sort};
+use jz_frontend::outline::Extent;
 use jz_infer::Problem;
 use jz_ir::{Diagnostic, FuncId, Function, Op, OrderedMap, OrderedSet, Pos, Prim, Terminator, Value};
 use std::collections::{BTreeMap, BTreeSet};
+
+const HOIST: &str = "make it once before the loop and reuse it, if you can";
+const REUSE: &str =
+    "if it only replaces another, update that one's fields instead; many small records fit in a typed array";
+const SHRINK: &str =
+    "a small function is inlined, and then its objects need no memory; or pass the fields, or an object to fill";
+/// How many pairs of a function and a caller's place are told apart.
+const MAX_STATES: usize = 20_000;
 
 /// Where a call of an export allocates.
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -43,17 +51,11 @@ impl Explainer<'_> {
         }
     }
 
-    /// A function up to the end of its parameters.
-    fn head(&self, function: Pos) -> Extent {
-        let last = self.outline.node(function, Sort::Function).and_then(|node| node.operands.last());
-        (function, last.map_or(function, |parameter| parameter.1))
-    }
-
     fn describe_exports(&self, allocations: &Allocations, names: &[String], heads: &[Extent]) -> Diagnostic {
         let (exports, s) = (list(names), if names.len() == 1 { "s" } else { "" });
         let mut places = allocations.likely.iter().map(|&pos| self.expression(pos));
         if let Some(first) = places.next() {
-            let message = format!("{exports} allocate{s} here, so a call may pause to collect garbage");
+            let message = format!("{exports} can allocate here, so a call may pause to collect garbage");
             let help =
                 "where that matters, as in an audio callback, make these once outside the function and reuse them";
             return Diagnostic {
@@ -79,26 +81,29 @@ impl Explainer<'_> {
     /// An allocation in a built-in or a package counts at the user's last call on the way to it.
     fn allocations_of(&self, export: FuncId) -> Allocations {
         let mut found = Allocations::default();
-        let mut states = OrderedSet::from_iter([(export, Pos::NONE, true)]);
+        // A function, the user's place that led to it, whether that is likely, and whether it is to grow something.
+        let mut states = OrderedSet::from_iter([(export, Pos::NONE, true, false)]);
         let mut next = 0;
-        while let Some(&(id, caller, is_likely)) = states.get_index(next) {
+        while let Some(&(id, caller, is_likely, grows)) = states.get_index(next) {
             next += 1;
             for act in self.survey.functions[&id].acts.iter().filter(|act| !act.is_doomed) {
                 let is_own = act.pos != Pos::NONE && (caller == Pos::NONE || self.report.package(act.pos).is_none());
                 let (pos, is_likely) = (if is_own { act.pos } else { caller }, is_likely && act.is_likely);
-                match (self.survey.allocates(act.op), pos, is_likely) {
+                let grows = act.only_grows || grows && act.pos == Pos::NONE;
+                let is_vague = act.op == Op::CallIndirect || !is_likely || states.len() > MAX_STATES;
+                match (self.survey.allocates(act.op), pos, is_likely && !grows) {
                     (true, Pos::NONE, _) => found.at_boundary = true,
                     (true, _, true) => _ = found.likely.insert(pos),
                     (true, _, false) => _ = found.seldom.get_or_insert(pos),
-                    (false, ..) => {
-                        // One place is enough for the rest, and keeps this linear in a program that ships everything.
-                        let is_vague = act.op == Op::CallIndirect || !is_likely || states.len() > MAX_STATES;
-                        if !(is_vague && pos != Pos::NONE && found.has_enough(is_likely)) {
-                            states.extend(self.survey.callees(&act.op).iter().map(|&callee| (callee, pos, is_likely)));
-                        }
-                    }
+                    // One place is enough then, and keeps this linear in a program that ships everything.
+                    _ if is_vague && pos != Pos::NONE && found.has_enough(is_likely) => {}
+                    _ => states
+                        .extend(self.survey.callees(&act.op).iter().map(|&callee| (callee, pos, is_likely, grows))),
                 }
             }
+        }
+        if found.likely.iter().any(|&pos| self.report.package(pos).is_none()) {
+            found.likely.retain(|&pos| self.report.package(pos).is_none());
         }
         if !found.likely.is_empty() {
             (found.seldom, found.at_boundary) = (None, false);
@@ -117,33 +122,30 @@ impl Explainer<'_> {
             }
         }
         let places: BTreeMap<_, _> = self.survey.places(Work::Allocates).collect();
-        for (&pos, _) in places.iter().filter(|place| *place.1 == Frequency::InLoop) {
-            let (why, note, help) = reasons.remove(&pos).flatten().unwrap_or_else(|| {
-                let help = "make it before the loop if you can; a string, a BigInt or an array of varying length is always on the heap";
-                (String::new(), None, help)
-            });
-            let (extent, message) = (self.expression(pos), format!("this allocates on every iteration{why}"));
-            let note = note
-                .map(|pos| self.extent(pos, &[Sort::Call, Sort::Store]))
-                .filter(|note| note.0 > extent.0 || note.1 < extent.1);
-            let notes = Vec::from_iter(note.map(|note| (note, "it escapes here".into())));
-            let cause = format!("{:?} {message} {notes:?}", self.file(pos));
-            self.report
-                .add(cause, Diagnostic { notes, help: Some(help.into()), ..remark("heap-alloc", extent, message) });
+        for (&pos, _) in
+            places.iter().filter(|&(pos, often)| *often == Frequency::InLoop && !self.dynamic.contains(pos))
+        {
+            let (why, help) = reasons.remove(&pos).flatten().unwrap_or((String::new(), HOIST));
+            let message = format!("this allocates in a loop{why}");
+            let cause = format!("{:?} {message}", self.file(pos));
+            self.report.add(
+                cause,
+                Diagnostic { help: Some(help.into()), ..remark("heap-alloc", self.expression(pos), message) },
+            );
         }
     }
 
-    /// Why the optimizer could not take the cell apart, where that is, and what to do.
-    fn escape(&self, function: &Function, users: &Users, cell: Value) -> Option<(String, Option<Pos>, &'static str)> {
-        const REUSE: &str =
-            "if it only replaces another, update that one's fields instead; many small records fit in a typed array";
-        const SHRINK: &str = "a small function is inlined, and then its objects need no memory; or pass the fields, or an object to fill";
+    /// Why the optimizer could not take the cell apart, and what to do.
+    fn escape(&self, function: &Function, users: &Users, cell: Value) -> Option<(String, &'static str)> {
+        if function.values[cell].op == Op::NewEnv {
+            let help = "define the function outside the loop, and pass it what it needs";
+            return Some((", to hold the variables that a closure captures".into(), help));
+        }
         let (mut aliases, mut next) = (OrderedSet::from_iter([cell]), 0);
         while let Some(&alias) = aliases.get_index(next) {
             next += 1;
             for &user in users.get(&alias).into_iter().flatten() {
                 let inst = &function.values[user];
-                let place = Some(inst.pos).filter(|&pos| pos != Pos::NONE);
                 match inst.op {
                     Op::Prim(Prim::BoxRef | Prim::UnboxRef) | Op::Select => _ = aliases.insert(user),
                     op if op.allocates() && inst.pos == function.values[cell].pos => _ = aliases.insert(user),
@@ -156,7 +158,7 @@ impl Explainer<'_> {
                     | Op::New(_)
                     | Op::NewEnv
                     | Op::NewStorage => {
-                        return Some((", as the result is stored".into(), place, REUSE));
+                        return Some((", as the result is stored".into(), REUSE));
                     }
                     Op::Call(callee) if self.module.program.functions[callee].traits.cold => {}
                     Op::Call(callee) if self.module.program.functions[callee].pos != Pos::NONE => {
@@ -168,7 +170,7 @@ impl Explainer<'_> {
                         ));
                     }
                     Op::Call(_) | Op::CallIndirect => {
-                        return Some((", as the result is passed to a call that is not inlined".into(), place, REUSE));
+                        return None;
                     }
                     _ => {}
                 }
@@ -176,16 +178,11 @@ impl Explainer<'_> {
         }
         let mut terminators = function.blocks.values().map(|data| &data.terminator);
         match terminators.find(|terminator| terminator.uses().any(|used| aliases.contains(&used)))? {
-            Terminator::Return(_) => {
-                Some((format!(", as `{}` returns the result and is not inlined", function.name), None, SHRINK))
-            }
-            _ => Some((", as the result shares a variable with objects that are on the heap".into(), None, REUSE)),
+            Terminator::Return(_) => Some((", as a function that is not inlined returns the result".into(), SHRINK)),
+            _ => Some((", as the result shares a variable with objects that are on the heap".into(), REUSE)),
         }
     }
 }
-
-/// How many pairs of a function and a caller's place are told apart.
-const MAX_STATES: usize = 20_000;
 
 impl Allocations {
     fn has_enough(&self, is_likely: bool) -> bool {

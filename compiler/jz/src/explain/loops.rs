@@ -26,10 +26,10 @@ impl Open {
             ),
             Self::MovingLength => (
                 "bounds-checked on every iteration, as the array or its length can change in the loop",
-                "keep the array in a `const` outside the loop, and do not resize arrays in it; a typed array has a fixed length",
+                "keep the array in a `const` outside the loop, and neither resize arrays nor call unknown functions in it; or use a typed array",
             ),
             Self::Irregular => (
-                "bounds-checked on every iteration, as the range of the index is not known when the loop starts",
+                "bounds-checked on every iteration, as the index could not be bounded before the loop",
                 "a check moves out of a counted loop with no `break` if the access is unconditional and its index has a fixed step",
             ),
             Self::Holes => (
@@ -41,7 +41,7 @@ impl Open {
 }
 
 /// What to change, by a phrase in the vectorizer's reason. The loops that have no advice share one remark.
-const ADVICE: [(&str, &str); 7] = [
+const ADVICE: &[(&str, &str)] = &[
     (
         "result of the one before",
         "floating-point sums keep their order, so they vectorize only across a loop around them",
@@ -49,6 +49,7 @@ const ADVICE: [(&str, &str); 7] = [
     ("earlier one wrote", "write to another array than the one that is read"),
     ("calls a function", "a small function is inlined; move any other call out of the loop"),
     ("allocates", "see `heap-alloc`"),
+    ("number of its iterations", "count up to a bound that the loop does not change"),
     ("under a condition", "compute the value under the condition, and access the array outside it"),
     ("overlap", "split it into loops that each use fewer arrays"),
     ("`switch`", "choose the case before the loop"),

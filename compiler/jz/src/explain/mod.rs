@@ -15,6 +15,7 @@ use jz_frontend::outline::{Extent, Outline, Sort};
 use jz_infer::Finding;
 use jz_ir::{Diagnostic, Level, Module, Pos, Settings, Severity, SourceFile};
 use report::Report;
+use std::collections::BTreeSet;
 use survey::Survey;
 
 /// Whether the settings ask for any of this.
@@ -28,12 +29,14 @@ struct Explainer<'a> {
     findings: &'a [Finding],
     survey: &'a Survey,
     report: Report<'a>,
+    /// The operations that have been called dynamic. That they allocate is a consequence.
+    dynamic: BTreeSet<Pos>,
 }
 
 /// Adds to the diagnostics, and rewords those of the optimizer.
 pub fn explain(module: &Module, outline: &Outline, findings: &[Finding], options: &Options, out: &mut Vec<Diagnostic>) {
     let (survey, report) = (Survey::new(module), Report::new(&module.program.sources, options));
-    let mut explainer = Explainer { module, outline, findings, survey: &survey, report };
+    let mut explainer = Explainer { module, outline, findings, survey: &survey, report, dynamic: BTreeSet::new() };
     explainer.dynamic_operations();
     explainer.exports();
     if options.settings.why {
@@ -73,9 +76,24 @@ impl Explainer<'_> {
         sorts.iter().find_map(|&sort| self.outline.node(pos, sort)).map_or((pos, pos), |node| node.extent)
     }
 
-    /// The expression that gives the value of the operation at the position.
+    /// The expression that gives the value of the operation at the position, or the start of a long one.
     fn expression(&self, pos: Pos) -> Extent {
-        self.extent(pos, &[Sort::Call, Sort::Operator, Sort::Literal, Sort::Function, Sort::Access, Sort::Store])
+        const LONGEST: u32 = 48;
+        let (start, end) = self.extent(pos, &[Sort::Call, Sort::Operator, Sort::Literal, Sort::Access, Sort::Store]);
+        match self.operand(pos, Sort::Call, 0) {
+            _ if start == end => self.head(pos),
+            Some((argument, _)) if end.0 - start.0 > LONGEST && argument > pos => (pos, Pos(argument.0 - 1)),
+            _ => (start, end),
+        }
+    }
+
+    /// A function up to the end of its parameters.
+    fn head(&self, function: Pos) -> Extent {
+        let Some(node) = self.outline.node(function, Sort::Function) else { return (function, function) };
+        let end = node.operands.last().map_or(function, |parameter| parameter.1);
+        let rest = self.text((end, node.extent.1)).unwrap_or_default();
+        let closing = rest.find(')').filter(|&at| node.operands.is_empty() || rest[..at].trim().is_empty());
+        (function, Pos(end.0 + closing.map_or(0, |at| at as u32 + 1)))
     }
 
     fn operand(&self, pos: Pos, sort: Sort, index: usize) -> Option<Extent> {

@@ -6,9 +6,6 @@ use jz_frontend::outline::Extent;
 use jz_ir::{Diagnostic, OrderedMap, Pos, Severity, SourceFile};
 use std::collections::BTreeMap;
 
-/// How many places a message marks.
-const MARKED: usize = 6;
-
 pub struct Report<'a> {
     sources: &'a [SourceFile],
     options: &'a Options,
@@ -67,15 +64,11 @@ impl<'a> Report<'a> {
             let help = Some("`--why-packages` shows each".into());
             Diagnostic { help, ..Diagnostic::new(severity, "in-package", Pos::NONE, Pos::NONE, message) }
         };
-        let shorten = |mut diagnostic: Diagnostic| {
+        let tidy = |mut diagnostic: Diagnostic| {
             diagnostic.also.sort();
             diagnostic.also.dedup();
-            if diagnostic.also.len() > MARKED {
-                let others = diagnostic.also.split_off(MARKED - 1).len();
-                diagnostic.notes.insert(0, (Extent::default(), format!("the same holds at {others} more places")));
-            }
             diagnostic
         };
-        self.groups.into_values().map(shorten).chain(self.packages.into_iter().map(summarize))
+        self.groups.into_values().map(tidy).chain(self.packages.into_iter().map(summarize))
     }
 }

@@ -5,7 +5,7 @@
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
-use jz_ir::{Block, FuncId, Function, Heat, Module, Op, OrderedMap, Origin, Pos, Reachable, Terminator, Value};
+use jz_ir::{Block, FuncId, Heat, Module, Op, OrderedMap, Origin, Pos, Program, Reachable, Terminator, Ty, Value};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Frequency {
@@ -42,6 +42,8 @@ pub struct Act {
     /// No return can follow.
     pub is_doomed: bool,
     pub is_in_loop: bool,
+    /// It calls a function of the runtime that gives nothing, so all that this allocates is room for a container to grow.
+    pub only_grows: bool,
 }
 
 pub struct Surveyed {
@@ -68,7 +70,7 @@ impl Survey {
         let core =
             |names: &[&str]| names.iter().filter_map(|&name| program.core_functions.get(name).copied()).collect();
         let mut survey = Self {
-            functions: reachable.functions.iter().map(|&id| (id, survey(&program.functions[id]))).collect(),
+            functions: reachable.functions.iter().map(|&id| (id, survey(program, id))).collect(),
             entries: reachable.layouts.iter().filter_map(|&layout| module.layouts[layout].entry).collect(),
             allocators: core(&["allocate", "refill"]),
             work: OrderedMap::default(),
@@ -119,10 +121,10 @@ impl Survey {
         }
     }
 
-    /// The work of each of the runtime's functions, without that of the user's code that it calls.
+    /// The work of each function that has no position of its own.
     fn runtime_work(&self, module: &Module, own: &impl Fn(Op) -> Option<Work>) -> SecondaryMap<FuncId, Vec<Work>> {
         let (mut callers, mut pending) = (SecondaryMap::<FuncId, Vec<FuncId>>::new(), Vec::new());
-        for (&id, surveyed) in self.functions.iter().filter(|(id, _)| module.program.functions[**id].pos == Pos::NONE) {
+        for (&id, surveyed) in &self.functions {
             for act in surveyed.acts.iter().filter(|act| act.is_likely && act.pos == Pos::NONE) {
                 pending.extend(own(act.op).map(|work| (id, work)));
                 if let Op::Call(callee) = act.op {
@@ -132,7 +134,8 @@ impl Survey {
         }
         let mut works = SecondaryMap::<FuncId, Vec<Work>>::new();
         while let Some((id, work)) = pending.pop() {
-            if !works[id].contains(&work) {
+            let is_growth = work == Work::Allocates && only_grows(&module.program, Op::Call(id));
+            if !is_growth && !works[id].contains(&work) {
                 works[id].push(work);
                 pending.extend(callers[id].iter().map(|&caller| (caller, work)));
             }
@@ -170,7 +173,12 @@ impl Survey {
     }
 }
 
-fn survey(function: &Function) -> Surveyed {
+fn only_grows(program: &Program, op: Op) -> bool {
+    matches!(op, Op::Call(callee) if program.functions[callee].pos == Pos::NONE && program.functions[callee].result == Ty::Void)
+}
+
+fn survey(program: &Program, id: FuncId) -> Surveyed {
+    let function = &program.functions[id];
     let cfg = Cfg::new(function);
     let (loops, heats) = (Loops::new(&cfg, &Dominators::new(&cfg)), jz_opt::heats(function, &cfg));
     let mut returns = SecondaryMap::<Block, bool>::new();
@@ -187,7 +195,8 @@ fn survey(function: &Function) -> Surveyed {
         for &value in &function.blocks[block].insts {
             let (op, pos) = (function.values[value].op, function.values[value].pos);
             if op.may_throw() || matches!(op, Op::LoadKeyed(_) | Op::StoreKeyed(_)) {
-                acts.push(Act { value, pos, op, is_likely, is_doomed: !returns[block] && !is_likely, is_in_loop });
+                let (is_doomed, only_grows) = (!returns[block] && !is_likely, only_grows(program, op));
+                acts.push(Act { value, pos, op, is_likely, is_doomed, is_in_loop, only_grows });
             }
         }
     }

@@ -44,7 +44,7 @@ impl Lowerer<'_> {
                 self.get(object, "exports")
             }
             _ => {
-                let code = |this: &mut Self| this.match_specifier(&module.requires, Self::require);
+                let code = |this: &mut Self| this.match_specifier(&module.requires, "MODULE_NOT_FOUND", Self::require);
                 let require = self.synthetic_closure("require".into(), 1, code);
                 let has_main = self.graph.modules[self.graph.entry].format == Format::CommonJs;
                 let main = if has_main { self.load_part(self.graph.entry, Part::CommonJs) } else { self.undefined() };

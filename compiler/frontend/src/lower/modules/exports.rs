@@ -121,7 +121,18 @@ impl Interface {
 
 impl Exports {
     pub fn new(graph: &Graph) -> Self {
-        Self(graph.modules.values().map(Interface::of).collect())
+        let mut exports = Self(graph.modules.values().map(Interface::of).collect());
+        // TypeScript may pass on a type as if it were a value.
+        let types: FxHashSet<_> = graph.modules.values().flat_map(|module| &module.type_names).collect();
+        for (id, _) in graph.modules.iter().filter(|(_, module)| crate::parse::is_typescript(&module.name)) {
+            let is_type = |imported: &Imported| {
+                imported.name.as_ref().is_some_and(|name| types.contains(name))
+                    && matches!(exports.resolve_import(imported), Err(Unresolved::Missing))
+            };
+            let values = exports.0[id].reexports.iter().filter(|(_, imported)| !is_type(imported));
+            exports.0[id].reexports = values.map(|(name, imported)| (name.clone(), imported.clone())).collect();
+        }
+        exports
     }
 
     /// The module, and all whose exports it passes on with `export *`.

@@ -204,7 +204,7 @@ impl Lowerer<'_> {
         let mut known: Vec<_> = self.graph.modules[self.module].imports.iter().collect();
         known.retain(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == *name));
         let find = self.synthetic_closure("import".into(), 1, |this| {
-            this.match_specifier(known, |this, module| {
+            this.match_specifier(known, "ERR_MODULE_NOT_FOUND", |this, module| {
                 let (record, namespace) = (this.linked_record(module), this.load_part(module, Part::Namespace));
                 this.set_slot(record, "namespace", namespace);
                 record
@@ -227,6 +227,7 @@ impl Lowerer<'_> {
     pub(super) fn match_specifier<'m>(
         &mut self,
         known: impl IntoIterator<Item = (&'m String, &'m Option<ModuleId>)>,
+        error_code: &str,
         found: impl Fn(&mut Self, ModuleId) -> Value,
     ) -> Value {
         let (specifier, (after, result)) = (self.frame.param(IMPLICIT_PARAMS), self.join_block());
@@ -239,7 +240,8 @@ impl Lowerer<'_> {
                 this.terminate(jz_ir::Terminator::Jump(Edge::new(after, &[value])));
             });
         }
-        self.helper("throwModuleNotFound", &[specifier]);
+        let code = self.string(error_code);
+        self.helper("throwModuleNotFound", &[specifier, code]);
         self.frame.builder.terminate(jz_ir::Terminator::Unreachable, after);
         result
     }
