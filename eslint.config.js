@@ -34,4 +34,5 @@ export default [
       'no-undef': 'error',
     },
   },
+  { files: ['bootstrap/tests/self/**'], languageOptions: { globals: { INPUTS: 'readonly' } } },
 ];

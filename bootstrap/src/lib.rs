@@ -22,3 +22,15 @@ pub fn runtime_from(directory: &str) -> Result<&'static [u8]> {
         jz_runtime::build_image(&DiskLoader::default(), &root.to_string_lossy()).map_err(|errors| anyhow!(errors))?;
     Ok(image.leak())
 }
+
+/// That many 8-byte words of input for `arbitrary`.
+pub fn seeded_bytes(seed: u64, words: u64) -> Vec<u8> {
+    // SplitMix64.
+    let word = |index: u64| {
+        let mixed = ((seed << 16) + index).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ (mixed >> 31)).to_le_bytes()
+    };
+    (1..=words).flat_map(word).collect()
+}

@@ -1,8 +1,16 @@
-//! Algorithms of `runtime-js`, compiled by jz as ordinary programs, give what the same sources give in QuickJS.
+//! The algorithms of `runtime-js`, compiled by jz and run in wasmi, give what QuickJS gives.
+//!
+//! A driver imports an algorithm that is plain JavaScript, so QuickJS runs the same source, and compares it with the
+//! engine's own built-in. BigInt, regular expressions and JSON work on the runtime's cells, which QuickJS lacks; their
+//! drivers use them as built-ins, so there QuickJS runs its own.
+
+#[path = "self/inputs.rs"]
+mod inputs;
 
 use jz::{DiskLoader, Level, Options, Settings};
 use jz_bootstrap::{quickjs, wasm};
 use jz_frontend::{Graph, LoadOptions, ModuleId};
+use std::collections::BTreeSet;
 
 fn imports_first<'a>(graph: &'a Graph, id: ModuleId, modules: &mut Vec<(&'a str, &'a str)>) {
     let module = &graph.modules[id];
@@ -17,18 +25,49 @@ fn check(name: &str) {
     let graph = Graph::load(&entry, &loader, &LoadOptions::default(), &mut Vec::new(), &mut Vec::new()).unwrap();
     let mut modules = Vec::new();
     imports_first(&graph, graph.entry, &mut modules);
-    let calls = [vec![1.0], vec![2.0], vec![-77.0]];
+    let inputs = inputs::of(name);
+    let list = format!("[{}]", inputs.join(",\n"));
+    let driver = format!("const INPUTS = {list};\n{}", modules[modules.len() - 1].1);
+    modules.last_mut().unwrap().1 = &driver;
+    let calls: Vec<_> = (0..inputs.len()).map(|index| vec![index as f64]).collect();
     let expected = quickjs::call_run(&modules, &calls, u32::MAX).unwrap();
-    assert_ne!(expected[0], expected[1], "the hash depends on the samples");
+    let distinct: BTreeSet<_> = expected.iter().map(|hash| hash.to_bits()).collect();
+    assert!(distinct.len() > inputs.len() / 2, "the hash depends on the input");
 
     for level in [Level::O0, Level::O2, Level::Os] {
-        let options =
-            Options { settings: Settings { level, verify: true, ..Settings::default() }, ..Options::default() };
+        let settings = Settings { level, ..Settings::default() };
+        let options = Options { settings, defines: vec![("INPUTS".into(), list.clone())], ..Options::default() };
         let output = jz::compile(&entry, &loader, &options).unwrap_or_else(|failure| panic!("{failure}"));
         let mut instance = wasm::Instance::new(&output.bytes, u64::MAX).unwrap();
-        let found: Vec<_> = calls.iter().map(|args| instance.call("run", args).unwrap()).collect();
-        assert_eq!(found, expected, "at {level:?}");
+        for ((args, &expected), input) in calls.iter().zip(&expected).zip(&inputs) {
+            assert_eq!(instance.call("run", args), Ok(expected), "at {level:?}, for {input}");
+        }
     }
+}
+
+#[test]
+fn the_interop_codec() {
+    check("interop.js");
+}
+
+#[test]
+fn sorting() {
+    check("sort.js");
+}
+
+#[test]
+fn bigints() {
+    check("bigint.js");
+}
+
+#[test]
+fn regular_expressions() {
+    check("regexp.js");
+}
+
+#[test]
+fn json() {
+    check("json.js");
 }
 
 #[test]

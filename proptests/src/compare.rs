@@ -4,7 +4,7 @@ use jz::{Level, Options, Settings};
 use jz_bootstrap::{quickjs, wasm};
 
 /// The arguments of `run`. Each parameter meets small integers, the edges of 32 bits, fractions and the odd values.
-const CALLS: [[f64; 4]; 8] = [
+pub const CALLS: [[f64; 4]; 8] = [
     [19.0, 3.0, 37.0, 8.0],
     [0.0, 17.0, -1.0, 2147483647.0],
     [-2147483648.0, 0.5, 16.0, -0.0],

@@ -35,14 +35,7 @@ pub fn generate(dialect: Dialect, bytes: &[u8]) -> String {
 
 /// The program for a seed.
 pub fn generate_seeded(dialect: Dialect, seed: u64) -> String {
-    // SplitMix64.
-    let word = |index: u64| {
-        let mixed = ((seed << 16) + index).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ (mixed >> 31)).to_le_bytes()
-    };
-    generate(dialect, &(1..2048).flat_map(word).collect::<Vec<_>>())
+    generate(dialect, &jz_bootstrap::seeded_bytes(seed, 2047))
 }
 
 #[derive(Clone)]

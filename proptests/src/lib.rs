@@ -1,11 +1,13 @@
 //! Generated programs, compared at every level with QuickJS. The tests, the campaign and the fuzzers all use this.
 
 mod compare;
+mod facts;
 mod generate;
 mod grammar;
 mod shrink;
 
-pub use compare::{Finding, LEVELS, Verdict, compare, variants};
+pub use compare::{CALLS, Finding, LEVELS, Verdict, compare, variants};
+pub use facts::{VERDICT, assert_inferred_facts};
 pub use generate::{Dialect, generate, generate_seeded};
 
 /// A small program that fails as `source` does, and how it fails.

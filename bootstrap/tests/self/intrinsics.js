@@ -1,4 +1,4 @@
-// The intrinsics that the runtime's numeric algorithms use, in standard JavaScript, so that any engine can run those.
+// The intrinsics that the runtime's plain algorithms use, in standard JavaScript, so that any engine can run those.
 
 import {
   FLOAT64_ARRAY,
@@ -45,6 +45,11 @@ globalThis.$write = (view, offset, kind, value) => {
   new DataView(view.buffer, view.byteOffset).setUint16(offset, value, true);
 };
 globalThis.$item = (array, index) => array[index];
+globalThis.$setItem = (array, index, value) => (array[index] = value);
+globalThis.$createArray = (length) => new Array(length);
+globalThis.$shorten = (array, length) => (array.length = length);
+globalThis.$copyItems = (to, at, from, start, count) =>
+  from.slice(start, start + count).forEach((item, index) => (to[at + index] = item));
 globalThis.$arrayLength = (array) => array.length;
 globalThis.$append = (array, value) => array.push(value);
 

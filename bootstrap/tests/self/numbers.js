@@ -1,16 +1,12 @@
 import './intrinsics.js';
 import { stringToNumber } from '../../../runtime-js/builtins/numbers/parse.js';
 import { numberToString } from '../../../runtime-js/builtins/numbers/print.js';
-import { hash, mix, mixDouble, randomDouble, start } from './samples.js';
+import { hashDouble, hashText } from './hash.js';
 
-export function run(seed) {
-  start(seed | 0);
-  for (let count = 0; count < 300; count++) {
-    const number = randomDouble();
-    const text = numberToString(number);
-    if (text !== String(number)) throw new Error('the engine prints this number differently');
-    for (let index = 0; index < text.length; index++) mix(text.charCodeAt(index));
-    mixDouble(stringToNumber(text));
-  }
-  return hash | 0;
+export function run(index) {
+  const number = INPUTS[index | 0];
+  const text = numberToString(number);
+  if (text !== String(number)) throw new Error('the engine prints this number differently');
+  if (!Object.is(stringToNumber(text), Number(text))) throw new Error('the engine parses this text differently');
+  return hashDouble(stringToNumber(text), hashText(text));
 }

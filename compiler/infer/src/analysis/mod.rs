@@ -13,6 +13,8 @@ mod completed;
 mod instances;
 pub mod intrinsics;
 mod lattice;
+#[cfg(test)]
+mod laws;
 pub mod narrow;
 pub mod objects;
 pub mod operators;

@@ -56,7 +56,7 @@ fn tokenize(text: &str) -> Vec<(&str, usize)> {
         let (mut rest, before) = (line.trim(), tokens.len());
         while !rest.is_empty() && !rest.starts_with(";;") {
             let length = match rest.strip_prefix('"') {
-                Some(string) => string.find('"').map_or(rest.len(), |end| end + 2),
+                Some(string) => closing_quote(string).map_or(rest.len(), |end| end + 2),
                 None => rest.find(|c: char| is_mark(c) || c.is_whitespace()).unwrap_or(rest.len()).max(1),
             };
             tokens.push((&rest[..length], number));
@@ -67,6 +67,34 @@ fn tokenize(text: &str) -> Vec<(&str, usize)> {
         }
     }
     tokens
+}
+
+fn closing_quote(string: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    string.find(|c| {
+        let closes = c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        closes
+    })
+}
+
+/// The text of a string token, whose escapes are Rust's.
+fn unquote(token: &str) -> Option<String> {
+    let (mut text, mut chars) = (String::new(), token.strip_prefix('"')?.strip_suffix('"')?.chars());
+    while let Some(next) = chars.next() {
+        text.push(match (next == '\\').then(|| chars.next()).flatten() {
+            Some('n') => '\n',
+            Some('r') => '\r',
+            Some('t') => '\t',
+            Some('0') => '\0',
+            Some('u') => {
+                let digits: String = chars.by_ref().skip(1).take_while(|&c| c != '}').collect();
+                char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?
+            }
+            escaped => escaped.unwrap_or(next),
+        });
+    }
+    Some(text)
 }
 
 fn numbered(token: &str, prefix: char) -> Option<u32> {
@@ -322,9 +350,7 @@ impl<'a> Parser<'a> {
             "hole" => Datum::Hole,
             "true" => Datum::Bool(true),
             "false" => Datum::Bool(false),
-            text if text.starts_with('"') => {
-                Datum::String(self.module.program.heap.strings.intern(text.trim_matches('"')))
-            }
+            token if let Some(text) = unquote(token) => Datum::String(self.module.program.heap.strings.intern(&text)),
             text => Datum::number(text.parse().map_err(|_| format!("expected an operand, found {text:?}"))?),
         })
     }
