@@ -165,7 +165,7 @@ impl Explainer<'_> {
                         let name = &self.module.program.functions[callee].name;
                         return Some((
                             format!(", as the result is passed to `{name}`, which is not inlined"),
-                            place,
+                            
                             SHRINK,
                         ));
                     }
