@@ -5,3 +5,4 @@ export * from './language/helpers.js';
 export { fixedRandomSeed } from './math/random.js';
 export * from './regexp/helpers.js';
 export * from './boundary/helpers.js';
+export * from './host/wasi/index.js';

@@ -109,8 +109,7 @@ fn trace(
     emit: Emit,
     Environment { loader, options, .. }: Environment,
 ) -> anyhow::Result<Outcome> {
-    let mut options = Options { emit, ..arguments.add_to(options)? };
-    arguments.rule_flags.add_to(&mut options.settings, loader)?;
+    let mut options = Options { emit, ..arguments.add_to(options, loader)? };
     options.settings.trace_rules = true;
     let compiled = jz::compile(&arguments.input, loader, &options)?;
     let stderr = compiled.messages.iter().map(|message| format!("{message}\n\n")).collect();

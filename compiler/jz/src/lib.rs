@@ -9,6 +9,7 @@
 //! A compile is a pure function of its [`Options`] and of what its [`Loader`] serves. [`DiskLoader`] finds files and
 //! packages as Node does, and [`MemoryLoader`] serves texts.
 
+pub mod artifact;
 mod boundary;
 mod explain;
 mod loader;
@@ -17,6 +18,7 @@ mod optimize;
 mod pipeline;
 mod positions;
 mod prelude;
+mod standalone;
 mod validate;
 mod workbench;
 
@@ -29,6 +31,7 @@ pub use jz_opt::workbench as rules;
 pub use message::{Failure, Location, Message};
 pub use optimize::Optimize;
 pub use positions::{Place, Positions, path_as_url};
+pub use standalone::Command;
 pub use validate::{InvalidOption, is_identifier};
 
 use pipeline::Compilation;
@@ -37,6 +40,8 @@ use pipeline::Compilation;
 pub struct Options {
     pub settings: Settings,
     pub emit: Emit,
+    /// Make a WASI command, which runs the entry to its end, and not a library of its exports.
+    pub command: Option<Command>,
     /// The entry is a classic, sloppy script.
     pub script: bool,
     /// Global constants: each name, and its value as a JavaScript expression.
@@ -116,6 +121,7 @@ pub fn compile_in_phases(
     finished: &mut (dyn FnMut(&'static str) + Send),
 ) -> Result<Output, Failure> {
     options.validate()?;
+    let options = &standalone::adjusted(options);
     on_large_stack(|| {
         let (output, messages) = Compilation::run(options, finished, |compilation| compilation.compile(entry, loader))?;
         Ok(Output { messages, ..output })

@@ -163,11 +163,7 @@ impl Explainer<'_> {
                     Op::Call(callee) if self.module.program.functions[callee].traits.cold => {}
                     Op::Call(callee) if self.module.program.functions[callee].pos != Pos::NONE => {
                         let name = &self.module.program.functions[callee].name;
-                        return Some((
-                            format!(", as the result is passed to `{name}`, which is not inlined"),
-                            
-                            SHRINK,
-                        ));
+                        return Some((format!(", as the result is passed to `{name}`, which is not inlined"), SHRINK));
                     }
                     Op::Call(_) | Op::CallIndirect => {
                         return None;

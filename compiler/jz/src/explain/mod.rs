@@ -13,7 +13,7 @@ mod trail;
 use crate::Options;
 use jz_frontend::outline::{Extent, Outline, Sort};
 use jz_infer::Finding;
-use jz_ir::{Diagnostic, Level, Module, Pos, Settings, Severity, SourceFile};
+use jz_ir::{Diagnostic, Level, Module, Pos, Reachable, Settings, Severity, SourceFile};
 use report::Report;
 use std::collections::BTreeSet;
 use survey::Survey;
@@ -34,7 +34,29 @@ struct Explainer<'a> {
 }
 
 /// Adds to the diagnostics, and rewords those of the optimizer.
-pub fn explain(module: &Module, outline: &Outline, findings: &[Finding], options: &Options, out: &mut Vec<Diagnostic>) {
+pub fn explain(
+    module: &mut Module,
+    outline: &Outline,
+    findings: &[Finding],
+    options: &Options,
+    out: &mut Vec<Diagnostic>,
+) {
+    // In a command, a position can stand for a chain of inlined calls. The back end needs those back.
+    let mut reachable = Reachable::default();
+    reachable.extend(module, module.exports.iter().map(|export| export.function).chain(module.start));
+    let (program, mut chains) = (&mut module.program, Vec::new());
+    for id in reachable.functions {
+        for (value, inst) in &mut program.functions[id].values {
+            let plain = program.trace.innermost(inst.pos);
+            chains.extend((plain != inst.pos).then(|| (id, value, std::mem::replace(&mut inst.pos, plain))));
+        }
+    }
+    out.iter_mut().for_each(|diagnostic| diagnostic.start = program.trace.innermost(diagnostic.start));
+    report_on(module, outline, findings, options, out);
+    chains.into_iter().for_each(|(id, value, pos)| module.program.functions[id].values[value].pos = pos);
+}
+
+fn report_on(module: &Module, outline: &Outline, findings: &[Finding], options: &Options, out: &mut Vec<Diagnostic>) {
     let (survey, report) = (Survey::new(module), Report::new(&module.program.sources, options));
     let mut explainer = Explainer { module, outline, findings, survey: &survey, report, dynamic: BTreeSet::new() };
     explainer.dynamic_operations();
