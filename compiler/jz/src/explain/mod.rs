@@ -45,13 +45,14 @@ pub fn explain(
     let mut reachable = Reachable::default();
     reachable.extend(module, module.exports.iter().map(|export| export.function).chain(module.start));
     let (program, mut chains) = (&mut module.program, Vec::new());
+    let innermost = |pos| program.trace.as_ref().map_or(pos, |trace| trace.innermost(pos));
     for id in reachable.functions {
         for (value, inst) in &mut program.functions[id].values {
-            let plain = program.trace.innermost(inst.pos);
+            let plain = innermost(inst.pos);
             chains.extend((plain != inst.pos).then(|| (id, value, std::mem::replace(&mut inst.pos, plain))));
         }
     }
-    out.iter_mut().for_each(|diagnostic| diagnostic.start = program.trace.innermost(diagnostic.start));
+    out.iter_mut().for_each(|it| (it.start, it.end) = (innermost(it.start), innermost(it.end)));
     report_on(module, outline, findings, options, out);
     chains.into_iter().for_each(|(id, value, pos)| module.program.functions[id].values[value].pos = pos);
 }

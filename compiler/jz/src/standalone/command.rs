@@ -92,7 +92,6 @@ pub fn export_start(module: &mut Module, diagnostics: &mut [Diagnostic]) {
         let start = trace.innermost(diagnostic.start);
         diagnostic.end = Pos(start.0 + diagnostic.end.0.saturating_sub(diagnostic.start.0));
         diagnostic.start = start;
-        diagnostic.notes.iter_mut().for_each(|note| note.0 = trace.innermost(note.0));
     }
 }
 
