@@ -118,6 +118,11 @@ pub struct Flags {
     /// Report what the optimizer declined, where, and why
     #[arg(long)]
     why: bool,
+    /// The same, with the code in node_modules in full and not as a summary
+    #[arg(long)]
+    why_packages: bool,
+    #[command(flatten)]
+    rule_flags: crate::rules::RuleFlags,
 
     #[arg(long, hide = true)]
     verify: bool,
@@ -158,7 +163,7 @@ impl Flags {
             bail!("--memory is larger than --max-memory");
         }
         self.optimize.apply(&mut options);
-        let settings = Settings {
+        let mut settings = Settings {
             simd: options.settings.simd && !self.no_simd,
             tail_calls: options.settings.tail_calls && !self.no_tail_call,
             fast_math: options.settings.fast_math || self.fast_math,
@@ -167,16 +172,17 @@ impl Flags {
             max_memory: self.max_memory,
             import_memory: self.import_memory,
             shared_memory: self.shared_memory,
-            why: self.why,
+            why: self.why || self.why_packages,
             verify: self.verify,
             gc_stress: self.gc_stress,
             ..options.settings.clone()
         };
+        self.rule_flags.add_to(&mut settings, loader)?;
         if let Some(directory) = &self.runtime {
             options.runtime = Some(jz::build_runtime(directory, loader)?.leak());
         }
         options.defines.extend(self.define.iter().cloned());
-        Ok(Options { settings, script: self.script, ..options })
+        Ok(Options { settings, script: self.script, why_packages: self.why_packages, ..options })
     }
 }
 
@@ -200,6 +206,11 @@ fn parse_define(text: &str) -> anyhow::Result<(String, String)> {
     if !jz::is_identifier(name) {
         bail!("`{name}` is not an identifier");
     }
-    let is_json = serde_json::from_str::<Value>(value).is_ok();
-    Ok((name.into(), if is_json { value.into() } else { Value::from(value).to_string() }))
+    let expression = match serde_json::from_str::<Value>(value) {
+        // In a literal, that key would set the prototype.
+        Ok(json) if json.to_string().contains(r#""__proto__":"#) => format!("JSON.parse({})", Value::from(value)),
+        Ok(_) => value.into(),
+        Err(_) => Value::from(value).to_string(),
+    };
+    Ok((name.into(), expression))
 }

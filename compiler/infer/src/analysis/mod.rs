@@ -13,6 +13,8 @@ mod completed;
 mod instances;
 pub mod intrinsics;
 mod lattice;
+#[cfg(test)]
+mod laws;
 pub mod narrow;
 pub mod objects;
 pub mod operators;
@@ -82,6 +84,8 @@ pub struct Analysis {
     saturated: Type,
     /// How many instructions have been evaluated.
     steps: usize,
+    /// Kept only to explain the result.
+    pub history: Option<crate::explain::History>,
     pub length: Key,
     /// The keys that undefined, null, false and true convert to, in the order of their bits.
     oddball_names: [StrId; 4],
@@ -118,6 +122,7 @@ impl Analysis {
             empty_string,
             newly_pooled: VecDeque::new(),
             steps: 0,
+            history: None,
             saturated: Type::numbers(jz_ir::Range::any()).with(ODDBALL | ANY_STRING),
         };
         for name in PREALLOCATED_ERRORS {
