@@ -10,8 +10,8 @@ use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
 use jz_frontend::outline::Outline;
 use jz_frontend::{Graph, LoadOptions};
-use jz_ir::{Diagnostic, FuncId, Key, Module, OrderedMap, Origin, Pos, Program, Reachable, Severity, SourceFile};
-use jz_ir::{WellKnown, text, verify};
+use jz_ir::{Diagnostic, FuncId, Module, Origin, Program, Reachable, Severity, SourceFile};
+use jz_ir::{text, verify};
 
 /// The strings of one code unit take 32 pages. In a smaller memory than this, the wide ones are allocated instead.
 const MIN_PAGES_FOR_ALL_CHAR_STRINGS: u32 = 64;
@@ -120,7 +120,7 @@ impl<'a> Compilation<'a> {
         {
             panic!("{fault}");
         }
-        self.warn_of_missing_globals(&mut program, &lowered);
+        self.diagnostics.extend(explain::missing_globals(&mut program, &lowered, self.options));
         (self.finished)("evaluate");
 
         if *emit == Emit::Inferred {
@@ -182,25 +182,6 @@ impl<'a> Compilation<'a> {
 
     fn lower(&mut self, program: &mut Program, graph: &Graph) -> Option<Lowered> {
         jz_frontend::lower::lower(program, graph, &mut self.diagnostics).ok()
-    }
-
-    /// Once for each name, at its first use.
-    fn warn_of_missing_globals(&mut self, program: &mut Program, lowered: &Lowered) {
-        let mut missing = OrderedMap::<&str, Pos>::default();
-        for (name, at) in &lowered.free_globals {
-            let key = Key::String(program.heap.strings.intern(name));
-            let is_own = |object: WellKnown| program.heap.objects[object.id()].properties.contains_key(&key);
-            // Those two are keyed as numbers.
-            let is_defined = matches!(name.as_str(), "NaN" | "Infinity")
-                || self.options.defines.iter().any(|(defined, _)| defined == name);
-            if !(is_own(WellKnown::Global) || is_own(WellKnown::ObjectPrototype) || is_defined) {
-                missing.entry(name).and_modify(|first| *first = (*first).min(*at)).or_insert(*at);
-            }
-        }
-        self.diagnostics.extend(missing.into_iter().map(|(name, at)| {
-            let message = format!("`{name}` is not defined; reading it throws a ReferenceError");
-            Diagnostic::new(Severity::Warning, "missing-global", at, Pos(at.0 + name.len() as u32), message)
-        }));
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Lowered {
     pub exports: Vec<(String, GlobalId)>,
     /// The reads, outside `typeof`, of names that the program neither declares nor assigns.
     pub free_globals: Vec<(String, Pos)>,
+    /// Those that `typeof` asks about.
+    pub tested_globals: Vec<(String, Pos)>,
 }
 
 /// The diagnostics hold the errors.
@@ -79,6 +81,7 @@ fn lower_as(
     let order = modules::Order::new(graph);
     let mut scopes = Scopes::analyze(program, graph, order.has_cycles);
     let free_globals = std::mem::take(&mut scopes.free_reads);
+    let tested_globals = std::mem::take(&mut scopes.free_probes);
     let entry = &scopes.modules[graph.entry];
     let reported = diagnostics.len();
     let mut lowerer = Lowerer {
@@ -95,7 +98,7 @@ fn lower_as(
     };
     let exports = lowerer.modules(&order);
     let has_failed = diagnostics[reported..].iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    if has_failed { Err(Failed) } else { Ok(Lowered { exports, free_globals }) }
+    if has_failed { Err(Failed) } else { Ok(Lowered { exports, free_globals, tested_globals }) }
 }
 
 struct Lowerer<'a> {

@@ -4,11 +4,14 @@
 //! say it in. All three meet at source positions, so the clones of a function share their remarks.
 
 mod dynamic;
+mod globals;
 mod heap;
 mod loops;
 mod report;
 mod survey;
 mod trail;
+
+pub use globals::missing_globals;
 
 use crate::Options;
 use jz_frontend::outline::{Extent, Outline, Sort};

@@ -23,16 +23,20 @@ fn package_of(file: &str) -> Option<&str> {
     Some(&path[..ends.nth(usize::from(path.starts_with('@'))).unwrap_or(path.len())])
 }
 
+/// The package that is summarized in place of this position. That of the entry is the user's own.
+pub fn package_at<'a>(sources: &'a [SourceFile], options: &Options, pos: Pos) -> Option<&'a str> {
+    let entry = sources.iter().find(|source| source.name != crate::prelude::NAME)?;
+    let package = package_of(&source_at(sources, pos)?.name)?;
+    (!options.why_packages && package_of(&entry.name) != Some(package)).then_some(package)
+}
+
 impl<'a> Report<'a> {
     pub fn new(sources: &'a [SourceFile], options: &'a Options) -> Self {
         Self { sources, options, groups: OrderedMap::default(), packages: OrderedMap::default() }
     }
 
-    /// The package that is summarized in place of this position. That of the entry is the user's own.
     pub fn package(&self, pos: Pos) -> Option<&'a str> {
-        let entry = self.sources.iter().find(|source| source.name != crate::prelude::NAME)?;
-        let package = package_of(&source_at(self.sources, pos)?.name)?;
-        (!self.options.why_packages && package_of(&entry.name) != Some(package)).then_some(package)
+        package_at(self.sources, self.options, pos)
     }
 
     /// A message that is in a package is only counted, unless it leads back to the user's code.

@@ -5,7 +5,9 @@
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
-use jz_ir::{Block, FuncId, Heat, Module, Op, OrderedMap, Origin, Pos, Program, Reachable, Terminator, Ty, Value};
+use jz_ir::{
+    Block, Field, FuncId, Heat, Module, Op, OrderedMap, Origin, Pos, Prim, Program, Reachable, Terminator, Ty, Value,
+};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Frequency {
@@ -20,6 +22,8 @@ pub enum Frequency {
 pub enum Work {
     /// Any at all.
     Runs,
+    /// Tests what a value is, or calls something that may.
+    Decides,
     Allocates,
     /// Finds a property by its key.
     LooksUp,
@@ -162,7 +166,13 @@ impl Survey {
                 let insts = function.blocks[block].insts.iter().map(|&value| &function.values[value]);
                 for inst in insts.filter(|inst| inst.pos != Pos::NONE) {
                     let called = if let Op::Call(callee) = inst.op { &runtime[callee][..] } else { &[] };
-                    for work in [Work::Runs].into_iter().chain(own(inst.op)).chain(called.iter().copied()) {
+                    let decides = matches!(inst.op, Op::Prim(Prim::IsNumber) | Op::Load(Field::Kind) | Op::Call(_));
+                    for work in [Work::Runs]
+                        .into_iter()
+                        .chain(decides.then_some(Work::Decides))
+                        .chain(own(inst.op))
+                        .chain(called.iter().copied())
+                    {
                         let known = found.entry((inst.pos, work)).or_default();
                         *known = frequency.max(*known);
                     }

@@ -256,6 +256,8 @@ pub struct Scopes {
     pub promoted: FxHashSet<Node>,
     /// Reads of names that nothing declares or assigns, outside `typeof`.
     pub free_reads: Vec<(String, Pos)>,
+    /// Those under `typeof`.
+    pub free_probes: Vec<(String, Pos)>,
 }
 
 pub struct ModuleInfo {

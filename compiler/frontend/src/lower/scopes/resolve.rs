@@ -122,7 +122,7 @@ impl Scopes {
                     match access {
                         _ if binding.is_some() || !dynamic.is_empty() => {}
                         Access::Write => _ = assigned.insert(name),
-                        Access::Probe => {}
+                        Access::Probe => self.free_probes.push((name.to_string(), pos)),
                         _ => free.push((name, pos)),
                     }
                     (binding, Some(node), dynamic)
