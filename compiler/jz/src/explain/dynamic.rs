@@ -31,7 +31,7 @@ impl Explainer<'_> {
         let mixed: BTreeSet<_> = findings.iter().filter(is_mixed).map(|(_, finding)| finding.pos).collect();
         for (frequency, finding) in findings.into_iter().filter(|found| found.0 >= Frequency::PerCall) {
             // One dynamic operator that only feeds another is no cause.
-            if matches!(finding.trail.start, Start::Made(pos) if mixed.contains(&pos) && self.decides_in_loop(pos)) {
+            if matches!(finding.trail.start, Start::Made(pos) if mixed.contains(&pos) && self.is_in_loop(pos, Work::Runs)) {
                 self.dynamic.insert(finding.pos);
                 continue;
             }
@@ -53,8 +53,8 @@ impl Explainer<'_> {
         super::source_at(&self.module.program.sources, pos).map(|source| source.start)
     }
 
-    fn decides_in_loop(&self, pos: Pos) -> bool {
-        self.survey.frequency(pos, Work::Decides) == Frequency::InLoop
+    fn is_in_loop(&self, pos: Pos, work: Work) -> bool {
+        self.survey.frequency(pos, work) == Frequency::InLoop
     }
 
     /// How often the optimized code still does the slow thing.
@@ -62,7 +62,7 @@ impl Explainer<'_> {
         let does = |work| self.survey.frequency(*pos, work);
         match problem {
             Problem::LibraryWrite | Problem::Anything => Frequency::InLoop,
-            Problem::MixedOperand { .. } if self.decides_in_loop(*pos) => Frequency::InLoop,
+            Problem::MixedOperand { .. } if self.is_in_loop(*pos, Work::Runs) => Frequency::InLoop,
             Problem::MixedOperand { .. } | Problem::Export { .. } => Frequency::Seldom,
             Problem::Reshaped { .. } => does(Work::Runs),
             Problem::ManyTargets { .. } => does(Work::CallsIndirectly),
@@ -170,8 +170,12 @@ impl Explainer<'_> {
             _ => None,
         };
         let extent: Extent = operator.map_or(node.extent, |operator| (pos, Pos(pos.0 + operator.len() as u32)));
+        let cost = match self.is_in_loop(pos, Work::Decides) {
+            true => "checks its operands on every iteration, as",
+            false => "keeps its loop fast only for numbers, and",
+        };
         let message = format!(
-            "this {} checks its operands on every iteration, as {} can be {}",
+            "this {} {cost} {} can be {}",
             operator.map_or("operator".into(), |operator| format!("`{operator}`")),
             self.quote(Some(operand), "one"),
             noun(culprit)
