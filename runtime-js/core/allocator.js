@@ -32,6 +32,10 @@ let heapEnd = 0;
 let occupied = 0;
 /** The bytes in the listed runs. @type {u32} */
 let spare = 0;
+/** What `refillSimply` has handed out since the last collection, and how much it may before the next. @type {u32} */
+let served = 0;
+/** @type {u32} */
+let allowance = MIN_FREE;
 
 /** @param {u32} size A multiple of 8, at least 16. @returns {u32} */
 export function allocate(size) {
@@ -64,6 +68,68 @@ export function collectGarbage() {
   if (heapEnd === 0) return 0;
   const live = markLive(heapEnd);
   release(sweep(), heapEnd);
+  return $f64_convert_i32_u(live);
+}
+
+/**
+ * Stands in for `refill` in a module that rewinds and never collects.
+ * @param {u32} size @returns {u32}
+ */
+export function extend(size) {
+  'use quiet';
+  'use cold';
+  const cell = bump;
+  const pages = ((cell + size + LINE) >>> 16) + 1;
+  if (size > MAX_HEAP_END - cell || (pages > $memorySize() && $memoryGrow(pages - $memorySize()) === -1)) {
+    throw outOfMemoryError;
+  }
+  bump = cell + size;
+  limit = ($memorySize() << 16) - LINE;
+  return cell;
+}
+
+/**
+ * Stands in for `refill` at `-Os`. It keeps no lists: the pointer moves up through the line table that the last
+ * collection left, and passes the runs that are too short.
+ * @param {u32} size @returns {u32}
+ */
+export function refillSimply(size) {
+  'use quiet';
+  'use cold';
+  if (heapEnd === 0) heapEnd = limit = $heapStart();
+  if ($gcStress()) collectSimply();
+  for (let hasCollected = false; ; hasCollected = true) {
+    let start = limit;
+    let end = start;
+    for (; end < heapEnd; end += LINE) {
+      if ($loadU8(heapEnd + (end >>> LINE_SHIFT), HEADER) === 0) continue;
+      if (end - start >= size) break;
+      start = end + LINE;
+    }
+    if (end - start < size && (hasCollected || served < allowance)) {
+      if (!grow(size + (end >>> 2))) grow(size - (end - start));
+      end = heapEnd;
+    }
+    if (end - start >= size) {
+      served += end - start;
+      bump = $gcStress() ? end : start + size;
+      limit = end;
+      return start;
+    }
+    if (hasCollected) throw outOfMemoryError;
+    collectSimply();
+  }
+}
+
+/** Stands in for `collectGarbage` beside `refillSimply`. @returns {f64} */
+export function collectSimply() {
+  if (heapEnd <= $heapStart()) return 0;
+  // The table is not to be trusted if the engine's stack overflows meanwhile.
+  bump = limit = heapEnd;
+  const live = markLive(heapEnd);
+  bump = limit = $heapStart();
+  served = 0;
+  allowance = live + ($tracedEnd() + MIN_FREE);
   return $f64_convert_i32_u(live);
 }
 

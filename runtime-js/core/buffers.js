@@ -22,11 +22,15 @@ export function createBuffer(layout, proto, length, capacity) {
   // With 8 to spare, the bytes can start on a multiple of 16, where vectors load fastest.
   const room = (capacity + 15) & -8;
   const buffer = newObject(layout, proto, room);
-  const data = (buffer + SLOTS + ($loadU16(buffer, DETAIL) << 3) + 8) & -16;
+  let data = buffer + (SLOTS + 8);
+  if ($hasHeaders()) {
+    data += $loadU16(buffer, DETAIL) << 3;
+    $storeU32(buffer, PARTNER, 0);
+    $storeU32(buffer, BUFFER_ROOM, room);
+  }
+  data &= -16;
   $storeU32(buffer, DATA, data);
   $storeU32(buffer, SIZE, length);
-  $storeU32(buffer, PARTNER, 0);
-  $storeU32(buffer, BUFFER_ROOM, room);
   $memoryFill(data, 0, length);
   return buffer;
 }
@@ -67,14 +71,28 @@ export function fillBytes(buffer, start, count, byte) {
   $keep(buffer);
 }
 
-/** @param {u32} layout @param {ref} proto @param {ref} buffer @param {u32} offset @param {i32} length @returns {ref} */
+/** @param {u32} layout @param {ref} proto @param {ref} buffer @param {u32} offset @param {u32} length @returns {ref} */
 export function createView(layout, proto, buffer, offset, length) {
   'use quiet';
   const view = newObject(layout, proto, 0);
   $storeU32(view, DATA, buffer.$Data + offset);
-  $storeU32(view, SIZE, length === -1 ? (bufferLength(buffer) - offset) >>> elementShift(view) : length);
+  $storeU32(view, SIZE, length);
   $storeU32(view, PARTNER, buffer);
-  $storeU32(view, TRACKS, length === -1);
+  if ($hasHeaders()) $storeU32(view, TRACKS, 0);
+  return view;
+}
+
+/**
+ * The same, but a length of -1 follows the buffer's.
+ * @param {u32} layout @param {ref} proto @param {ref} buffer @param {u32} offset @param {i32} length @returns {ref}
+ */
+export function createViewOrTracker(layout, proto, buffer, offset, length) {
+  'use quiet';
+  const view = createView(layout, proto, buffer, offset, length);
+  if (length === -1) {
+    $storeU32(view, SIZE, (bufferLength(buffer) - offset) >>> elementShift(view));
+    $storeU32(view, TRACKS, 1);
+  }
   return view;
 }
 

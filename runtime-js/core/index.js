@@ -1,19 +1,20 @@
 // The intrinsics, the allocator and the collector, over raw memory. See docs/runtime-core.md.
 
-export { allocate, bump, collectGarbage, limit, refill } from './allocator.js';
+export { allocate, bump, collectGarbage, collectSimply, extend, limit, refill, refillSimply } from './allocator.js';
 export {
   append, appendSparse, appendUnread, collectArguments, copyItems, createArray, growStorage, setArrayLength,
 } from './arrays.js';
 export { atomic } from './atomics.js';
 export {
-  adoptBuffer, bufferLength, copyBytes, createBuffer, createView, element, fillBytes, resizeBuffer, setElement,
-  viewLength, viewOffset,
+  adoptBuffer, bufferLength, copyBytes, createBuffer, createView, createViewOrTracker, element, fillBytes,
+  resizeBuffer, setElement, viewLength, viewOffset,
 } from './buffers.js';
 export * from './cells.js';
 export * from './dynamic.js';
 export * from './errors.js';
+export * from './indices.js';
 export * from './numbers.js';
-export { isConstructor } from './objects.js';
+export { isConstructor, newObject } from './objects.js';
 export { claimStatics, relocate, vacate } from './pages.js';
 export * from './primitives.js';
 export {

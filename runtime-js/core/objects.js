@@ -30,6 +30,7 @@ export function newStorage(capacity) {
  */
 export function newObject(layout, proto, extra) {
   'use quiet';
+  if (!$hasHeaders()) return $ref_at(allocate(SLOTS + extra) + HEADER);
   const header = $loadU32($layoutHeaders() + (layout << 2));
   const end = SLOTS + ((header & 0xffff) << 3);
   const object = allocate(end + extra) + HEADER;

@@ -82,6 +82,8 @@ declare function $base(): u32;
 declare function $relocations(): u32;
 declare function $isRelocatable(): boolean;
 declare function $isShared(): boolean;
+/** Whether anything reads the header, the prototype or the table of an object: the collector, or compiled code. */
+declare function $hasHeaders(): boolean;
 declare function $gcStress(): boolean;
 declare function $hasEphemerons(): boolean;
 
@@ -101,6 +103,7 @@ declare function $wrap_integer(x: f64): i32;
 declare function $clamp_u8(x: f64): u32;
 declare function $f64_truthy(x: f64): boolean;
 declare function $f64_abs(x: f64): f64;
+declare function $f64_floor(x: f64): f64;
 declare function $f64_trunc(x: f64): f64;
 declare function $f64_copysign(x: f64, sign: f64): f64;
 declare function $f64_convert_i32_s(x: i32): f64;

@@ -1,8 +1,9 @@
 //! The control-flow graph of a function: order, predecessors and dominators.
+//!
+//! Nearly every pass builds these, so each is a few flat tables.
 
 use crate::{Block, Function};
-use cranelift_entity::SecondaryMap;
-use smallvec::SmallVec;
+use cranelift_entity::EntityRef;
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -10,83 +11,129 @@ const UNREACHED: u32 = u32::MAX;
 pub struct Cfg {
     /// Reverse postorder. A branch's first successor comes before its second where the graph allows.
     pub order: Vec<Block>,
-    position: SecondaryMap<Block, u32>,
-    predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
+    nodes: Vec<Node>,
+    predecessors: Vec<Block>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    position: u32,
+    /// Its part of [`Cfg::predecessors`].
+    start: u32,
+    count: u32,
+}
+
+impl Node {
+    const UNREACHED: Self = Self { position: UNREACHED, start: 0, count: 0 };
 }
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
-        let mut position = SecondaryMap::with_default(UNREACHED);
-        position.resize(function.blocks.len());
-        let mut order = Vec::new();
+        let mut nodes = vec![Node::UNREACHED; function.blocks.len()];
+        let mut order = Vec::with_capacity(nodes.len());
         let edges = |block: Block| function.blocks[block].terminator.edges().iter();
-        let mut stack = vec![(Function::ENTRY, edges(Function::ENTRY))];
-        position[Function::ENTRY] = 0;
+        let mut stack = Vec::with_capacity(nodes.len().min(64));
+        stack.push((Function::ENTRY, edges(Function::ENTRY)));
+        let mut total = 0;
         while let Some((block, pending)) = stack.last_mut() {
-            match pending.next_back() {
-                Some(edge) if position[edge.block] == UNREACHED => {
-                    position[edge.block] = 0;
+            if let Some(edge) = pending.next_back() {
+                let node = &mut nodes[edge.block.index()];
+                (node.count, total) = (node.count + 1, total + 1);
+                if node.count == 1 && edge.block != Function::ENTRY {
                     stack.push((edge.block, edges(edge.block)));
                 }
-                Some(_) => {}
-                None => {
-                    order.push(*block);
-                    stack.pop();
-                }
+            } else {
+                order.push(*block);
+                stack.pop();
             }
         }
         order.reverse();
-        let mut predecessors = SecondaryMap::<Block, SmallVec<_>>::with_capacity(function.blocks.len());
-        for (index, &block) in order.iter().enumerate() {
-            position[block] = index as u32;
-            edges(block).for_each(|edge| predecessors[edge.block].push(block));
+        let mut start = 0;
+        for (&block, position) in order.iter().zip(0..) {
+            let count = std::mem::replace(&mut nodes[block.index()], Node { position, start, count: 0 }).count;
+            start += count;
         }
-        Self { order, position, predecessors }
+        let mut predecessors = vec![Function::ENTRY; total];
+        for &block in &order {
+            for edge in edges(block) {
+                let node = &mut nodes[edge.block.index()];
+                predecessors[(node.start + node.count) as usize] = block;
+                node.count += 1;
+            }
+        }
+        Self { order, nodes, predecessors }
     }
 
+    /// A block that is newer than the graph is not reached.
+    #[inline]
+    fn node(&self, block: Block) -> Node {
+        self.nodes.get(block.index()).copied().unwrap_or(Node::UNREACHED)
+    }
+
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.position[block] != UNREACHED
+        self.position(block) != UNREACHED
     }
 
     /// The block's index in [`Self::order`].
+    #[inline]
     pub fn position(&self, block: Block) -> u32 {
-        self.position[block]
+        self.node(block).position
     }
 
     /// One for each edge, in reverse postorder.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
-        &self.predecessors[block]
+        let Node { start, count, .. } = self.node(block);
+        &self.predecessors[start as usize..][..count as usize]
     }
 }
 
 /// The dominator tree, by Cooper, Harvey and Kennedy's "A Simple, Fast Dominance Algorithm".
 pub struct Dominators {
-    parent: SecondaryMap<Block, Option<Block>>,
-    children: SecondaryMap<Block, SmallVec<[Block; 2]>>,
-    /// The preorder number of each block, and the size of its subtree.
-    subtree: SecondaryMap<Block, (u32, u32)>,
+    nodes: Vec<TreeNode>,
+    children: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct TreeNode {
+    parent: Option<Block>,
+    /// In preorder.
+    number: u32,
+    /// Of its subtree.
+    size: u32,
+    /// Its part of [`Dominators::children`].
+    start: u32,
+    count: u32,
 }
 
 impl Dominators {
     pub fn new(cfg: &Cfg) -> Self {
         let parents = Self::parents_by_position(cfg);
-        let mut tree =
-            Self { parent: SecondaryMap::new(), children: SecondaryMap::new(), subtree: SecondaryMap::new() };
-        let mut sizes = vec![1; cfg.order.len()];
-        for index in (1..cfg.order.len()).rev() {
-            sizes[parents[index] as usize] += sizes[index];
+        let mut nodes = vec![TreeNode::default(); cfg.nodes.len()];
+        for (&block, &parent) in cfg.order.iter().zip(&parents).skip(1).rev() {
+            let parent = cfg.order[parent as usize];
+            let node = &mut nodes[block.index()];
+            (node.parent, node.size) = (Some(parent), node.size + 1);
+            let size = node.size;
+            let above = &mut nodes[parent.index()];
+            (above.size, above.count) = (above.size + size, above.count + 1);
         }
-        let mut next_number = vec![1; cfg.order.len()];
-        tree.subtree[Function::ENTRY] = (0, sizes[0]);
-        for (index, &block) in cfg.order.iter().enumerate().skip(1) {
-            let parent = parents[index] as usize;
-            tree.parent[block] = Some(cfg.order[parent]);
-            tree.children[cfg.order[parent]].push(block);
-            tree.subtree[block] = (next_number[parent], sizes[index]);
-            next_number[index] = next_number[parent] + 1;
-            next_number[parent] += sizes[index];
+        nodes[Function::ENTRY.index()].size += 1;
+        let (mut children, mut start) = (vec![Function::ENTRY; cfg.order.len() - 1], 0);
+        for &block in &cfg.order {
+            let node = &mut nodes[block.index()];
+            node.start = start;
+            start += std::mem::take(&mut node.count);
+            let Some(parent) = node.parent else { continue };
+            let above = nodes[parent.index()];
+            let slot = (above.start + above.count) as usize;
+            let elder = (above.count > 0).then(|| nodes[children[slot - 1].index()]);
+            nodes[block.index()].number = elder.map_or(above.number + 1, |elder| elder.number + elder.size);
+            children[slot] = block;
+            nodes[parent.index()].count += 1;
         }
-        tree
+        Self { nodes, children }
     }
 
     fn parents_by_position(cfg: &Cfg) -> Vec<u32> {
@@ -111,19 +158,28 @@ impl Dominators {
         parents
     }
 
+    #[inline]
+    fn node(&self, block: Block) -> TreeNode {
+        self.nodes.get(block.index()).copied().unwrap_or_default()
+    }
+
     /// The immediate dominator.
+    #[inline]
     pub fn parent(&self, block: Block) -> Option<Block> {
-        self.parent[block]
+        self.node(block).parent
     }
 
     /// In reverse postorder.
+    #[inline]
     pub fn children(&self, block: Block) -> &[Block] {
-        &self.children[block]
+        let TreeNode { start, count, .. } = self.node(block);
+        &self.children[start as usize..][..count as usize]
     }
 
     /// Every reachable block dominates itself.
+    #[inline]
     pub fn dominates(&self, a: Block, b: Block) -> bool {
-        let ((first, size), (number, reached)) = (self.subtree[a], self.subtree[b]);
-        reached > 0 && (first..first + size).contains(&number)
+        let (above, below) = (self.node(a), self.node(b));
+        below.size > 0 && (above.number..above.number + above.size).contains(&below.number)
     }
 }

@@ -64,6 +64,7 @@ impl Terminator {
         Self::Check(Box::new([completed.into(), thrown.into()]))
     }
 
+    #[inline]
     pub fn edges(&self) -> &[Edge] {
         match self {
             Self::Jump(edge) => std::slice::from_ref(edge),
@@ -73,6 +74,7 @@ impl Terminator {
         }
     }
 
+    #[inline]
     pub fn edges_mut(&mut self) -> &mut [Edge] {
         match self {
             Self::Jump(edge) => std::slice::from_mut(edge),
@@ -83,6 +85,7 @@ impl Terminator {
     }
 
     /// The value it tests or returns.
+    #[inline]
     pub fn operand(&self) -> Option<Value> {
         match *self {
             Self::Branch(value, _) | Self::Switch(value, _) | Self::Return(Some(value)) => Some(value),
@@ -180,14 +183,17 @@ impl Function {
         function
     }
 
+    #[inline]
     pub fn params(&self) -> &[Value] {
         &self.blocks[Self::ENTRY].params
     }
 
+    #[inline]
     pub fn ty(&self, value: Value) -> Ty {
         self.values[value].ty
     }
 
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<Const> {
         match self.values[value].op {
             Op::Const(constant) => Some(constant),

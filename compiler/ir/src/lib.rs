@@ -13,6 +13,7 @@
 pub mod cfg;
 mod datum;
 mod diagnostic;
+mod dominance;
 mod effects;
 mod fold;
 mod function;

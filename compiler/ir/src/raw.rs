@@ -91,6 +91,7 @@ named_enum! {
         Relocations = "$relocations",
         IsRelocatable = "$isRelocatable",
         IsShared = "$isShared",
+        HasHeaders = "$hasHeaders",
         GcStress = "$gcStress",
         HasEphemerons = "$hasEphemerons",
     }

@@ -140,39 +140,35 @@ pub fn clear_unreachable(function: &mut Function, cfg: &Cfg) {
 
 /// Replaces each block parameter that only ever receives one value by that value. Returns whether there were any.
 pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
-    // Each parameter starts as a copy of its first argument and is proven distinct from there. Being optimistic
-    // sees through parameters that only feed each other, as those of nested loops do.
-    let mut copy_of = SecondaryMap::<Value, Option<Value>>::new();
-    let mut incoming = SecondaryMap::<Block, Vec<(&[Value], bool)>>::new();
-    for &from in &cfg.order {
-        for edge in function.blocks[from].terminator.edges().iter().filter(|edge| !edge.args.is_empty()) {
-            incoming[edge.block].push((&edge.args, cfg.position(edge.block) <= cfg.position(from)));
+    // In the graph of what flows into what, from a root that all other values hang from, a parameter is a copy of any
+    // value that dominates it. That sees through parameters that only feed each other, as those of nested loops do.
+    let (mut values, mut flows) = (vec![Value::from_u32(0)], Vec::new());
+    let mut node_of = SecondaryMap::<Value, u32>::new();
+    for &param in cfg.order[1..].iter().flat_map(|&block| &function.blocks[block].params) {
+        if values.len() == 1 {
+            node_of.resize(function.values.len());
         }
+        node_of[param] = values.len() as u32;
+        values.push(param);
     }
-    function.params().iter().for_each(|&param| copy_of[param] = Some(param));
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in &cfg.order[1..] {
-            for (index, &param) in function.blocks[block].params.iter().enumerate() {
-                if copy_of[param] == Some(param) {
-                    continue;
-                }
-                let source = |arg: Value| if function.values[arg].op == Op::Param { copy_of[arg] } else { Some(arg) };
-                let mut sources =
-                    incoming[block].iter().filter_map(|&(args, is_back)| Some((source(args[index])?, is_back)));
-                let first = sources.next().map(|(value, _)| value);
-                // A back edge may still carry the previous guess; the next round checks it again.
-                let stale = copy_of[param];
-                let is_copy = sources.all(|(other, is_back)| Some(other) == first || is_back && Some(other) == stale);
-                let now = if is_copy { first } else { Some(param) };
-                changed |= std::mem::replace(&mut copy_of[param], now) != now;
+    if values.len() == 1 {
+        return false;
+    }
+    for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.edges()) {
+        for (&param, &arg) in function.blocks[edge.block].params.iter().zip(&edge.args) {
+            if node_of[arg] == 0 {
+                node_of[arg] = values.len() as u32;
+                values.push(arg);
+                flows.push((0, node_of[arg]));
             }
+            flows.push((node_of[arg], node_of[param]));
         }
     }
-    let is_redundant = |param: Value| copy_of[param].is_some_and(|source| source != param);
-    let found = retain_params(function, cfg, |param| !is_redundant(param));
+    let highest = crate::dominance::highest_dominators(values.len(), &flows);
+    let source = |value: Value| if node_of[value] == 0 { value } else { values[highest[node_of[value] as usize] as usize] };
+    let found = retain_params(function, cfg, |param| source(param) == param);
     if found {
-        function.map_uses(|value| copy_of[value].unwrap_or(value));
+        function.map_uses(source);
     }
     found
 }

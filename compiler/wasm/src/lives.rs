@@ -4,12 +4,22 @@ use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Function, Value};
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 /// From a definition up to, but without, the last use.
 pub type Span = (u32, u32);
 /// In order, and apart from each other.
 pub type Spans = SmallVec<[Span; 2]>;
+
+/// How many blocks the search for lives may visit for each use and block of the function.
+const STEPS_PER_ITEM: usize = 32;
+
+pub struct Lives {
+    pub spans: SecondaryMap<Value, Spans>,
+    /// Its span also covers places where it is dead, or not even defined.
+    pub is_rough: SecondaryMap<Value, bool>,
+}
 
 /// Records definitions and uses in the order in which each block performs them. Blocks come in reverse postorder.
 #[derive(Default)]
@@ -49,8 +59,25 @@ impl Timeline {
         }
     }
 
-    /// Walks back from each use to the definition. The work is the sum over the values of the blocks they live in.
-    pub fn spans(mut self, function: &Function, cfg: &Cfg) -> SecondaryMap<Value, Spans> {
+    /// For each block, the end of the last one from which control can come back to it.
+    fn horizons(&self, cfg: &Cfg) -> SecondaryMap<Block, u32> {
+        let mut horizons = SecondaryMap::new();
+        let (mut first, mut last) = (0, 0);
+        for (at, &block) in cfg.order.iter().enumerate() {
+            last = cfg.predecessors(block).iter().fold(last.max(at), |last, &from| last.max(cfg.position(from) as usize));
+            if at == last {
+                cfg.order[first..=at].iter().for_each(|&covered| horizons[covered] = self.blocks[block].1);
+                first = at + 1;
+            }
+        }
+        horizons
+    }
+
+    /// Walks back from each use to the definition. That takes the sum over the values of the blocks they live in, so
+    /// once it has taken long, values with long lives get one span that covers them.
+    pub fn spans(mut self, function: &Function, cfg: &Cfg) -> Lives {
+        let mut budget = STEPS_PER_ITEM * (self.uses.len() + cfg.order.len());
+        let (mut horizons, mut is_rough) = (None, SecondaryMap::new());
         let mut all = SecondaryMap::<Value, Spans>::with_capacity(function.values.len());
         for (value, definition) in self.definitions.iter() {
             all[value].extend(definition.map(|(_, at)| (at, at + 1)));
@@ -62,7 +89,16 @@ impl Timeline {
             let value = uses[0].0;
             let (home, defined) = self.definitions[value].expect("only uses of defined values are recorded");
             pending.extend(uses.chunk_by(|a, b| a.1 == b.1).map(|local| (local[0].1, local[local.len() - 1].2)));
+            let mut steps = 0;
             while let Some((block, end)) = pending.pop() {
+                (steps, budget) = (steps + 1, budget.saturating_sub(1));
+                if budget == 0 && steps > STEPS_PER_ITEM + uses.len() {
+                    let horizons = horizons.get_or_insert_with(|| self.horizons(cfg));
+                    spans = vec![(defined, horizons[uses[uses.len() - 1].1])];
+                    is_rough[value] = true;
+                    pending.clear();
+                    break;
+                }
                 let start = if block == home { defined } else { self.blocks[block].0 };
                 // The walk mostly goes from a block to the one before it, which leaves little to sort.
                 match spans.last_mut() {
@@ -83,7 +119,7 @@ impl Timeline {
                 }
             }
         }
-        all
+        Lives { spans: all, is_rough }
     }
 }
 
@@ -112,32 +148,33 @@ impl SpanSet {
 /// Gives values the lowest place that is free for all their spans.
 #[derive(Default)]
 pub struct Packer {
-    /// Where the last span in each place ends.
-    ends: Vec<u32>,
     /// What the lowest places hold. The others are not searched for gaps, which bounds the work.
     contents: Vec<SpanSet>,
+    /// The other places, by where their last span ends.
+    ends: BinaryHeap<Reverse<(u32, u32)>>,
 }
 
 const SEARCHED_PLACES: usize = 32;
 
 impl Packer {
     pub fn place(&mut self, spans: &[Span]) -> u32 {
-        let (start, end) = (spans[0].0, spans[spans.len() - 1].1);
-        let has_gap = |place: usize| self.contents.get(place).is_some_and(|set| !set.overlaps(spans.iter().copied()));
-        let place = (0..self.ends.len()).find(|&place| self.ends[place] <= start || has_gap(place));
-        let place = place.unwrap_or_else(|| {
-            self.ends.push(0);
-            self.contents.resize_with(self.ends.len().min(SEARCHED_PLACES), SpanSet::default);
-            self.ends.len() - 1
-        });
-        self.ends[place] = self.ends[place].max(end);
-        if let Some(set) = self.contents.get_mut(place) {
-            set.extend(spans.iter().copied());
+        let mut place = self.contents.iter().position(|set| !set.overlaps(spans.iter().copied()));
+        if place.is_none() && self.contents.len() < SEARCHED_PLACES {
+            place = Some(self.contents.len());
+            self.contents.push(SpanSet::default());
         }
-        place as u32
+        if let Some(place) = place {
+            self.contents[place].extend(spans.iter().copied());
+            return place as u32;
+        }
+        let is_over = self.ends.peek().is_some_and(|&Reverse((end, _))| end <= spans[0].0);
+        let place = if is_over { self.ends.pop().map(|Reverse((_, place))| place) } else { None };
+        let place = place.unwrap_or_else(|| self.places());
+        self.ends.push(Reverse((spans[spans.len() - 1].1, place)));
+        place
     }
 
     pub fn places(&self) -> u32 {
-        self.ends.len() as u32
+        (self.contents.len() + self.ends.len()) as u32
     }
 }

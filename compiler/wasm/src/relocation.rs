@@ -25,9 +25,10 @@ pub fn memory_type(settings: &Settings) -> MemoryType {
 }
 
 /// Adds the data, and returns the body of the start function. The code must be encoded already.
-pub fn start(plan: &Plan, indices: &mut Indices, data: &mut DataSection, index_of: impl Fn(FuncId) -> u32) -> Function {
+pub fn start(plan: &Plan, indices: &mut Indices, data: &mut DataSection) -> Function {
     let base = indices.global(plan.base.expect("it is relocatable"));
     let [claim, relocate] = roots(&plan.module, plan.settings)[..] else { unreachable!("it is relocatable") };
+    let index_of = |id| indices.function(id);
     let mut function = Function::new([]);
     let mut code = function.instructions();
     code.i32_const(plan.static_pages() as i32).call(index_of(claim)).global_set(base);
@@ -42,7 +43,7 @@ pub fn start(plan: &Plan, indices: &mut Indices, data: &mut DataSection, index_o
         data.passive(bytes.iter().copied());
     }
     code.call(index_of(relocate));
-    for (&id, index) in indices.globals.iter().zip(0..) {
+    for (&id, index) in indices.globals.iter().zip(indices.pooled.len() as u32..) {
         let global = &plan.module.program.globals[id];
         let is_cell = matches!(initial_value(global), Const::Datum(datum) if Statics::is_relocated(datum));
         if is_cell && global.ty == Ty::Any {

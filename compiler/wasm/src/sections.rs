@@ -1,10 +1,10 @@
 //! Puts the module together. A section with nothing in it is left out.
 
-use crate::code::{self, Indices, value_type};
+use crate::code::{self, Bodies, Body, Indices, SHORT_INDICES, value_type};
 use crate::link::{Plan, initial_value};
-use crate::lower::Lowered;
-use crate::{Encoded, relocation, too_large};
-use jz_ir::{Const, Diagnostic, FuncId, Ty};
+use crate::{Encoded, Shipped, relocation, too_large};
+use jz_ir::{Const, Diagnostic, FuncId, OrderedSet, Ty};
+use rustc_hash::FxHashMap;
 use wasm_encoder::{
     BranchHints, CodeSection, ConstExpr, DataCountSection, DataSection, ElementSection, Elements, EntityType,
     ExportKind, ExportSection, FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType,
@@ -12,7 +12,7 @@ use wasm_encoder::{
 };
 
 /// What the WebAssembly JavaScript interface lets engines refuse.
-const MAX_LOCALS: u32 = 50_000;
+const MAX_LOCALS: usize = 50_000;
 const MAX_PARAMS: usize = 1_000;
 const MAX_BODY: usize = 7_654_321;
 
@@ -27,15 +27,21 @@ impl Output {
         if !is_empty {
             let before = self.module.len();
             self.module.section(section);
-            self.sizes.push((format!("({name})"), self.module.len() - before));
+            self.sizes.push((name.to_owned(), self.module.len() - before));
         }
     }
 }
 
-pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Diagnostic>> {
+pub fn assemble(plan: &Plan, mut bodies: Bodies, pooled: OrderedSet<Const>) -> Result<Encoded, Box<Diagnostic>> {
     let (reach, program) = (&plan.reach, &plan.module.program);
-    let index_of = |id: FuncId| (reach.imports.len() + reach.functions.get_index_of(&id).expect("reached")) as u32;
-    let (mut indices, mut out, mut names) = (Indices::default(), Output::default(), NameMap::new());
+    if reach.imports.len() + bodies.len() > SHORT_INDICES {
+        let mut calls = FxHashMap::<FuncId, u32>::default();
+        bodies.values().flat_map(Body::callees).for_each(|callee| *calls.entry(callee).or_default() += 1);
+        bodies.sort_by_cached_key(|id, _| std::cmp::Reverse(calls.get(id).copied()));
+    }
+    let (imports, functions) = (reach.imports.len() as u32, bodies.keys().copied().collect());
+    let mut indices = Indices { imports, functions, pooled, ..Indices::default() };
+    let (mut out, mut names) = (Output::default(), NameMap::new());
 
     let mut imports = ImportSection::new();
     for &(name, arity) in &reach.imports {
@@ -45,35 +51,36 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     }
 
     let (mut signatures, mut code, mut hints) = (FunctionSection::new(), CodeSection::new(), BranchHints::new());
-    let mut positions = Vec::new();
-    for (lowered, &id) in functions.into_iter().zip(&reach.functions) {
-        let function = &lowered.function;
-        let (name, pos, params) = (function.name.clone(), function.pos, function.params().len());
-        signatures.function(indices.signature(function.params().iter().map(|&p| function.ty(p)), function.result));
-        let body = code::body(plan, &mut indices, lowered);
-        if body.locals > MAX_LOCALS || params > MAX_PARAMS || body.code.byte_len() > MAX_BODY {
-            return Err(too_large(pos, format!("the function `{name}` is too large for WebAssembly engines")));
+    let (mut positions, mut shipped) = (Vec::new(), Vec::new());
+    for (id, body) in bodies {
+        let params = body.params.iter().map(|&param| body.variables[param as usize].ty);
+        signatures.function(indices.signature_with(params, &body.results));
+        let bytes = code::encode(plan, &mut indices, &body);
+        if bytes.locals > MAX_LOCALS || body.params.len() > MAX_PARAMS || bytes.code.byte_len() > MAX_BODY {
+            return Err(too_large(body.pos, format!("the function `{}` is too large for WebAssembly engines", body.name)));
         }
-        code.function(&body.code);
-        let start = (code.byte_len() - body.code.byte_len()) as u32;
-        positions.extend(body.positions.iter().map(|&(offset, pos)| (start + offset, pos)));
-        if !body.hints.is_empty() {
-            hints.function_hints(index_of(id), body.hints);
+        let before = code.byte_len() as u32;
+        code.function(&bytes.code);
+        let start = (code.byte_len() - bytes.code.byte_len()) as u32;
+        positions.extend(bytes.positions.iter().map(|&(offset, pos)| (start + offset, pos)));
+        if !bytes.hints.is_empty() {
+            hints.function_hints(indices.function(id), bytes.hints);
         }
-        names.append(index_of(id), &name);
-        out.sizes.push((name, body.code.byte_len()));
+        names.append(indices.function(id), &body.name);
+        shipped.push(Shipped::new(plan, id, body, before..code.byte_len() as u32));
     }
 
-    let (mut data, mut start) = (DataSection::new(), plan.module.start.map(index_of));
+    let (mut data, mut start) = (DataSection::new(), plan.module.start.map(|id| indices.function(id)));
     if plan.base.is_some() {
         imports.import("env", "memory", relocation::memory_type(plan.settings));
-        start = Some((reach.imports.len() + reach.functions.len()) as u32);
+        start = Some(indices.imports + signatures.len());
         signatures.function(indices.signature(std::iter::empty(), Ty::Void));
-        code.function(&relocation::start(plan, &mut indices, &mut data, index_of));
+        code.function(&relocation::start(plan, &mut indices, &mut data));
     }
 
+    let index_of = |id| indices.function(id);
     let mut types = TypeSection::new();
-    indices.types.iter().for_each(|(params, result)| types.ty().function(params.iter().copied(), *result));
+    indices.types.iter().for_each(|(params, result)| types.ty().function(params.iter().copied(), result.iter().copied()));
 
     let (mut tables, mut elements) = (TableSection::new(), ElementSection::new());
     if indices.uses_table {
@@ -88,7 +95,7 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
 
     // An import that the engine's stack overflow has cut short leaves it raised.
     if let Some(index) = indices.globals.get_index_of(&plan.host_top).filter(|_| plan.calls.host_collects) {
-        exports.export("jz:top", ExportKind::Global, index as u32);
+        exports.export("jz:top", ExportKind::Global, (indices.pooled.len() + index) as u32);
     }
 
     let mut memories = MemorySection::new();
@@ -123,14 +130,19 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
         out.module.section(&code);
         let first_body = (out.module.len() - code.byte_len()) as u32;
         positions.iter_mut().for_each(|(offset, _)| *offset += first_body);
+        shipped.iter_mut().for_each(|it| it.bytes = it.bytes.start + first_body..it.bytes.end + first_body);
     }
     out.add("data", &data, data.is_empty());
     out.add("names", &name_section, !plan.settings.names || names.is_empty());
-    Ok(Encoded { bytes: out.module.finish(), sizes: out.sizes, positions })
+    Ok(Encoded { bytes: out.module.finish(), sections: out.sizes, functions: shipped, positions })
 }
 
 fn globals(plan: &Plan, indices: &Indices) -> (GlobalSection, NameMap) {
     let (mut section, mut names) = (GlobalSection::new(), NameMap::new());
+    for &constant in &indices.pooled {
+        let ty = GlobalType { val_type: value_type(constant.ty()), mutable: false, shared: false };
+        section.global(ty, &ConstExpr::extended([code::literal(constant)]));
+    }
     for &id in &indices.globals {
         let global = &plan.module.program.globals[id];
         let value = match initial_value(global) {
@@ -141,10 +153,10 @@ fn globals(plan: &Plan, indices: &Indices) -> (GlobalSection, NameMap) {
         names.append(section.len(), &global.name);
         let ty = GlobalType {
             val_type: value_type(global.ty),
-            mutable: id != plan.undefined && id != plan.hole,
+            mutable: true,
             shared: false,
         };
-        section.global(ty, &ConstExpr::extended([code::constant(value, global.ty)]));
+        section.global(ty, &ConstExpr::extended([code::literal(value)]));
     }
     (section, names)
 }

@@ -127,7 +127,8 @@ impl Builder<'_> {
                 Operand::new(self.new_object(object, Some(args[1]), &[]), Repr::Ref, result)
             } else {
                 let operands = [&self.layout_and_proto(object, Some(args[1])), &args[2..]].concat();
-                self.call_core("createView", &operands, result)
+                let may_track = args[4].ty.numbers.lo() < 0.0;
+                self.call_core(if may_track { "createViewOrTracker" } else { "createView" }, &operands, result)
             };
             self.arrive(&mut join, Some(made));
         }

@@ -16,6 +16,7 @@ const TYPES: [ValType; 5] = [ValType::V128, ValType::F32, ValType::F64, ValType:
 
 pub struct Locals {
     index: SecondaryMap<Value, u32>,
+    webs: SecondaryMap<Value, Option<Value>>,
     /// How many of each of [`TYPES`] follow the parameters.
     counts: [u32; 5],
     params: u32,
@@ -46,12 +47,27 @@ impl Locals {
         let counts = std::array::from_fn(|ty| packers[ty].places() - param_indices[ty].len() as u32);
         let params = function.params().len() as u32;
         let mut index = SecondaryMap::with_capacity(function.values.len());
-        for value in values {
+        for &value in &values {
             let (ty, place) = (type_of(value), places[leaders.resolve(value)].expect("just placed"));
             let declared = || params + counts[..ty].iter().sum::<u32>() + place - param_indices[ty].len() as u32;
             index[value] = param_indices[ty].get(place as usize).copied().unwrap_or_else(declared);
         }
-        Self { index, counts, params }
+        for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.edges()) {
+            for (&param, &arg) in function.blocks[edge.block].params.iter().zip(&edge.args) {
+                let (a, b) = (leaders.resolve(param), leaders.resolve(arg));
+                if a != b && !spans[arg].is_empty() && index[param] == index[arg] {
+                    leaders.insert(a, b);
+                }
+            }
+        }
+        let mut webs = SecondaryMap::with_capacity(function.values.len());
+        values.into_iter().for_each(|value| webs[value] = Some(leaders.resolve(value)));
+        Self { index, webs, counts, params }
+    }
+
+    /// The same for all values that pass to each other without a move.
+    pub fn web(&self, value: Value) -> Value {
+        self.webs[value].unwrap_or(value)
     }
 
     pub fn of(&self, value: Value) -> u32 {
@@ -62,15 +78,6 @@ impl Locals {
         self.params + self.counts.iter().sum::<u32>()
     }
 
-    /// The room that a baseline compiler gives them. A parameter may also be passed on the stack.
-    pub fn bytes(&self, function: &Function) -> u32 {
-        const SIZES: [u32; 5] = [16, 4, 8, 8, 4];
-        const REGISTER_PARAMS: u32 = 5;
-        let declared = self.counts.iter().zip(SIZES).map(|(count, size)| count * size);
-        let params = function.params().iter().map(|&param| SIZES[type_index(function, param)]);
-        declared.chain(params).sum::<u32>() + self.params.saturating_sub(REGISTER_PARAMS) * 8
-    }
-
     /// Gives an `i32` a local of its own.
     pub fn add(&mut self, value: Value) {
         self.index[value] = self.total();
@@ -79,10 +86,6 @@ impl Locals {
 
     pub fn share(&mut self, value: Value, with: Value) {
         self.index[value] = self.index[with];
-    }
-
-    pub fn declarations(&self) -> Vec<(u32, ValType)> {
-        self.counts.into_iter().zip(TYPES).filter(|&(count, _)| count > 0).collect()
     }
 
     /// The assignments that taking the edge makes, as pairs of a parameter and an argument.
@@ -128,13 +131,13 @@ fn spans(function: &Function, cfg: &Cfg, steps: &Steps) -> SecondaryMap<Value, S
             match step {
                 Step::Get(value) => timeline.read(block, value),
                 Step::Set(value) | Step::Tee(value) => timeline.define(block, value),
-                Step::Run(_) | Step::Drop => {}
+                Step::Run(_) | Step::Drop(_) => {}
             }
         }
         data.terminator.edges().iter().flat_map(|edge| &edge.args).for_each(|&arg| timeline.read(block, arg));
         timeline.leave(block);
     }
-    timeline.spans(function, cfg)
+    timeline.spans(function, cfg).spans
 }
 
 /// Returns each value's group, named by its leader, and the spans of the groups that have several members.

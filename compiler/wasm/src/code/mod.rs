@@ -1,20 +1,23 @@
-//! Machine form to the bytes of a function body.
+//! Machine form to lists of instructions, and those to bytes.
 
+mod body;
 mod emit;
+mod encode;
 mod locals;
 mod reducible;
 mod schedule;
 mod structure;
 
-pub use emit::{Body, Indices, constant};
+pub use body::{Bodies, Body, Code, Instr, Variable, literal_bytes, negate};
+pub use encode::{Indices, SHORT_INDICES, encode, literal};
 
 use crate::link::Plan;
 use crate::lower::Lowered;
-use jz_ir::Ty;
 use jz_ir::cfg::Cfg;
+use jz_ir::{FuncId, Ty};
 use wasm_encoder::ValType;
 
-pub fn body(plan: &Plan, indices: &mut Indices, lowered: Lowered) -> Body {
+pub fn body(plan: &Plan, id: FuncId, lowered: Lowered) -> Body {
     let mut function = lowered.function;
     let cfg = Cfg::new(&function);
     let mut steps = schedule::schedule(&function, &cfg);
@@ -24,7 +27,17 @@ pub fn body(plan: &Plan, indices: &mut Indices, lowered: Lowered) -> Body {
     locals.drop_idle_moves(&mut function, &steps);
     reducible::make_reducible(&mut function, &mut locals, &mut steps);
     let items = structure::structure(&mut function, &steps, cold_edges);
-    emit::emit(plan, indices, &function, &steps, &locals, &items, lowered.tail_calls)
+    let body = emit::emit(plan, &function, &steps, &locals, &items, lowered.tail_calls);
+    let (is_pinned, is_entry) = (plan.is_pinned(id), plan.reach.entries.contains(&id));
+    Body { is_recursive: lowered.is_recursive, is_pinned, is_entry, ..body }
+}
+
+pub fn machine_type(ty: Ty) -> Ty {
+    match ty {
+        Ty::Ref => Ty::I32,
+        Ty::Any => Ty::I64,
+        _ => ty,
+    }
 }
 
 pub fn value_type(ty: Ty) -> ValType {

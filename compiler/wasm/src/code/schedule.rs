@@ -16,7 +16,7 @@ pub enum Step {
     Run(Value),
     Set(Value),
     Tee(Value),
-    Drop,
+    Drop(Value),
 }
 
 /// Each block's steps leave its terminator's operand on the stack. Edges take their arguments from locals.
@@ -107,7 +107,7 @@ impl Scheduler<'_> {
 
     fn statement(&mut self, value: Value) {
         if self.function.ty(value) != Ty::Void {
-            self.reversed.push(if self.uses[value] == 0 { Step::Drop } else { Step::Set(value) });
+            self.reversed.push(if self.uses[value] == 0 { Step::Drop(value) } else { Step::Set(value) });
         }
         self.waiting[value] = None;
         self.reversed.push(Step::Run(value));

@@ -70,6 +70,7 @@ pub fn cold_edges(function: &Function) -> SecondaryMap<Block, [bool; 2]> {
 
 pub fn structure(function: &mut Function, steps: &Steps, cold_edges: SecondaryMap<Block, [bool; 2]>) -> Vec<Item> {
     split_switch_edges(function);
+    split_loop_entries(function);
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let loops = Loops::new(&cfg, &dominators);
@@ -112,6 +113,22 @@ fn split_switch_edges(function: &mut Function) {
                 }));
             }
             function.blocks[block].terminator = Terminator::Switch(index, edges);
+        }
+    }
+}
+
+/// The moves that start a loop get a block, which can follow the loop before it.
+fn split_loop_entries(function: &mut Function) {
+    let cfg = Cfg::new(function);
+    for &header in &cfg.order {
+        let [from, latch, ..] = *cfg.predecessors(header) else { continue };
+        let Terminator::Branch(_, edges) = &function.blocks[from].terminator else { continue };
+        let side = usize::from(edges[1].block == header);
+        if cfg.position(latch) >= cfg.position(header) && !edges[side].args.is_empty() {
+            let mover = function.add_block();
+            let edge = std::mem::replace(&mut function.blocks[from].terminator.edges_mut()[side], mover.into());
+            function.blocks[mover].terminator = Terminator::Jump(edge);
+            function.blocks[mover].heat = function.blocks[header].heat;
         }
     }
 }

@@ -3,8 +3,10 @@
 mod calls;
 mod fold;
 mod image;
+mod indices;
 mod keyed;
 mod reach;
+mod rewind;
 mod statics;
 
 pub use calls::{Callee, Calls, Convention};
@@ -38,9 +40,6 @@ pub struct Plan<'a> {
     pub thrown: GlobalId,
     /// How much of the shadow stack is in use while the host runs, which may call back.
     pub host_top: GlobalId,
-    /// Constants, for code that would rather name them than spell them out.
-    pub undefined: GlobalId,
-    pub hole: GlobalId,
     /// What every static address is an offset from, if the module is relocatable.
     pub base: Option<GlobalId>,
     /// Known once every function is lowered.
@@ -49,48 +48,26 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(mut module: Module, settings: &'a Settings) -> Result<Self, Box<Diagnostic>> {
-        let (mut exports, coarse) = survey_without_tables(&mut module, settings);
-        fold::fold(&mut module, &coarse, settings);
-        let roots = |exports: &[(String, FuncId)], module: &Module| -> Vec<_> {
-            exports.iter().map(|export| export.1).chain(module.start).collect()
-        };
-        // The host passes no hidden parameters and checks no flag, so it gets its own way in to a shared function.
-        for function in exports.iter_mut().map(|export| &mut export.1).chain(&mut module.start) {
-            if coarse.called.contains(function) {
-                *function = wrap(&mut module.program, *function);
-            }
+        if settings.level == Level::Os && !settings.is_relocatable() {
+            substitute(&mut module, "refill", "refillSimply");
+            substitute(&mut module, "collectGarbage", "collectSimply");
         }
-        let roots = [roots(&exports, &module), crate::relocation::roots(&module, settings)].concat();
-        let mut features = coarse.found;
-        let reach = loop {
-            let reach = Reach::new(&module, settings, &roots, features);
-            if std::mem::replace(&mut features, reach.found) == reach.found {
-                break reach;
-            }
-        };
-        let calls = Calls::new(&module, settings, &reach);
+        let (mut exports, mut reach, mut calls) = settle(&mut module, settings);
+        if rewind::replace_collector(&mut module, settings, &reach, &calls) {
+            (exports, reach, calls) = settle(&mut module, settings);
+        }
         let cells = Cells::new(&module.program);
         let statics = Statics::new(&module, &cells, &reach)?;
         let mut add = |name: &str, ty, value| module.program.globals.push(Global { name: name.into(), ty, value });
         let thrown = add("thrown", Ty::I32, Datum::number(0.0));
         let host_top = add("hostTop", Ty::I32, Datum::number(statics.end.into()));
-        let (undefined, hole) = (add("undefined", Ty::Any, Datum::Undefined), add("hole", Ty::Any, Datum::Hole));
         let base = settings.is_relocatable().then(|| add("base", Ty::I32, Datum::number(0.0)));
-        Ok(Self {
-            module,
-            settings,
-            cells,
-            reach,
-            calls,
-            statics,
-            exports,
-            thrown,
-            host_top,
-            undefined,
-            hole,
-            base,
-            heap_start: 0,
-        })
+        Ok(Self { module, settings, cells, reach, calls, statics, exports, thrown, host_top, base, heap_start: 0 })
+    }
+
+    /// Whether something other than a direct call names the function.
+    pub fn is_pinned(&self, id: FuncId) -> bool {
+        self.reach.entries.contains(&id) || self.reach.causes[self.reach.functions.get_index_of(&id).expect("reached")].is_none()
     }
 
     /// Recursion stops once the shadow stack has passed this address.
@@ -129,6 +106,7 @@ impl<'a> Plan<'a> {
             Link::HeapStart => self.heap_start,
             Link::StackStart => self.statics.end,
             Link::Base => 0,
+            Link::HasHeaders => self.statics.has_headers.into(),
             _ => self.statics.links[&link],
         }
     }
@@ -156,6 +134,38 @@ pub fn helper(program: &Program, op: Op, operands: usize, compact: bool) -> Opti
         _ => return None,
     };
     Some(program.core_function(name))
+}
+
+/// Finds the exports, what they reach, and how it is called.
+fn settle(module: &mut Module, settings: &Settings) -> (Vec<(String, FuncId)>, Reach, Calls) {
+    let (mut exports, coarse) = survey_without_tables(module, settings);
+    fold::fold(module, &coarse, settings);
+    coarse.functions.iter().for_each(|&id| indices::convert_by_call(&mut module.program, id, settings));
+    // The host passes no hidden parameters and checks no flag, so it gets its own way in to a shared function.
+    for function in exports.iter_mut().map(|export| &mut export.1).chain(&mut module.start) {
+        if coarse.called.contains(function) {
+            *function = wrap(&mut module.program, *function);
+        }
+    }
+    let roots = exports.iter().map(|export| export.1).chain(module.start);
+    let roots: Vec<_> = roots.chain(crate::relocation::roots(module, settings)).collect();
+    let mut features = coarse.found;
+    let reach = loop {
+        let reach = Reach::new(module, settings, &roots, features);
+        if std::mem::replace(&mut features, reach.found) == reach.found {
+            break reach;
+        }
+    };
+    let calls = Calls::new(module, settings, &reach);
+    (exports, reach, calls)
+}
+
+/// Gives one function of core the body of another, if the program has core.
+fn substitute(module: &mut Module, name: &str, replacement: &str) {
+    let Program { functions, core_functions, .. } = &mut module.program;
+    if let Some((&id, &replacement)) = core_functions.get(name).zip(core_functions.get(replacement)) {
+        functions[id] = functions[replacement].clone();
+    }
 }
 
 /// Appending to a sparse array would bring in all the code for property tables. If nothing else does, then nothing

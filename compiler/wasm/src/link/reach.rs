@@ -4,7 +4,7 @@
 use super::{helper, is_compact};
 use jz_ir::{
     Body, Const, Datum, Field, FuncId, Function, GlobalId, Inst, Key, LayoutId, Link, Module, ObjectId, Op, OrderedSet,
-    Raw, Settings, StrId,
+    Pos, Raw, Settings, StrId, Value,
 };
 
 /// What code may do, as far as that decides how much of the heap ships.
@@ -21,6 +21,8 @@ pub struct Features {
 impl Features {
     pub const ASSUMED: Self = Self { reads_protos: true, reads_keys: true, calls_indirectly: true, overflow: false };
 }
+
+pub type Cause = Option<(FuncId, Pos)>;
 
 /// Each set is in order of discovery.
 #[derive(Default)]
@@ -42,6 +44,10 @@ pub struct Reach {
     pub buffers: OrderedSet<ObjectId>,
     pub links: OrderedSet<Link>,
     pub reads_kinds: bool,
+    /// For each function and each cell, the function that first led to it, and the place there.
+    pub causes: Vec<Cause>,
+    cell_causes: Vec<Cause>,
+    cause: Cause,
     /// The features that this was computed for, and those that its code has.
     pub assumed: Features,
     pub found: Features,
@@ -51,6 +57,7 @@ impl Reach {
     pub fn new(module: &Module, settings: &Settings, roots: &[FuncId], assumed: Features) -> Self {
         let found = Features { overflow: assumed.overflow, ..Features::default() };
         let mut reach = Self { functions: roots.iter().copied().collect(), assumed, found, ..Self::default() };
+        reach.causes.resize(reach.functions.len(), None);
         if assumed.overflow {
             reach.load(module, module.program.core_globals["stackOverflowError"]);
             reach.stored.insert(module.program.core_globals["exception"]);
@@ -59,8 +66,9 @@ impl Reach {
         loop {
             if let Some(&id) = reach.functions.get_index(functions) {
                 functions += 1;
-                reach.scan_function(module, settings, &module.program.functions[id]);
+                reach.scan_function(module, settings, id);
             } else if let Some(&cell) = reach.cells.get_index(cells) {
+                reach.cause = reach.cell_causes[cells];
                 cells += 1;
                 reach.scan_cell(module, cell);
             } else {
@@ -79,22 +87,40 @@ impl Reach {
         })
     }
 
-    fn scan_function(&mut self, module: &Module, settings: &Settings, function: &Function) {
+    fn scan_function(&mut self, module: &Module, settings: &Settings, id: FuncId) {
+        let function = &module.program.functions[id];
         for block in function.blocks.values() {
             let compact = is_compact(settings, function, block.heat);
             let insts = block.insts.iter().map(|&inst| &function.values[inst]);
-            for inst in insts.clone() {
+            for inst in insts {
+                self.cause = Some((id, inst.pos));
                 self.scan_inst(module, function, inst);
                 helper(&module.program, inst.op, inst.args.len(), compact).into_iter().for_each(|id| self.call(id));
+                inst.args[self.ignored_operands(inst.op)..].iter().for_each(|&arg| self.add_operand(function, arg));
             }
-            let operands = insts.flat_map(|inst| &inst.args[self.ignored_operands(inst.op)..]).copied();
-            let constants = operands.chain(block.terminator.uses()).filter_map(|value| function.constant(value));
-            for constant in constants.collect::<Vec<_>>() {
-                if let Const::Datum(datum) = constant {
-                    self.add(datum);
-                }
-            }
+            block.terminator.uses().for_each(|value| self.add_operand(function, value));
         }
+    }
+
+    fn add_operand(&mut self, function: &Function, value: Value) {
+        if let Some(Const::Datum(datum)) = function.constant(value) {
+            self.add(datum);
+        }
+    }
+
+    /// Only the functions that make buffers and views know how to do without.
+    pub fn needs_headers(&self, module: &Module) -> bool {
+        let makers = ["newObject", "createBuffer", "createView"].map(|name| module.program.core_functions.get(name));
+        let reads = |id: &FuncId| {
+            module.program.functions[*id].insts().any(|(_, inst)| match inst.op {
+                Op::Load(Field::Kind | Field::Layout | Field::Proto | Field::Table | Field::Capacity) => true,
+                Op::Raw(Raw::Load(..)) => !makers.contains(&Some(id)),
+                _ => false,
+            })
+        };
+        !self.keyed.is_empty()
+            || self.indexed_layouts.iter().any(|&layout| !module.layouts[layout].slots.is_empty())
+            || self.functions.iter().any(reads)
     }
 
     fn scan_inst(&mut self, module: &Module, function: &Function, inst: &Inst) {
@@ -186,7 +212,7 @@ impl Reach {
 
     fn call(&mut self, callee: FuncId) {
         self.called.insert(callee);
-        self.functions.insert(callee);
+        self.causes.extend(self.functions.insert(callee).then_some(self.cause));
     }
 
     fn load(&mut self, module: &Module, global: GlobalId) {
@@ -198,7 +224,7 @@ impl Reach {
 
     fn add(&mut self, datum: Datum) {
         if !matches!(datum, Datum::Undefined | Datum::Null | Datum::Hole | Datum::Bool(_) | Datum::Number(_)) {
-            self.cells.insert(datum);
+            self.cell_causes.extend(self.cells.insert(datum).then_some(self.cause));
         }
     }
 

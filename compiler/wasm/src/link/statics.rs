@@ -21,6 +21,8 @@ const WORD: u32 = 4;
 #[derive(Default)]
 pub struct Statics {
     pub image: Image,
+    /// Whether anything reads the header, the prototype or the table of an object or a storage.
+    pub has_headers: bool,
     /// Where the shadow stack starts.
     pub end: u32,
     pub links: FxHashMap<Link, u32>,
@@ -38,7 +40,8 @@ impl Statics {
         if reach.keyed.len() >= 1 << KEY_SHIFT {
             return Err(too_large(Pos::NONE, "the program reads more than 65,535 property names of mixed objects"));
         }
-        let mut placer = Placer { module, cells, reach, statics: Self::default(), next: FIRST_CELL.into() };
+        let statics = Self { has_headers: reach.needs_headers(module), ..Self::default() };
+        let mut placer = Placer { module, cells, reach, statics, next: FIRST_CELL.into() };
         placer.place_oddballs();
         reach.cells.iter().for_each(|&cell| placer.place_leaf(cell));
         placer.place_traced();
@@ -236,7 +239,9 @@ impl Placer<'_> {
         let object = &module.program.heap.objects[id];
         let index = self.layout(id).0;
         let layout = &module.layouts[jz_ir::LayoutId::from_u32(index)];
-        self.statics.image.value(cell + cells.header, cells.object_header(index, layout));
+        if self.statics.has_headers {
+            self.statics.image.value(cell + cells.header, cells.object_header(index, layout));
+        }
         if self.reach.assumed.reads_protos {
             self.store_ref(cell + cells.proto, object.proto.map_or(Datum::Null, Datum::Object));
         }
@@ -314,7 +319,9 @@ impl Placer<'_> {
 
     fn place_layout_tables(&mut self) {
         let (layouts, cells) = (&self.module.layouts, self.cells);
-        if let Some(table) = self.place_link(Link::LayoutHeaders, self.row_size()) {
+        if !self.statics.has_headers {
+            self.statics.links.insert(Link::LayoutHeaders, 0);
+        } else if let Some(table) = self.place_link(Link::LayoutHeaders, self.row_size()) {
             for &id in &self.reach.indexed_layouts {
                 self.statics
                     .image

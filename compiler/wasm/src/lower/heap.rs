@@ -4,7 +4,7 @@ use super::Lowerer;
 use crate::cells::{VALUE, VALUE_SHIFT};
 use crate::link::{Callee, FIRST_CELL, KEY_SHIFT, helper};
 use jz_ir::Prim::*;
-use jz_ir::{Const, Datum, Element, Field, Heat, Inst, Key, Kind, Link, Op, Raw, Ty, Value, Width};
+use jz_ir::{Const, Datum, Element, Field, Heat, Inst, Key, Kind, Level, Link, Op, Raw, Ty, Value, Width};
 
 fn field_width(field: Field) -> Width {
     match field {
@@ -183,17 +183,28 @@ impl Lowerer<'_> {
             let entry = self.out.i32(plan.reach.entry_field(layout));
             self.out.store(Width::U32, cell, cells.entry, entry);
         }
-        // The table follows the prototype, so one store sets both.
-        let proto = if plan.reach.assumed.reads_protos { self.value(inst.args[0]) } else { self.out.i32(0) };
-        let both = self.out.prim(I64ExtendI32U, &[proto]);
-        self.out.store(Width::U64, cell, cells.proto, both);
+        if plan.statics.has_headers {
+            // The table follows the prototype, so one store sets both.
+            let proto = if plan.reach.assumed.reads_protos { self.value(inst.args[0]) } else { self.out.i32(0) };
+            let both = self.out.prim(I64ExtendI32U, &[proto]);
+            self.out.store(Width::U64, cell, cells.proto, both);
+        }
         self.initialize(cell, cells.object_header(id.as_u32(), layout), cells.slots, &inst.args[1 + natives.len()..]);
         self.out.cast(cell, Ty::Ref)
     }
 
     fn initialize(&mut self, cell: Value, header: u64, start: u32, values: &[Value]) {
-        let header = self.out.i64(header);
-        self.out.store(Width::U64, cell, self.plan.cells.header, header);
+        let (cells, has_headers) = (&self.plan.cells, self.plan.statics.has_headers);
+        if has_headers && self.plan.settings.level == Level::Os {
+            // Cells that differ only in their layout can then share the rest of their code.
+            for (offset, half) in [(cells.detail, header >> 32), (cells.header, header)] {
+                let half = self.out.i32(half as u32);
+                self.out.store(Width::U32, cell, offset, half);
+            }
+        } else if has_headers {
+            let header = self.out.i64(header);
+            self.out.store(Width::U64, cell, cells.header, header);
+        }
         for (&value, index) in values.iter().zip(0..) {
             let value = self.value(value);
             self.out.store(Width::U64, cell, start + index * VALUE, value);

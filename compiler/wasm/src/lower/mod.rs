@@ -24,6 +24,7 @@ pub struct Lowered {
     pub frame: u32,
     pub checks_stack: bool,
     pub tail_calls: bool,
+    pub is_recursive: bool,
 }
 
 struct Lowerer<'a> {
@@ -105,7 +106,7 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         function.blocks[block].terminator = Terminator::Jump(onward);
     }
     narrow::narrow(&mut function);
-    Lowered { function, frame, checks_stack, tail_calls: plan.settings.tail_calls && convention.recursive }
+    Lowered { function, frame, checks_stack, is_recursive: convention.recursive, tail_calls: plan.settings.tail_calls && convention.recursive }
 }
 
 impl Lowerer<'_> {
@@ -238,6 +239,7 @@ impl Lowerer<'_> {
                 let offset = self.out.add(inst.op, &[], Ty::I32);
                 self.relocated(offset)
             }
+            Op::Raw(Raw::Link(jz_ir::Link::HasHeaders)) => self.out.add(inst.op, &[], Ty::I32),
             Op::Raw(Raw::Link(link)) => self.static_address(plan.link(link)),
             Op::LoadGlobal(_) | Op::StoreGlobal(_) | Op::Raw(_) | Op::Vector(_) => {
                 self.out.add(inst.op, &args, inst.ty)

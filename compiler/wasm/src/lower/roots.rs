@@ -9,7 +9,7 @@
 
 use crate::cells::VALUE;
 use crate::link::Plan;
-use crate::lives::{Packer, Timeline};
+use crate::lives::{Lives, Packer, Timeline};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
@@ -146,7 +146,7 @@ fn assign(function: &Function, plan: &Plan, cfg: &Cfg, safepoints: &[Value]) -> 
         timeline.leave(block);
         traced.extend(data.params.iter().chain(&data.insts).copied().filter(is_traced).map(|value| (value, block)));
     }
-    let spans = timeline.spans(function, cfg);
+    let Lives { spans, is_rough } = timeline.spans(function, cfg);
     let dominators = Dominators::new(cfg);
     let loops = Loops::new(cfg, &dominators);
     let for_size = matches!(plan.settings.level, Level::O0 | Level::Os);
@@ -161,7 +161,7 @@ fn assign(function: &Function, plan: &Plan, cfg: &Cfg, safepoints: &[Value]) -> 
     let crossed = |value: Value| spans[value].iter().map(|&(start, end)| before(start)..before(end));
     let mut packer = Packer::default();
     for &(value, _) in &traced {
-        if crossed(value).map(|range| range.len()).sum::<usize>() > MAX_CROSSED {
+        if crossed(value).map(|range| range.len()).sum::<usize>() > if is_rough[value] { 0 } else { MAX_CROSSED } {
             frame.eager[value] = Some(packer.place(&spans[value]));
         }
     }
