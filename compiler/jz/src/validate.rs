@@ -19,6 +19,10 @@ impl Options {
         if initial.zip(most).is_some_and(|(initial, most)| initial > most) {
             return Err(InvalidOption("the initial memory is larger than the maximum".into()));
         }
+        let is_standalone = self.settings.host != crate::Host::Js || self.command.is_some();
+        if is_standalone && (self.settings.import_memory || self.settings.shared_memory || !self.imports.is_empty()) {
+            return Err(InvalidOption("only the host `js` can give a module its memory or other imports".into()));
+        }
         match self.defines.iter().find(|(name, _)| !is_identifier(name)) {
             Some((name, _)) => Err(InvalidOption(format!("cannot define `{name}`: it is not an identifier"))),
             None => Ok(()),

@@ -22,6 +22,7 @@ mod sections;
 mod shipped;
 mod shrink;
 mod vector;
+mod wasi;
 
 pub use shipped::Shipped;
 
