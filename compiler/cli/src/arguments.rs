@@ -139,7 +139,7 @@ impl Arguments {
     pub fn add_to(&self, options: Options, loader: &(dyn Loader + Sync)) -> anyhow::Result<Options> {
         let mut options = self.flags.add_to(options, loader)?;
         options.settings.names |= self.wat;
-        options.settings.positions = self.source_map;
+        (options.settings.positions, options.sizes) = (self.source_map || self.stats, self.stats);
         let emit = match self.emit_ir {
             Some(Stage::Generic) => Emit::GenericIr,
             Some(Stage::Inferred) => Emit::Inferred,

@@ -106,7 +106,8 @@ mod tests {
             edges.extend((0..below(8)).map(|_| (below(count), 1 + below(count - 1))));
             let reached: Vec<_> = (0..count).map(|removed| reached_without(count as usize, &edges, removed)).collect();
             // Each node has a way in from a lower one, so its dominators are no higher than it.
-            let expected = (0..count).map(|node| (1..count).find(|&it| !reached[it as usize][node as usize]).unwrap_or(0));
+            let expected =
+                (0..count).map(|node| (1..count).find(|&it| !reached[it as usize][node as usize]).unwrap_or(0));
             assert_eq!(highest_dominators(count as usize, &edges), expected.collect::<Vec<_>>(), "{edges:?}");
         }
     }

@@ -165,7 +165,8 @@ pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
         }
     }
     let highest = crate::dominance::highest_dominators(values.len(), &flows);
-    let source = |value: Value| if node_of[value] == 0 { value } else { values[highest[node_of[value] as usize] as usize] };
+    let source =
+        |value: Value| if node_of[value] == 0 { value } else { values[highest[node_of[value] as usize] as usize] };
     let found = retain_params(function, cfg, |param| source(param) == param);
     if found {
         function.map_uses(source);

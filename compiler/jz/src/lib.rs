@@ -17,6 +17,7 @@ mod optimize;
 mod pipeline;
 mod positions;
 mod prelude;
+mod sizes;
 mod standalone;
 mod validate;
 
@@ -27,6 +28,7 @@ pub use jz_ir::{Host, Level, Settings, Severity};
 pub use message::{Failure, Location, Message};
 pub use optimize::Optimize;
 pub use positions::{Place, Positions, path_as_url};
+pub use sizes::{Part, Size};
 pub use standalone::Command;
 pub use validate::{InvalidOption, is_identifier};
 
@@ -48,6 +50,8 @@ pub struct Options {
     pub omit_allocator: bool,
     /// Messages name files relative to this directory.
     pub directory: Option<std::path::PathBuf>,
+    /// Tell where the bytes go. It needs [`Settings::positions`].
+    pub sizes: bool,
     /// The URL at which the module says that its source map is. It needs [`Settings::positions`].
     pub source_map_url: Option<String>,
     /// Makes `Math.random` give the same numbers on every run. Without it, the seed comes from the host.
@@ -82,8 +86,8 @@ pub struct Output {
     pub export_names: Vec<String>,
     /// The loader's names of all that was read.
     pub sources: Vec<String>,
-    /// The bytes that each function and section takes.
-    pub sizes: Vec<(String, usize)>,
+    /// Empty without [`Options::sizes`]. They add up to the module's size.
+    pub sizes: Vec<Size>,
     /// Empty without [`Settings::positions`].
     pub positions: Positions,
     /// Warnings and remarks, in source order.

@@ -98,6 +98,7 @@ impl<'a> Compilation<'a> {
         if settings.verify {
             own_functions.for_each(|id| expect_valid("lowering", verify::verify(&program, &program.functions[id])));
         }
+        let owners = self.options.sizes.then(|| crate::sizes::Owners::new(&program, runtime_functions));
         (self.finished)("lower");
 
         let source_bytes = program.sources.iter().map(|source| source.text.len()).sum();
@@ -136,14 +137,16 @@ impl<'a> Compilation<'a> {
             Some(standalone) => standalone.export_start(&mut module, &mut self.diagnostics),
             None => Boundary::export_initialization(&mut module),
         }
-        let encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
-        let (mut bytes, mut sizes) = (encoded.bytes, encoded.sizes);
-        sizes.extend(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
+        let mut encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
+        let mut bytes = std::mem::take(&mut encoded.bytes);
+        let mut sizes = Vec::from_iter(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
         let mut positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());
         self.options.source_map_url.iter().for_each(|url| positions::append_url(&mut bytes, url));
         if let Some(standalone) = &standalone {
             standalone.seal(&mut bytes, &mut positions, &mut sizes);
         }
+        let directory = self.options.directory.as_deref();
+        let sizes = owners.map_or(Vec::new(), |it| it.sizes(&encoded, sizes, bytes.len(), &self.sources, directory));
         (self.finished)("encode");
         if *emit == Emit::Wat {
             bytes = wasmprinter::print_bytes(&bytes).expect("the back end writes well-formed modules").into_bytes();

@@ -64,7 +64,8 @@ impl Timeline {
         let mut horizons = SecondaryMap::new();
         let (mut first, mut last) = (0, 0);
         for (at, &block) in cfg.order.iter().enumerate() {
-            last = cfg.predecessors(block).iter().fold(last.max(at), |last, &from| last.max(cfg.position(from) as usize));
+            last =
+                cfg.predecessors(block).iter().fold(last.max(at), |last, &from| last.max(cfg.position(from) as usize));
             if at == last {
                 cfg.order[first..=at].iter().for_each(|&covered| horizons[covered] = self.blocks[block].1);
                 first = at + 1;

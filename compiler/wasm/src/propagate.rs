@@ -68,14 +68,17 @@ pub fn propagate(plan: &Plan, functions: &mut [Lowered]) {
 }
 
 fn calls(function: &Function) -> impl Iterator<Item = (Value, FuncId)> + '_ {
-    function.insts().filter_map(|(value, inst)| if let Op::Call(callee) = inst.op { Some((value, callee)) } else { None })
+    function
+        .insts()
+        .filter_map(|(value, inst)| if let Op::Call(callee) = inst.op { Some((value, callee)) } else { None })
 }
 
 /// Callees come before their callers, but on cycles.
 pub fn postorder(callees: &[Vec<usize>]) -> Vec<usize> {
     let (mut order, mut is_seen) = (Vec::new(), vec![false; callees.len()]);
     for root in 0..callees.len() {
-        let mut path = Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then(|| (root, callees[root].iter())));
+        let mut path =
+            Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then(|| (root, callees[root].iter())));
         while let Some((node, pending)) = path.last_mut() {
             match pending.next() {
                 Some(&next) if std::mem::replace(&mut is_seen[next], true) => {}
@@ -128,7 +131,8 @@ fn simplify(function: &mut Function, value: Value) -> Option<Value> {
     use Prim::*;
     let integer = |function: &Function, value: Value| {
         let constant = function.constant(value)?;
-        (matches!(constant, Const::I32(_) | Const::I64(_)) && constant.ty() == machine_type(function.ty(value))).then_some(constant)
+        (matches!(constant, Const::I32(_) | Const::I64(_)) && constant.ty() == machine_type(function.ty(value)))
+            .then_some(constant)
     };
     let inst = &function.values[value];
     let (op, args) = (inst.op, inst.args.clone());

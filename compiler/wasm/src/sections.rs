@@ -61,7 +61,10 @@ pub fn assemble(plan: &Plan, mut bodies: Bodies, pooled: OrderedSet<Const>) -> R
         signatures.function(indices.signature_with(params, &body.results));
         let bytes = code::encode(plan, &mut indices, &body);
         if bytes.locals > MAX_LOCALS || body.params.len() > MAX_PARAMS || bytes.code.byte_len() > MAX_BODY {
-            return Err(too_large(body.pos, format!("the function `{}` is too large for WebAssembly engines", body.name)));
+            return Err(too_large(
+                body.pos,
+                format!("the function `{}` is too large for WebAssembly engines", body.name),
+            ));
         }
         let before = code.byte_len() as u32;
         code.function(&bytes.code);
@@ -84,7 +87,10 @@ pub fn assemble(plan: &Plan, mut bodies: Bodies, pooled: OrderedSet<Const>) -> R
 
     let index_of = |id| indices.function(id);
     let mut types = TypeSection::new();
-    indices.types.iter().for_each(|(params, result)| types.ty().function(params.iter().copied(), result.iter().copied()));
+    indices
+        .types
+        .iter()
+        .for_each(|(params, result)| types.ty().function(params.iter().copied(), result.iter().copied()));
 
     let (mut tables, mut elements) = (TableSection::new(), ElementSection::new());
     if indices.uses_table {
@@ -157,11 +163,7 @@ fn globals(plan: &Plan, indices: &Indices) -> (GlobalSection, NameMap) {
             value => value,
         };
         names.append(section.len(), &global.name);
-        let ty = GlobalType {
-            val_type: value_type(global.ty),
-            mutable: true,
-            shared: false,
-        };
+        let ty = GlobalType { val_type: value_type(global.ty), mutable: true, shared: false };
         section.global(ty, &ConstExpr::extended([code::literal(value)]));
     }
     (section, names)

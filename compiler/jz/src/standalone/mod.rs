@@ -142,6 +142,6 @@ impl Standalone {
         let file_names = (command != Command::Stripped).then(|| positions.files.iter().map(shown).collect());
         let before = bytes.len();
         artifact::seal(bytes, positions, file_names);
-        sizes.push(("(mark and lines)".into(), bytes.len() - before));
+        sizes.push(("mark and lines".into(), bytes.len() - before));
     }
 }

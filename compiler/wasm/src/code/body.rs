@@ -174,7 +174,9 @@ impl Code {
             Self::Run(Op::Prim(Prim::I32TruncSatF64S | Prim::I32TruncSatF64U | Prim::I64TruncSatF64S), ..) => 2,
             Self::Run(Op::Prim(_) | Op::Select, ..) | Self::Opposite(_) | Self::Drop(_) => 1,
             Self::Else | Self::End(_) | Self::Return | Self::Trap => 1,
-            Self::Run(Op::Raw(Raw::Load(_, offset) | Raw::Store(_, offset)), ..) => 2 + signed_bytes(i64::from(offset / 2)),
+            Self::Run(Op::Raw(Raw::Load(_, offset) | Raw::Store(_, offset)), ..) => {
+                2 + signed_bytes(i64::from(offset / 2))
+            }
             Self::Run(Op::Raw(Raw::HighWord | Raw::MemoryCopy | Raw::VectorAccess(..)), ..) => 4,
             _ => 2,
         }
@@ -201,12 +203,19 @@ impl Spelling {
         };
         let is_exact = |narrowed: f64| narrowed.to_bits() == number.to_bits() && !number.is_nan();
         let length = 1 + usize::from(constant.ty() == Ty::I64);
-        let integer = is_exact((number as i32).into())
-            .then(|| Self { literal: Const::I32(number as i32), conversions: &[F64ConvertI32S, I64ReinterpretF64][..length] });
-        let single = is_exact((number as f32).into())
-            .then(|| Self { literal: (number as f32).into(), conversions: &[F64PromoteF32, I64ReinterpretF64][..length] });
+        let integer = is_exact((number as i32).into()).then(|| Self {
+            literal: Const::I32(number as i32),
+            conversions: &[F64ConvertI32S, I64ReinterpretF64][..length],
+        });
+        let single = is_exact((number as f32).into()).then(|| Self {
+            literal: (number as f32).into(),
+            conversions: &[F64PromoteF32, I64ReinterpretF64][..length],
+        });
         let plain = Self { literal: constant, conversions: &[] };
-        integer.into_iter().chain(single).fold(plain, |best, next| if next.bytes() < best.bytes() { next } else { best })
+        integer
+            .into_iter()
+            .chain(single)
+            .fold(plain, |best, next| if next.bytes() < best.bytes() { next } else { best })
     }
 
     fn bytes(&self) -> u32 {

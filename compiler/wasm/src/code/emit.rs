@@ -20,7 +20,14 @@ struct Emitter<'a> {
     is_cold: bool,
 }
 
-pub fn emit(plan: &Plan, function: &Function, steps: &Steps, locals: &Locals, items: &[Item], tail_calls: bool) -> Body {
+pub fn emit(
+    plan: &Plan,
+    function: &Function,
+    steps: &Steps,
+    locals: &Locals,
+    items: &[Item],
+    tail_calls: bool,
+) -> Body {
     let body = Body {
         name: function.name.clone(),
         origin: function.traits.origin,
@@ -153,7 +160,9 @@ impl Emitter<'_> {
     /// Where size matters, a boxed cell is its tag, which is pooled, and its address.
     fn address_in(&self, bits: u64) -> Option<u32> {
         let is_for_size = self.is_cold || self.plan.settings.level == Level::Os;
-        Some(bits as u32).filter(|&address| is_for_size && address != 0 && (bits as i64) < 0 && bits == self.plan.cells.boxed(address))
+        Some(bits as u32).filter(|&address| {
+            is_for_size && address != 0 && (bits as i64) < 0 && bits == self.plan.cells.boxed(address)
+        })
     }
 
     /// All variables go on the stack before any parameter is set, so the moves happen at once.

@@ -262,7 +262,10 @@ impl Encoder<'_> {
             Raw::VectorAccess(vector, offset) => {
                 return crate::vector::emit(vector, offset, &mut self.out.code.instructions());
             }
-            Raw::Atomic(operation, width) => return _ = self.out.code.raw(crate::atomics::encode(operation, width)),
+            Raw::Atomic(operation, width) => {
+                self.out.code.raw(crate::atomics::encode(operation, width));
+                return;
+            }
             Raw::MemorySize => Instruction::MemorySize(0),
             Raw::MemoryGrow => Instruction::MemoryGrow(0),
             Raw::MemoryCopy => Instruction::MemoryCopy { src_mem: 0, dst_mem: 0 },

@@ -7,7 +7,9 @@ use super::is_compact;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
-use jz_ir::{Block, Const, Datum, FuncId, Function, Level, Op, OrderedSet, Prim, Program, Settings, Terminator, Ty, Value};
+use jz_ir::{
+    Block, Const, Datum, FuncId, Function, Level, Op, OrderedSet, Prim, Program, Settings, Terminator, Ty, Value,
+};
 use rustc_hash::FxHashMap;
 
 /// How many values are searched for the terms of one index, and how many terms it may have.
@@ -56,7 +58,8 @@ pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings) {
         let mut insts = Vec::with_capacity(old.len());
         for value in params.into_iter().chain(old) {
             let (op, pos) = (function.values[value].op, function.values[value].pos);
-            let is_wanted = op == Op::Prim(Prim::IndexInBounds) || op == Op::Prim(Prim::WrapInteger) && !is_general[value];
+            let is_wanted =
+                op == Op::Prim(Prim::IndexInBounds) || op == Op::Prim(Prim::WrapInteger) && !is_general[value];
             if let Some(&number) = function.values[value].args.first().filter(|_| is_compact && is_wanted)
                 && let Some(&helper) = helpers.get(&number)
             {
@@ -132,8 +135,13 @@ impl<'a> Terms<'a> {
                 | Op::Assume(_) => seen.extend(&inst.args),
                 Op::Prim(UnboxF64 | NumberOrNan) if self.sources.contains_key(&inst.args[0]) => seen.extend(&inst.args),
                 Op::Select => seen.extend(&inst.args[1..]),
-                _ if let Some(sources) = self.sources.get(&value).filter(|it| it.len() < MAX_SEARCHED) => seen.extend(sources),
-                _ if inst.ty == Ty::F64 && terms.len() < MAX_TERMS && self.loops.depth(self.homes[value]?) < self.loops.depth(block) => {
+                _ if let Some(sources) = self.sources.get(&value).filter(|it| it.len() < MAX_SEARCHED) => {
+                    seen.extend(sources)
+                }
+                _ if inst.ty == Ty::F64
+                    && terms.len() < MAX_TERMS
+                    && self.loops.depth(self.homes[value]?) < self.loops.depth(block) =>
+                {
                     terms.push(value);
                 }
                 _ => break,

@@ -67,7 +67,8 @@ impl<'a> Plan<'a> {
 
     /// Whether something other than a direct call names the function.
     pub fn is_pinned(&self, id: FuncId) -> bool {
-        self.reach.entries.contains(&id) || self.reach.causes[self.reach.functions.get_index_of(&id).expect("reached")].is_none()
+        self.reach.entries.contains(&id)
+            || self.reach.causes[self.reach.functions.get_index_of(&id).expect("reached")].is_none()
     }
 
     pub fn hooks(&self) -> Option<jz_ir::Hooks> {

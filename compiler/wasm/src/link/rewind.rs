@@ -5,15 +5,15 @@
 //! - A loop that allocates stores no reference, and carries none of its own round.
 //! - Between two rewinds there are few allocations, so the memory in use is within a small factor of the largest.
 
-use super::{Calls, Callee, Reach, wrap};
+use super::{Callee, Calls, Reach, wrap};
 use crate::components::cycles;
 use crate::propagate::postorder;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::ssa::Variables;
 use jz_ir::{
-    Block, Datum, Edge, Field, FuncId, Function, Inst, Kind, Level, Link, Module, Op, OrderedSet, Pos, Prim, Raw, Settings,
-    Terminator, Ty, Value, Width,
+    Block, Datum, Edge, Field, FuncId, Function, Inst, Kind, Level, Link, Module, Op, OrderedSet, Pos, Prim, Raw,
+    Settings, Terminator, Ty, Value, Width,
 };
 
 const MAX_ALLOCATIONS: u32 = 64;
@@ -50,7 +50,8 @@ pub fn replace_collector(module: &mut Module, settings: &Settings, reach: &Reach
     if !(is_allowed && is_closed && reach.links.contains(&Link::StackStart)) {
         return false;
     }
-    let has_handlers = reach.functions.iter().any(|&id| module.program.functions[id].insts().any(|it| it.1.op == Op::Catch));
+    let has_handlers =
+        reach.functions.iter().any(|&id| module.program.functions[id].insts().any(|it| it.1.op == Op::Catch));
     let mut survey = Survey { module, reach, summaries: vec![None; reach.functions.len()], has_handlers };
     let Some(rewinds) = survey.run(calls) else { return false };
     let allocates = |id: &FuncId| reach.functions.contains(id) && calls.of(Callee::Direct(*id)).collects;
@@ -86,7 +87,8 @@ impl Survey<'_> {
 
     fn callees(&self, inst: &Inst) -> impl Iterator<Item = usize> {
         let direct = if let Op::Call(callee) = inst.op { Some(callee) } else { None };
-        let indirect = self.reach.entries.iter().copied().take(if inst.op == Op::CallIndirect { usize::MAX } else { 0 });
+        let indirect =
+            self.reach.entries.iter().copied().take(if inst.op == Op::CallIndirect { usize::MAX } else { 0 });
         direct.into_iter().chain(indirect).map(|id| self.index(id))
     }
 
@@ -97,7 +99,9 @@ impl Survey<'_> {
         if reach.entries.len() > MAX_ALLOCATIONS as usize || reach.functions.iter().any(is_endless) {
             return None;
         }
-        for name in ["allocate", "refill"].into_iter().filter(|name| reach.functions.contains(&program.core_function(name))) {
+        for name in
+            ["allocate", "refill"].into_iter().filter(|name| reach.functions.contains(&program.core_function(name)))
+        {
             let index = self.index(program.core_function(name));
             self.summaries[index] = Some(Summary { allocations: 1, keeps: false });
         }
@@ -109,7 +113,8 @@ impl Survey<'_> {
         let callees: Vec<Vec<_>> = (0..reach.functions.len()).map(callees).collect();
         let reached_from = |is_for_exception: bool| {
             let exports = self.module.exports.iter().filter(|export| export.only_if_throwing == is_for_exception);
-            let mut found: OrderedSet<_> = exports.filter_map(|it| reach.functions.get_index_of(&it.function)).collect();
+            let mut found: OrderedSet<_> =
+                exports.filter_map(|it| reach.functions.get_index_of(&it.function)).collect();
             let mut next = 0;
             while let Some(&index) = found.get_index(next) {
                 found.extend(&callees[index]);
@@ -120,8 +125,10 @@ impl Survey<'_> {
         let (ordinary, describing) = (reached_from(false), reached_from(true));
         // The exception is read before the next call, unless describing it allocates.
         let exception = program.core_globals["exception"];
-        let is_variable = |global| global != exception && reach.stored.contains(&global) && is_traced(program.globals[global].ty);
-        let is_held = |inst: &Inst| matches!(inst.op, Op::LoadGlobal(global) | Op::StoreGlobal(global) if is_variable(global));
+        let is_variable =
+            |global| global != exception && reach.stored.contains(&global) && is_traced(program.globals[global].ty);
+        let is_held =
+            |inst: &Inst| matches!(inst.op, Op::LoadGlobal(global) | Op::StoreGlobal(global) if is_variable(global));
         if ordinary.iter().any(|&index| self.function(index).insts().any(|(_, inst)| is_held(inst)))
             || describing.iter().any(|&index| convention(reach.functions[index]).collects)
         {
@@ -131,7 +138,8 @@ impl Survey<'_> {
         let mut rewinds = Vec::new();
         for index in postorder(&callees).into_iter().filter(|index| ordinary.contains(index)) {
             if self.summaries[index].is_none() {
-                let (summary, found) = self.summarize(self.function(index), convention(reach.functions[index]).collects)?;
+                let (summary, found) =
+                    self.summarize(self.function(index), convention(reach.functions[index]).collects)?;
                 if summary.allocations > MAX_ALLOCATIONS || summary.keeps && has_holders {
                     return None;
                 }
@@ -148,7 +156,10 @@ impl Survey<'_> {
         let layout = &self.module.layouts[self.module.layout_of[id].expect("every reachable object has a layout")];
         let is_thrown = |name| self.module.program.globals[self.module.program.core_globals[name]].value == cell;
         let is_error = ["outOfMemoryError", "stackOverflowError", "stringTooLongError"].into_iter().any(is_thrown);
-        let has_room = layout.kind == Kind::ARRAY || !layout.slots.is_empty() || self.reach.found.reads_keys || self.reach.found.reads_protos;
+        let has_room = layout.kind == Kind::ARRAY
+            || !layout.slots.is_empty()
+            || self.reach.found.reads_keys
+            || self.reach.found.reads_protos;
         has_room && (self.has_handlers || !is_error)
     }
 
@@ -160,8 +171,11 @@ impl Survey<'_> {
             let mut own = Summary::default();
             for inst in data.insts.iter().map(|&inst| &function.values[inst]) {
                 // Recursion does not allocate, but what it stores is not known yet.
-                let called = || self.callees(inst).map(|it| self.summaries[it].unwrap_or(Summary { allocations: 0, keeps: true }));
-                own.allocations += u32::from(inst.op.allocates()) + called().map(|it| it.allocations).max().unwrap_or(0);
+                let called = || {
+                    self.callees(inst).map(|it| self.summaries[it].unwrap_or(Summary { allocations: 0, keeps: true }))
+                };
+                own.allocations +=
+                    u32::from(inst.op.allocates()) + called().map(|it| it.allocations).max().unwrap_or(0);
                 own.keeps |= called().any(|it| it.keeps) || keeps(function, inst);
             }
             // What an error that ends the call needs is allocated once.
@@ -183,7 +197,10 @@ impl Survey<'_> {
                 if cycle.iter().all(|&block| blocks[block].allocations == 0) {
                     continue;
                 }
-                if depth == MAX_DEPTH || total.allocations > MAX_ALLOCATIONS || cycle.iter().any(|&block| blocks[block].keeps) {
+                if depth == MAX_DEPTH
+                    || total.allocations > MAX_ALLOCATIONS
+                    || cycle.iter().any(|&block| blocks[block].keeps)
+                {
                     return None;
                 }
                 cycle.sort_by_key(|&block| cfg.position(block));
@@ -210,7 +227,9 @@ fn keeps(function: &Function, inst: &Inst) -> bool {
     let is_data = |value: Value| function.values[value].op == Op::Load(Field::Data);
     let is_in_data = |value: Value| is_data(value) || function.values[value].args.iter().any(|&term| is_data(term));
     match inst.op {
-        Op::Store(_) | Op::StoreKeyed(_) | Op::StoreItem | Op::StoreGlobal(_) => may_refer(function, inst.args[inst.args.len() - 1]),
+        Op::Store(_) | Op::StoreKeyed(_) | Op::StoreItem | Op::StoreGlobal(_) => {
+            may_refer(function, inst.args[inst.args.len() - 1])
+        }
         Op::Raw(Raw::Store(Width::U32 | Width::U64, _)) => function.constant(inst.args[1]).is_none(),
         Op::Raw(Raw::MemoryCopy) => !is_in_data(inst.args[0]),
         _ => false,
@@ -226,14 +245,21 @@ fn clean_block(function: &Function, dominators: &Dominators, cycle: &OrderedSet<
             let inst = &function.values[value];
             match inst.op {
                 // Nothing in the cycle stores a reference, so what is loaded is no newer than where it is loaded from.
-                Op::Prim(Prim::BoxRef | Prim::UnboxRef | Prim::FillHole) | Op::Select | Op::Load(_) | Op::LoadItem | Op::LoadKeyed(_) => {
+                Op::Prim(Prim::BoxRef | Prim::UnboxRef | Prim::FillHole)
+                | Op::Select
+                | Op::Load(_)
+                | Op::LoadItem
+                | Op::LoadKeyed(_) => {
                     inst.args.iter().for_each(|&arg| receivers[arg].push(value));
                 }
                 _ => pending.push(value),
             }
         }
         for edge in data.terminator.edges() {
-            edge.args.iter().zip(&function.blocks[edge.block].params).for_each(|(&arg, &param)| receivers[arg].push(param));
+            edge.args
+                .iter()
+                .zip(&function.blocks[edge.block].params)
+                .for_each(|(&arg, &param)| receivers[arg].push(param));
         }
     }
     let mut is_new = SecondaryMap::<Value, bool>::new();
@@ -261,7 +287,11 @@ impl Rewind {
                 let edge: Edge = function.blocks[from].terminator.edges()[index].clone();
                 if self.cycle.contains(&edge.block) {
                     let way_in = function.add_block();
-                    variables.define(mark, way_in, function.append(way_in, Op::LoadGlobal(bump), &[], Ty::I32, Pos::NONE));
+                    variables.define(
+                        mark,
+                        way_in,
+                        function.append(way_in, Op::LoadGlobal(bump), &[], Ty::I32, Pos::NONE),
+                    );
                     function.blocks[way_in].heat = function.blocks[from].heat;
                     function.blocks[way_in].terminator = Terminator::Jump(edge);
                     function.blocks[from].terminator.edges_mut()[index] = way_in.into();

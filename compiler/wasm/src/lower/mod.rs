@@ -113,7 +113,13 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         function.blocks[block].terminator = Terminator::Jump(onward);
     }
     narrow::narrow(&mut function);
-    Lowered { function, frame, checks_stack, is_recursive: convention.recursive, tail_calls: plan.settings.tail_calls && convention.recursive }
+    Lowered {
+        function,
+        frame,
+        checks_stack,
+        is_recursive: convention.recursive,
+        tail_calls: plan.settings.tail_calls && convention.recursive,
+    }
 }
 
 impl Lowerer<'_> {

@@ -19,7 +19,8 @@ pub fn pool(bodies: &mut Bodies, is_for_size: bool) -> OrderedSet<Const> {
             let cost = if has_room(body) { cost_in_local(constant, count) } else { u32::MAX };
             let cost = cost.min(count * Code::Const(constant).bytes());
             // A global has a type, a flag and an `end`.
-            *gains.entry(constant).or_insert(-(literal_bytes(constant) as i32) - 3) += (cost - count * ACCESS_BYTES) as i32;
+            *gains.entry(constant).or_insert(-(literal_bytes(constant) as i32) - 3) +=
+                (cost - count * ACCESS_BYTES) as i32;
         }
     }
     gains.retain(|_, gain| *gain > 0);

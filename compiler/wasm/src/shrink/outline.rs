@@ -32,7 +32,9 @@ pub fn outline(bodies: &mut Bodies, is_for_size: bool, fresh_id: &mut impl FnMut
     while let Some((gain, Reverse(index))) = queue.pop() {
         let Repeat { stretch, starts, outputs, .. } = &repeats[index];
         let span = |start: u32| start as usize..(start + stretch.length) as usize;
-        let is_free = |&start: &u32| !is_taken[span(start)].contains(&true) && !shares_slot(&text, bodies, &repeats[index], start);
+        let is_free = |&start: &u32| {
+            !is_taken[span(start)].contains(&true) && !shares_slot(&text, bodies, &repeats[index], start)
+        };
         let free: Vec<_> = starts.iter().copied().filter(is_free).collect();
         let Some(repeat) = text.price_with(stretch, &free, *outputs) else { continue };
         if repeat.gain < gain {
@@ -107,7 +109,8 @@ fn repeated(bodies: &Bodies) -> Vec<bool> {
     let mut is_repeated = vec![false; bodies.len()];
     while let Some(at) = pending.pop() {
         if !std::mem::replace(&mut is_repeated[at], true) {
-            pending.extend(bodies[at].instrs.iter().filter(|it| !it.is_cold).filter_map(|it| it.code.callee()).map(index));
+            pending
+                .extend(bodies[at].instrs.iter().filter(|it| !it.is_cold).filter_map(|it| it.code.callee()).map(index));
         }
     }
     is_repeated
@@ -147,7 +150,8 @@ fn function(text: &Text, bodies: &Bodies, repeat: &Repeat) -> Body {
     let source = &bodies[text.places[start as usize].body as usize];
     let is_cold = repeat.starts.iter().all(|&start| text.places[start as usize].instr.is_cold);
     let instr = |code| Instr { code, pos: Pos::NONE, hint: None, is_cold };
-    let mut body = Body { name: "shared code".into(), origin: Origin::Core, is_outlined: true, is_cold, ..Body::default() };
+    let mut body =
+        Body { name: "shared code".into(), origin: Origin::Core, is_outlined: true, is_cold, ..Body::default() };
     let originals: Vec<_> = (0..stretch.variables.len()).map(|index| variable_at(text, repeat, start, index)).collect();
     originals.iter().for_each(|&original| _ = body.add_variable(source.variables[original as usize].ty));
     let rename = |variable| originals.iter().position(|&it| it == variable).expect("a listed variable") as u32;
@@ -188,7 +192,11 @@ fn call(text: &Text, repeat: &Repeat, start: u32, id: FuncId, callee: &Body) -> 
     let variable = |index| variable_at(text, repeat, start, index);
     let mut codes: Vec<_> = repeat.stretch.inputs(repeat.outputs).map(|index| Code::Get(variable(index))).collect();
     codes.extend(bits(repeat.differing).map(|offset| text.code(start + offset as u32)));
-    codes.push(Code::Run(Op::Call(id), callee.params.len() as u16, callee.results.first().copied().unwrap_or(Ty::Void)));
+    codes.push(Code::Run(
+        Op::Call(id),
+        callee.params.len() as u16,
+        callee.results.first().copied().unwrap_or(Ty::Void),
+    ));
     codes.extend(callee.results.iter().skip(1).map(|&ty| Code::Also(ty)));
     let wanted = text.outputs(&repeat.stretch, start);
     codes.extend(bits(repeat.outputs.into()).rev().map(|index| match wanted >> index & 1 {

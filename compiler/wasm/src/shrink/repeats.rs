@@ -132,7 +132,10 @@ impl Text {
             *self.tokens.entry(key).or_insert(next)
         };
         let exact = token((code.renamed(|_| 0), ty));
-        [exact, if let Code::Const(constant) = code { token((Code::Pooled(Const::I32(0)), constant.ty())) } else { exact }]
+        [
+            exact,
+            if let Code::Const(constant) = code { token((Code::Pooled(Const::I32(0)), constant.ty())) } else { exact },
+        ]
     }
 
     pub fn code(&self, at: u32) -> Code {
@@ -141,7 +144,8 @@ impl Text {
 
     /// The types of the top values of the stack before a place, from the lowest.
     pub fn stack_types(&self, at: u32, count: i32) -> Vec<Ty> {
-        let entries = std::iter::successors(Some(self.places[at as usize].stack), |&it| Some(self.stacks[it as usize].1));
+        let entries =
+            std::iter::successors(Some(self.places[at as usize].stack), |&it| Some(self.stacks[it as usize].1));
         let mut types: Vec<_> = entries.take(count as usize).map(|entry| self.stacks[entry as usize].0).collect();
         types.reverse();
         types
@@ -160,7 +164,8 @@ impl Text {
     pub fn repeats(&self, any_constants: bool, found: &mut Vec<Repeat>) {
         let key = |at: u32, length: u32| {
             let place = &self.places[at as usize];
-            u64::from(place.tokens[usize::from(any_constants)]) << 32 | u64::from(if place.back > length { 0 } else { place.back })
+            u64::from(place.tokens[usize::from(any_constants)]) << 32
+                | u64::from(if place.back > length { 0 } else { place.back })
         };
         let can_start = |&at: &u32| key(at, 0) != 0 && !matches!(self.code(at), Code::Also(_));
         let mut order: Vec<_> = (0..self.places.len() as u32).filter(can_start).map(|start| (0, start)).collect();
@@ -247,7 +252,10 @@ impl Text {
         let mut masks = SmallVec::<[u32; MAX_TRIES]>::new();
         for &start in starts {
             let mask = self.outputs(stretch, start);
-            if masks.len() < MAX_TRIES && !masks.contains(&mask) && stretch.left + mask.count_ones() as i32 <= MAX_RESULTS {
+            if masks.len() < MAX_TRIES
+                && !masks.contains(&mask)
+                && stretch.left + mask.count_ones() as i32 <= MAX_RESULTS
+            {
                 masks.push(mask);
             }
         }
@@ -281,7 +289,13 @@ impl Text {
         let params = stretch.taken + inputs + differing.count_ones() as i32;
         let function = FUNCTION_BYTES + stretch.bytes + 2 * (stretch.taken + outputs.count_ones() as i32) + params / 2;
         let gain = saving * starts.len() as i32 - function;
-        (gain > 0 && params <= MAX_PARAMS).then(|| Repeat { stretch: stretch.clone(), starts, outputs, differing, gain })
+        (gain > 0 && params <= MAX_PARAMS).then(|| Repeat {
+            stretch: stretch.clone(),
+            starts,
+            outputs,
+            differing,
+            gain,
+        })
     }
 }
 

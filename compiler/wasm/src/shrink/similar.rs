@@ -27,7 +27,8 @@ pub fn merge(bodies: &mut Bodies, is_for_size: bool) {
         for mut class in classes.into_values().filter(|class| class.len() > 1) {
             while let Some(&first) = class.first() {
                 let is_loose = (is_for_size || bodies[&first].is_cold) && !bodies[&first].is_recursive;
-                let alike: Vec<_> = class.extract_if(.., |id| are_alike(&bodies[&first], &bodies[id], is_loose)).collect();
+                let alike: Vec<_> =
+                    class.extract_if(.., |id| are_alike(&bodies[&first], &bodies[&*id], is_loose)).collect();
                 merge_class(bodies, &alike, &calls, &mut redirections);
             }
         }

@@ -44,7 +44,9 @@ fn is_plain(code: Code) -> bool {
 impl Tidier<'_> {
     fn push(&mut self, instr: Instr) {
         match instr.code {
-            Code::Get(variable) if std::mem::take(&mut self.was_set[variable as usize]) && self.leave_on_stack(variable) => {
+            Code::Get(variable)
+                if std::mem::take(&mut self.was_set[variable as usize]) && self.leave_on_stack(variable) =>
+            {
                 return;
             }
             Code::Tee(variable) if self.accesses[variable as usize] == 1 => return,
@@ -89,7 +91,8 @@ impl Tidier<'_> {
 
     /// Serves a read from the value that was set. What lies under it by then is pushed before it instead.
     fn leave_on_stack(&mut self, variable: u32) -> bool {
-        let Some(set) = (self.floor()..self.out.len()).rfind(|&at| self.out[at].code.variable() == Some(variable)) else {
+        let Some(set) = (self.floor()..self.out.len()).rfind(|&at| self.out[at].code.variable() == Some(variable))
+        else {
             return false;
         };
         let is_last_use = self.accesses[variable as usize] == 2;
@@ -112,7 +115,8 @@ impl Tidier<'_> {
         let lifted = self.out.len() - operands;
         if lifted > 0 {
             let start = self.start_of_operand(set);
-            let Some(start) = start.filter(|&start| Self::can_pass(&self.out[operands..], &self.out[start..operands])) else {
+            let Some(start) = start.filter(|&start| Self::can_pass(&self.out[operands..], &self.out[start..operands]))
+            else {
                 return false;
             };
             self.out[start..].rotate_right(lifted);
@@ -145,12 +149,12 @@ impl Tidier<'_> {
         if is_short && otherwise + 1 < self.out.len() && (otherwise == opener + 1 || is_negated && is_for_size) {
             (opener, otherwise) = self.swap_arms(opener, otherwise);
         }
-        match self.out[opener + 1..] {
-            [_] => {
+        match self.out.len() - opener - 1 {
+            1 => {
                 self.out.truncate(opener);
                 self.out.push(end.with(Code::Drop(Ty::I32)));
             }
-            [first, _, second] if result != Ty::Void && is_for_size && self.select(opener, first, second) => {}
+            3 if result != Ty::Void && is_for_size && self.select(opener) => {}
             _ if otherwise + 1 == self.out.len() => self.out[otherwise] = end,
             _ => self.out.push(end.with(Code::End(result))),
         }
@@ -159,7 +163,9 @@ impl Tidier<'_> {
 
     fn close_lone_arm(&mut self, opener: usize, end: Instr) {
         match self.out[opener..] {
-            [branch @ Instr { code: Code::If(_), .. }, Instr { code: Code::Return, .. }] if self.body.results.is_empty() => {
+            [branch @ Instr { code: Code::If(_), .. }, Instr { code: Code::Return, .. }]
+                if self.body.results.is_empty() =>
+            {
                 self.out.truncate(opener);
                 self.out.push(Instr { code: Code::BrIf(self.open.len() as u32), ..branch });
             }
@@ -172,13 +178,15 @@ impl Tidier<'_> {
         let (first, second) = (&self.out[opener + 1..otherwise], &self.out[otherwise + 1..]);
         let (mut best, mut needed) = ((0, Ty::Void), 0);
         for (length, (a, b)) in (1..).zip(first.iter().rev().zip(second.iter().rev())) {
-            let is_control = a.code.nesting() != 0 || a.code.is_final() || matches!(a.code, Code::BrIf(_) | Code::Also(_));
+            let is_control =
+                a.code.nesting() != 0 || a.code.is_final() || matches!(a.code, Code::BrIf(_) | Code::Also(_));
             // Calls keep their places, for stack traces.
             if a.code != b.code || is_control || !self.is_for_size && a.code.callee().is_some() {
                 break;
             }
             needed += a.code.effect().0 - a.code.effect().1;
-            let top = |arm: &[Instr]| arm[..arm.len() - length].last().map_or(Ty::Void, |it| self.body.result_of(it.code));
+            let top =
+                |arm: &[Instr]| arm[..arm.len() - length].last().map_or(Ty::Void, |it| self.body.result_of(it.code));
             match needed {
                 0 => best = (length, Ty::Void),
                 1 if top(first) != Ty::Void && top(first) == top(second) => best = (length, top(first)),
@@ -200,8 +208,8 @@ impl Tidier<'_> {
     }
 
     /// Turns an `if` between two variables or constants into a `select`.
-    fn select(&mut self, opener: usize, first: Instr, second: Instr) -> bool {
-        let Code::If(ty) = self.out[opener].code else { return false };
+    fn select(&mut self, opener: usize) -> bool {
+        let [Instr { code: Code::If(ty), .. }, first, _, second] = self.out[opener..] else { return false };
         let start = self.start_of_operand(opener);
         let Some(start) = start.filter(|&start| Self::can_pass(&[first, second], &self.out[start..opener])) else {
             return false;
