@@ -27,6 +27,8 @@ export const REJECTED = 2;
  */
 const suspects = [];
 let takenSuspects = 0;
+/** False, and known to be, in a program in which no promise is rejected. */
+let hasRejected = false;
 
 export const PromisePrototype = createObject();
 
@@ -53,6 +55,7 @@ export function rejectPromise(promise, reason) {
   promise.$reason = reason;
   settle(promise, REJECTED);
   if (promise.$reactions !== undefined) return;
+  hasRejected = true;
   // Most get a handler at once; dropping those keeps the list short.
   const count = $arrayLength(suspects);
   if (count > takenSuspects && $item(suspects, count - 1).$reactions !== undefined) $setItem(suspects, count - 1, promise);
@@ -61,6 +64,7 @@ export function rejectPromise(promise, reason) {
 
 /** A promise that has been rejected, still has no handler, and has not been taken before. */
 export function takeUnhandledRejection() {
+  if (!hasRejected) return undefined;
   while (takenSuspects < $arrayLength(suspects)) {
     const promise = $item(suspects, takenSuspects++);
     if (promise.$reactions === undefined) return promise;

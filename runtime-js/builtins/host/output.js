@@ -24,15 +24,17 @@ export function encodeUtf8(string, start, bytes) {
   while (index < $stringLength(string) && written < capacity) {
     const unit = $charCode(string, index);
     if (unit < 0x80) {
-      $setElement(bytes, written++, unit);
-      index++;
+      $setElement(bytes, written, unit);
+      written = (written + 1) | 0;
+      index = (index + 1) | 0;
       continue;
     }
     const found = codePointAt(string, index);
     const point = isSurrogate(found) ? 0xfffd : found;
     const length = utf8Length(point);
-    if (written + length > capacity) break;
-    for (let at = 0; at < length; at++) $setElement(bytes, written++, utf8Byte(point, length, at));
+    if (length > ((capacity - written) | 0)) break;
+    for (let at = 0; at < length; at++) $setElement(bytes, (written + at) | 0, utf8Byte(point, length, at));
+    written = (written + length) | 0;
     index = (index + unitCount(point)) | 0;
   }
   encodedEnd = index;

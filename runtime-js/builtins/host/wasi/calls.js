@@ -67,7 +67,7 @@ export function sleep(milliseconds) {
   $fillBytes($viewBuffer(scratch), 0, 48, 0);
   setWord(16, MONOTONIC);
   setWord(24, duration);
-  setWord(28, duration / 0x100000000);
+  setWord(28, $floor(duration / 0x100000000));
   $host('wasi poll_oneoff', $address(scratch), $address(scratch) + 48, 1, $address(scratch) + 80);
 }
 
@@ -82,7 +82,7 @@ export function sleep(milliseconds) {
  */
 export function transfer(isWrite, fd, view, start, count, position) {
   for (;;) {
-    setWord(0, $address(view) + start);
+    setWord(0, (($address(view) | 0) + start) | 0);
     setWord(4, count);
     const list = $address(scratch);
     let error;
@@ -108,8 +108,8 @@ export function transfer(isWrite, fd, view, start, count, position) {
  */
 export function writeAll(fd, view, start, count, position) {
   'use shared';
-  for (let done = 0; done < count; ) {
-    const written = transfer(true, fd, view, (start + done) | 0, (count - done) | 0, position < 0 ? -1 : position + done);
+  for (let done = 0; done < (count | 0); ) {
+    const written = transfer(true, fd, view, ((start | 0) + done) | 0, ((count | 0) - done) | 0, position < 0 ? -1 : position + done);
     if (written < 0) return -written | 0;
     done = (done + written) | 0;
   }
