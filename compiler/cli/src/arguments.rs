@@ -24,7 +24,7 @@ pub struct Library {
     /// Also write a loader, OUTPUT.js, and its types, OUTPUT.d.ts
     #[arg(long, conflicts_with_all = ["wat", "emit_ir"])]
     pub esm: bool,
-    /// What will run the module
+    /// What will run the module: a JavaScript engine, a standalone runtime, or C from wasm2c
     #[arg(long, default_value = "js")]
     pub host: HostName,
 }
@@ -45,11 +45,8 @@ pub struct Program {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum HostName {
-    /// A JavaScript engine
     Js,
-    /// A standalone runtime
     Wasi,
-    /// A C program, through wasm2c
     Native,
 }
 
