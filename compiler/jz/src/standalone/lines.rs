@@ -55,7 +55,11 @@ pub fn table(program: &Program, functions: &[FuncId], paths: &Paths) -> Vec<u16>
 fn function_rows<'a>(program: &'a Program, functions: &[FuncId]) -> Vec<(u32, Row<'a>)> {
     let mut owners = Vec::new();
     for function in functions.iter().map(|&id| &program.functions[id]).filter(|it| it.traits.origin == Origin::User) {
-        let name = if function.pos == Pos::NONE || function.name == "anonymous" { "" } else { function.name.as_str() };
+        let name = if function.pos == Pos::NONE || function.name == "anonymous" {
+            ""
+        } else {
+            function.name.trim_end_matches(".resume")
+        };
         let places = function.insts().filter(|(_, inst)| inst.op.may_throw()).map(|(_, inst)| inst.pos);
         owners.extend(places.chain([function.pos]).filter(|&pos| pos != Pos::NONE).map(|pos| (pos.0, name)));
     }
