@@ -8,6 +8,7 @@
 //! - A virtual parameter takes over the object that it is passed, which must be dead from there on. So there is never
 //!   more than one name for a virtual object, and no path allocates it twice.
 //! - An allocation that a `Check` watches is removed or left alone, but not moved, so that its handler still applies.
+//!   One that a `Check` can follow might move into or past a `try`, so it passes nothing but stores to its own fields.
 //! - An object held by another escapes into it. The next run, with the holder gone, takes it further.
 
 use super::scalars::{self, Access, access};
@@ -82,12 +83,26 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     record_uses(function, cx.module, &cfg, &mut objects);
     let (heats, steps) = (heats(function, &cfg), STEPS_PER_BLOCK * cfg.order.len());
     let marks = vec![Marks::default(); function.blocks.len()];
-    Planner { function, cfg: &cfg, sources: &sources, heats, objects: &mut objects, marks, steps }.run();
+    let precedes_check = precede_checks(function, &cfg);
+    Planner { function, cfg: &cfg, sources: &sources, heats, precedes_check, objects: &mut objects, marks, steps }.run();
     let found = objects.list.iter().any(|object| object.is_virtual);
     if found {
         scalars::replace(function, cx.module, &cfg, &objects);
     }
     found
+}
+
+/// The blocks from which a `Check` can be reached.
+fn precede_checks(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, bool> {
+    let is_check = |block: &Block| matches!(function.blocks[*block].terminator, Terminator::Check(_));
+    let mut pending: Vec<_> = cfg.order.iter().copied().filter(is_check).collect();
+    let mut precedes = SecondaryMap::new();
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut precedes[block], true) {
+            pending.extend(cfg.predecessors(block));
+        }
+    }
+    precedes
 }
 
 /// Allocations, and optimistically each parameter whose first argument is an object.
@@ -161,6 +176,7 @@ struct Planner<'a> {
     cfg: &'a Cfg,
     sources: &'a Sources,
     heats: SecondaryMap<Block, Heat>,
+    precedes_check: SecondaryMap<Block, bool>,
     objects: &'a mut Objects,
     /// All clear between objects.
     marks: Vec<Marks>,
@@ -250,11 +266,25 @@ impl Planner<'_> {
 
         let heat = |at: &(Block, usize)| self.heats[at.0].max(self.heats[edge(self.function, *at).block]);
         allocations.extend(edges.iter().map(heat));
+        let stays_outside_try =
+            !self.precedes_check[self.objects.list[at].home] || edges.is_empty() && self.escapes_at_once(at);
         let object = &mut self.objects.list[at];
         let usual = allocations.iter().filter(|&&heat| heat == Heat::Normal).count();
-        let can_move = !object.is_watched && !edges.iter().any(|&at| is_thrown(self.function, at));
+        let can_move = stays_outside_try && !object.is_watched && !edges.iter().any(|&at| is_thrown(self.function, at));
         (object.uses, object.escaped_in, object.allocated_on) = (uses, escaped_in, edges.into_iter().collect());
         allocations.is_empty() || gains && can_move && usual <= MAX_USUAL_COPIES && allocations.len() <= MAX_COPIES
+    }
+
+    /// Whether the object escapes in its own block, before anything else happens there.
+    fn escapes_at_once(&self, at: usize) -> bool {
+        let (object, values) = (&self.objects.list[at], &self.function.values);
+        let is_object = |arg: &Value| self.objects.find(*arg) == Some(at);
+        let later = self.function.blocks[object.home].insts.iter().skip_while(|&&inst| inst != object.value).skip(1);
+        let is_own_store = |inst: &jz_ir::Inst| matches!(inst.op, Op::Store(_)) && is_object(&inst.args[0]);
+        let mut later = later.map(|&inst| &values[inst]);
+        later
+            .find(|inst| !inst.op.is_removable() && !is_own_store(inst))
+            .is_some_and(|inst| inst.args.iter().any(is_object) && inst.op != Op::StoreItem)
     }
 
     /// Returns the home, and then the blocks at whose start the object is live.

@@ -5,7 +5,7 @@
 
 use super::{Reach, helper, is_compact};
 use crate::components::cycles;
-use jz_ir::{FuncId, Module, Op, OrderedSet, Raw, Settings, Terminator};
+use jz_ir::{FuncId, Function, Module, Op, OrderedSet, Raw, Settings, Terminator, Value};
 
 #[derive(Clone, Copy)]
 pub enum Callee {
@@ -23,6 +23,8 @@ pub struct Convention {
     pub under_try: bool,
     pub may_throw: bool,
     pub recursive: bool,
+    /// Outside any `try`, it is on a cycle of tail calls. It takes the number of those that may still follow.
+    pub counts_calls: bool,
     pub calls_host: bool,
     /// Only the host calls it, so it makes its hidden parameters itself.
     pub is_root: bool,
@@ -36,6 +38,11 @@ impl Convention {
     /// Engines do not let code catch their own stack overflow.
     pub fn debits_budget(self) -> bool {
         self.under_try && self.recursive
+    }
+
+    /// Endless recursion must end in an error, so a tail call needs something else to run out.
+    pub fn may_tail_call(self) -> bool {
+        self.debits_budget() || self.counts_calls
     }
 
     /// The host may call back, which is recursion too.
@@ -60,6 +67,7 @@ impl Calls {
         let mut nodes = vec![Convention::default(); table + 1];
         let mut callees = vec![Vec::new(); table + 1];
         let (mut callers, mut unchecked_callers) = (callees.clone(), callees.clone());
+        let mut tail_callees = callees.clone();
         for (caller, &id) in reach.functions.iter().enumerate() {
             let function = &module.program.functions[id];
             nodes[caller].is_root = !reach.called.contains(&id);
@@ -71,6 +79,13 @@ impl Calls {
                     nodes[caller].may_throw |= inst.op == Op::Throw && !is_checked;
                     nodes[caller].collects |= inst.op == Op::Raw(Raw::GatherRoots);
                     nodes[caller].calls_host |= matches!(inst.op, Op::CallHost(_));
+                    if let Op::Call(callee) = inst.op
+                        && block.insts.last() == Some(value)
+                        && returns(function, &block.terminator, *value)
+                        && !reach.entries.contains(&callee)
+                    {
+                        tail_callees[caller].push(node(callee));
+                    }
                     let callee = match inst.op {
                         Op::Call(callee) => Some(node(callee)),
                         Op::CallIndirect => Some(table),
@@ -92,11 +107,14 @@ impl Calls {
         }
         cycles(&callees).into_iter().flatten().for_each(|member| nodes[member].recursive = true);
         spread(&mut nodes, &callees, |node| Some(&mut node.under_try));
+        for member in cycles(&tail_callees).into_iter().flatten().filter(|_| settings.tail_calls) {
+            nodes[member].counts_calls = !nodes[member].under_try;
+        }
 
         let host_collects = !reach.imports.is_empty() && nodes.iter().any(|node| node.collects);
         for node in &mut nodes {
             node.collects |= node.calls_host && host_collects;
-            node.has_budget = node.debits_budget();
+            node.has_budget = node.debits_budget() || node.counts_calls;
         }
         spread(&mut nodes, &callers, |node| node.under_try.then_some(&mut node.has_budget));
         nodes[table].has_budget |= entries.iter().any(|&entry| nodes[entry].has_budget);
@@ -126,6 +144,14 @@ impl Calls {
     pub fn can_overflow(&self) -> bool {
         self.conventions.iter().any(|node| node.debits_budget() || node.may_check_stack())
     }
+}
+
+/// Whether all that is left to do is to return the value.
+fn returns(function: &Function, terminator: &Terminator, value: Value) -> bool {
+    let Terminator::Jump(edge) = terminator else { return *terminator == Terminator::Return(Some(value)) };
+    let next = &function.blocks[edge.block];
+    let param = edge.args.iter().position(|&arg| arg == value).map_or(value, |index| next.params[index]);
+    next.insts.is_empty() && next.terminator == Terminator::Return(Some(param))
 }
 
 /// Sets a flag on every node that the edges lead to from one that has it, through nodes that can have it.

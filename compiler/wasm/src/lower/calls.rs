@@ -8,6 +8,8 @@ use jz_ir::{Block, Const, Edge, FuncId, Function, GlobalId, Heat, Op, Raw, Termi
 
 /// The bytes of the engine's stack that recursion under a `try` may take, by estimate. V8 has 984 KiB in all.
 const STACK_BUDGET: u32 = 800 << 10;
+/// How many tail calls in a row are taken to be endless recursion.
+const TAIL_CALL_BUDGET: u32 = 1 << 25;
 
 impl Lowerer<'_> {
     /// Adds the hidden parameters and checks them. Returns the block that checks the shadow stack, if any does.
@@ -19,6 +21,9 @@ impl Lowerer<'_> {
         if convention.is_root && convention.collects {
             let base = self.out.i32(plan.statics.end);
             self.top = Some(if plan.calls.host_collects { self.load_global(plan.host_top) } else { base });
+        }
+        if convention.counts_calls {
+            self.count_call(id);
         }
         if !convention.debits_budget() && !convention.may_check_stack() {
             return None;
@@ -46,6 +51,19 @@ impl Lowerer<'_> {
         check
     }
 
+    /// Once the count is spent the function calls itself for good, and the engine reports its own stack overflow.
+    fn count_call(&mut self, id: FuncId) {
+        let (count, one) = (self.budget.expect("it takes a count"), self.out.i32(1));
+        let (endless, is_spent) = (self.out.add_block(Heat::Unexpected), self.out.prim(I32Eqz, &[count]));
+        self.out.leave_if(is_spent, endless.into());
+        self.budget = Some(self.out.prim(I32Sub, &[count, one]));
+        let (body, params) = (self.out.block, self.out.function.params().to_vec());
+        self.out.enter(endless);
+        self.out.add(Op::Call(id), &params, self.source.result);
+        self.out.end(Terminator::Unreachable);
+        self.out.enter(body);
+    }
+
     fn load_global(&mut self, global: GlobalId) -> Value {
         self.out.add(Op::LoadGlobal(global), &[], self.plan.module.program.globals[global].ty)
     }
@@ -64,7 +82,9 @@ impl Lowerer<'_> {
         let (has_budget, has_top) = plan.calls.hidden_params(&plan.reach, callee);
         let mut args = Values::from(args);
         if has_budget {
-            args.push(self.budget.unwrap_or_else(|| self.out.i32(STACK_BUDGET)));
+            let own = self.budget.filter(|_| self.convention.counts_calls == convention.counts_calls);
+            let fresh = if convention.counts_calls { TAIL_CALL_BUDGET } else { STACK_BUDGET };
+            args.push(own.unwrap_or_else(|| self.out.i32(fresh)));
         }
         if has_top {
             // A function in the table takes it even if it has no use for it.

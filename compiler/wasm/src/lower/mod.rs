@@ -102,7 +102,7 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         function.blocks[block].terminator = Terminator::Jump(onward);
     }
     narrow::narrow(&mut function);
-    Lowered { function, frame, checks_stack, tail_calls: plan.settings.tail_calls && convention.recursive }
+    Lowered { function, frame, checks_stack, tail_calls: plan.settings.tail_calls && convention.may_tail_call() }
 }
 
 impl Lowerer<'_> {
