@@ -138,6 +138,8 @@ pub enum Field {
     Length,
     /// How many items a storage has room for.
     Capacity,
+    /// The address of a storage's first item, for vectors of items.
+    Items,
     /// The address of the first byte of a buffer or view.
     Data,
     /// A view's buffer.
@@ -159,7 +161,7 @@ impl Field {
     /// Whether it keeps its first value for as long as the cell lives.
     pub fn is_immutable(self) -> bool {
         use Field::*;
-        matches!(self, Kind | Layout | Env | Capacity | Data | Buffer | Size | StringLength)
+        matches!(self, Kind | Layout | Env | Capacity | Items | Data | Buffer | Size | StringLength)
     }
 
     /// The fields that [`Op::New`] takes between the prototype and the slots. Core makes buffers and views.

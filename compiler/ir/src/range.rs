@@ -303,7 +303,8 @@ impl Range {
     }
 
     pub fn maximum(self, other: Self) -> Self {
-        self.extreme(other, f64::max)
+        let keeps_sign = |a: Self, b: Self| a.negative_zero && b.has_negative();
+        self.extreme(other, f64::max).with_negative_zero(keeps_sign(self, other) || keeps_sign(other, self))
     }
 
     fn extreme(self, other: Self, pick: fn(f64, f64) -> f64) -> Self {

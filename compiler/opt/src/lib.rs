@@ -3,6 +3,7 @@
 //! - Every pass keeps the function's meaning and the verifier's invariants, whatever ran before it.
 //! - Every budget is counted in steps, and running out of one costs speed only.
 
+mod branchless;
 mod calls;
 mod cleanup;
 mod edit;
@@ -50,13 +51,15 @@ pub const HOIST: Pass = Pass { name: "hoist", run: memory::hoist::run };
 pub const PROMOTE: Pass = Pass { name: "promote", run: memory::promote::run };
 pub const SELECTS: Pass = Pass { name: "selects", run: cleanup::selects::run };
 pub const SWITCHES: Pass = Pass { name: "switches", run: cleanup::switches::run };
+/// Choices between doubles without jumps.
+pub const BRANCHLESS: Pass = Pass { name: "branchless", run: branchless::run };
 pub const EGRAPH: Pass = Pass { name: "egraph", run: egraph::run };
 /// Moves pure operations down to the blocks that need them.
 pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
-    let cleanups = [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, SELECTS, SWITCHES, EGRAPH, SINK];
+    let cleanups = [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, SELECTS, SWITCHES, BRANCHLESS, EGRAPH, SINK];
     cleanups.into_iter().chain([INLINE, UNROLL_RECURSION, MEMORY, ESCAPE, HOIST, PROMOTE]).chain(tracks::PASSES)
 }
 

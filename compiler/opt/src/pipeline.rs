@@ -92,6 +92,7 @@ fn simplify(function: &mut Function, cx: &mut Context) {
         }
         if !(tidy_after(inlined, function, cx)
             | run_and_tidy(MEMORY, function, cx)
+            | run_and_tidy(crate::tracks::UNROLL_EARLY, function, cx)
             | run_and_tidy(ESCAPE, function, cx))
         {
             break;
@@ -122,7 +123,7 @@ fn finish(function: &mut Function, cx: &mut Context) {
     cx.run(LATE_CLEANUP, function);
     run_and_tidy(SWITCHES, function, cx);
     cx.run(SELECTS, function);
-    let changed = cx.run(EGRAPH, function) | cx.run(FORGET_RANGES, function);
+    let changed = cx.run(EGRAPH, function) | cx.run(crate::BRANCHLESS, function) | cx.run(FORGET_RANGES, function);
     tidy_after(changed, function, cx);
     cx.run(HOIST, function);
     run_and_tidy(crate::tracks::LOWER_LOOPS, function, cx);

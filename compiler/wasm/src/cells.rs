@@ -43,6 +43,7 @@ impl Cells {
             Field::Count => self.count,
             Field::Length => self.length,
             Field::Capacity => self.capacity,
+            Field::Items => self.items,
             Field::Data => self.data,
             Field::Size => self.size,
             Field::StringLength => self.string_length,

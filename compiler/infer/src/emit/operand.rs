@@ -101,6 +101,12 @@ impl Builder<'_> {
             _ if from == repr => value,
             (Repr::Int, Repr::Float) => self.prim(Prim::F64ConvertI32S, &[value]),
             (Repr::Any, Repr::Float) => self.prim(Prim::UnboxF64, &[value]),
+            // With its range on the double, the optimizer can use that in place of converting back.
+            (Repr::Any, Repr::Int) if operand.ty.numbers.is_int32() && self.emitter.level != Level::O0 => {
+                let number = self.prim(Prim::UnboxF64, &[value]);
+                let number = self.emit(Op::Assume(operand.ty.numbers), &[number], Ty::F64);
+                self.prim(Prim::WrapInteger, &[number])
+            }
             (Repr::Float | Repr::Any, Repr::Int) => self.through(operand, Repr::Float, Prim::WrapInteger),
             (Repr::Int, Repr::Any) => self.through(operand, Repr::Float, Prim::BoxQuiet),
             (Repr::Float, Repr::Any) => {
@@ -170,7 +176,12 @@ impl Builder<'_> {
                 number = self.emit(Op::Select, &operands, Ty::F64);
             }
         }
-        number
+        // The optimizer can then guess that it is not NaN, and have an integer.
+        let range = operand.ty.to_numbers();
+        if range.fraction || self.emitter.level == Level::O0 {
+            return number;
+        }
+        self.emit(Op::Assume(range), &[number], Ty::F64)
     }
 
     /// `ToInt32` of a number-like operand.

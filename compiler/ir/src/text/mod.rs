@@ -33,7 +33,7 @@ pub use print::{print, print_function, print_module};
 use crate::Field;
 
 /// The fields that have no immediates.
-const PLAIN_FIELDS: [(Field, &str); 13] = [
+const PLAIN_FIELDS: [(Field, &str); 14] = [
     (Field::Kind, "kind"),
     (Field::Layout, "layout"),
     (Field::Proto, "proto"),
@@ -43,6 +43,7 @@ const PLAIN_FIELDS: [(Field, &str); 13] = [
     (Field::Count, "count"),
     (Field::Length, "length"),
     (Field::Capacity, "capacity"),
+    (Field::Items, "items"),
     (Field::Data, "data"),
     (Field::Buffer, "buffer"),
     (Field::Size, "size"),

@@ -105,7 +105,7 @@ pub fn hoist_common(function: &mut Function, cfg: &Cfg) -> bool {
         for (&a, &b) in first.iter().zip(second) {
             let (one, other) = (&function.values[a], &function.values[b]);
             let is_same = |(&x, &y): (&Value, &Value)| replacements.resolve(x) == replacements.resolve(y);
-            let can_move = !matches!(one.op, Op::Throw | Op::Checkpoint(_) | Op::Guard);
+            let can_move = !matches!(one.op, Op::Throw | Op::Checkpoint(_));
             if !can_move
                 || (one.op, one.ty, one.args.len()) != (other.op, other.ty, other.args.len())
                 || !one.args.iter().zip(&other.args).all(is_same)

@@ -11,9 +11,11 @@ use super::induction::{Counter, Induction};
 use super::linear::Linear;
 use super::reduction::SumGuard;
 use crate::effects::{Effect, Effects, Location};
+use crate::memory::alias::{may_store_reference, reference_items};
+use crate::tracks::bets::tested_for_null;
 use crate::tracks::checkpoints::Latest;
 use crate::tracks::ranges::Ranges;
-use jz_ir::{Block, Const, Function, Op, Prim, Terminator, Value};
+use jz_ir::{Block, Const, Function, Inst, Op, Prim, Terminator, Value};
 use rustc_hash::FxHashSet;
 
 /// A sum's guard moves only if the loop would have to run this long to make that a wrong guess.
@@ -38,22 +40,26 @@ pub fn hoist_guards(
     entered: &FxHashSet<Block>,
 ) {
     let latest = Latest::new(function, &graph.cfg, effects);
+    let references = reference_items(function);
     for id in graph.loops.loops.keys() {
         let Some(induction) = Induction::new(function, graph, id) else { continue };
         if latest.at_end[induction.preheader].is_some() {
             let (at, is_entered) = (Cursor::new(function, induction.preheader), entered.contains(&induction.header));
-            Predication { at, graph, ranges, induction, counter: None, last_iteration: None }.run(effects, is_entered);
+            let mut predication = Predication { at, graph, ranges, induction, counter: None, last_iteration: None };
+            predication.run(effects, &references, is_entered);
         }
     }
 }
 
 impl Predication<'_> {
-    fn run(&mut self, effects: &Effects, is_entered: bool) {
+    fn run(&mut self, effects: &Effects, references: &FxHashSet<Value>, is_entered: bool) {
         let (graph, function) = (self.graph, &*self.at.function);
         let blocks = &graph.loops.loops[self.induction.id].blocks;
         let mut effect = Effect::NONE;
         let insts = blocks.iter().flat_map(|&block| &function.blocks[block].insts);
-        insts.for_each(|&value| effects.add(function.values[value].op, &mut effect));
+        insts.clone().for_each(|&value| effects.add(function.values[value].op, &mut effect));
+        let keeps_references = !references.is_empty()
+            && !insts.into_iter().any(|&value| may_store_reference(function, effects, &function.values[value]));
         let exits = graph.normal_exits(function, self.induction.id).into_iter();
         let exits = exits.map(|(block, _)| block).filter(|&block| !is_entered || block != self.induction.header);
         let first_exit = exits.map(|block| graph.cfg.position(block)).min().unwrap_or(u32::MAX);
@@ -61,7 +67,10 @@ impl Predication<'_> {
             graph.cfg.position(block) <= first_exit && graph.dominators.dominates(block, self.induction.latch)
         };
         let sure: Vec<_> = blocks.iter().copied().filter(is_sure).collect();
-        self.hoist_invariants(&sure, &effect);
+        self.hoist_invariants(&sure, |value, op| {
+            keeps_references && references.contains(&value)
+                || !Location::read_by(op).is_some_and(|location| effect.writes.contains(location))
+        });
         self.induction.find_steps(self.at.function);
         self.counter = self.induction.counter(self.at.function, graph).filter(|_| is_entered && first_exit == u32::MAX);
         if self.counter.is_none() {
@@ -81,53 +90,55 @@ impl Predication<'_> {
         }
     }
 
-    /// A load may depend on any guard before it, or on the test of the header, so it moves only behind those.
-    fn hoist_invariants(&mut self, sure: &[Block], effect: &Effect) {
+    /// A load may depend on any guard or throw before it, or on the test of the header, so it moves only behind those.
+    /// `is_unchanged` tells the loads whose result the loop cannot change.
+    fn hoist_invariants(&mut self, sure: &[Block], is_unchanged: impl Fn(Value, Op) -> bool) {
         use Prim::*;
-        let (mut only_bounds_remain, mut none_remains) = (true, true);
+        let (mut knows_kinds, mut none_remains) = (true, true);
         let mut checked = FxHashSet::<Value>::default();
-        for (position, &block) in sure.iter().enumerate() {
-            let function = &mut *self.at.function;
-            let follows_test = |from: Block| {
-                matches!(function.blocks[from].terminator, Terminator::Jump(_)) || from == self.induction.header
-            };
-            if position > 0 && !matches!(*self.graph.cfg.predecessors(block), [from] if follows_test(from)) {
-                (only_bounds_remain, none_remains) = (false, false);
+        let (graph, id) = (self.graph, self.induction.id);
+        let mut sure = sure.iter().peekable();
+        for &block in &graph.loops.loops[id].blocks {
+            if sure.peek().is_none() {
+                break;
             }
+            let (function, is_sure) = (&mut *self.at.function, sure.next_if_eq(&&block).is_some());
             let is_checked = matches!(function.blocks[block].terminator, Terminator::Check(_));
             let insts = std::mem::take(&mut function.blocks[block].insts);
             for (index, &value) in insts.iter().enumerate() {
                 let inst = &function.values[value];
-                let is_unchanged = !Location::read_by(inst.op).is_some_and(|location| effect.writes.contains(location));
+                let is_in_bounds =
+                    |operand: usize| none_remains || knows_kinds && checked.contains(&inst.args[operand]);
                 let is_safe = match inst.op {
-                    Op::Guard => true,
-                    Op::LoadGlobal(_) => is_unchanged,
-                    Op::Load(_) | Op::LoadKeyed(_) | Op::Prim(UnboxRef) => is_unchanged && only_bounds_remain,
-                    Op::LoadItem | Op::CharCode => {
-                        is_unchanged && (none_remains || only_bounds_remain && checked.contains(&inst.args[1]))
-                    }
-                    Op::LoadElement(_) => {
-                        is_unchanged && (none_remains || only_bounds_remain && checked.contains(&inst.args[2]))
-                    }
+                    Op::Guard | Op::LoadGlobal(_) => true,
+                    Op::Load(_) | Op::LoadKeyed(_) | Op::Prim(UnboxRef) => knows_kinds,
+                    Op::LoadItem | Op::CharCode => is_in_bounds(1),
+                    Op::LoadElement(_) => is_in_bounds(2),
                     Op::Assume(_) => none_remains,
                     op => crate::edit::is_speculatable(op) || op.is_pure() && none_remains && !is_address(op),
                 };
                 let is_last = is_checked && index + 1 == insts.len();
-                let moves = is_safe && !is_last && inst.args.iter().all(|&arg| !self.induction.varies(arg));
+                let is_fixed = inst.args.iter().all(|&arg| !self.induction.varies(arg)) && is_unchanged(value, inst.op);
+                let moves = is_sure && is_safe && is_fixed && !is_last;
                 if inst.op == Op::Guard {
                     let test = &function.values[inst.args[0]];
                     let is_bound = matches!(test.op, Op::Prim(I32LtU | I64LtU | IndexInBounds) | Op::Const(_));
                     checked.extend(test.args.first().filter(|_| moves && is_bound));
-                    only_bounds_remain &= moves || is_bound;
+                    knows_kinds &= moves || is_bound || tells_no_fixed_kind(function, &self.induction, test);
                     none_remains &= moves;
                 } else if matches!(inst.op, Op::Call(_) | Op::CallIndirect) {
                     // A call that checks its operands throws, and what follows relies on that.
-                    (only_bounds_remain, none_remains) = (false, false);
+                    (knows_kinds, none_remains) = (false, false);
                 }
                 if moves {
                     self.induction.forms.varying.remove(&value);
                 }
                 function.blocks[if moves { self.at.block } else { block }].insts.push(value);
+            }
+            let edges = function.blocks[block].terminator.edges();
+            if block != self.induction.header && edges.len() > 1 {
+                none_remains = false;
+                knows_kinds &= edges.iter().all(|edge| graph.loops.contains(id, edge.block));
             }
         }
     }
@@ -272,4 +283,13 @@ fn signed(form: Linear) -> Linear {
 
 fn is_address(op: Op) -> bool {
     matches!(op, Op::Prim(prim) if prim.exposes_address())
+}
+
+/// Whether a test says nothing of what kind of cell any value is that the loop does not change.
+fn tells_no_fixed_kind(function: &Function, induction: &Induction, test: &Inst) -> bool {
+    match test.op {
+        Op::Prim(Prim::F64Eq | Prim::F64Le | Prim::I64Eq) => test.args.iter().any(|&arg| induction.varies(arg)),
+        Op::Prim(Prim::I32Eqz) => tested_for_null(function, test.args[0]).is_some_and(|cell| induction.varies(cell)),
+        _ => false,
+    }
 }

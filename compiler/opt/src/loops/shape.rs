@@ -3,10 +3,11 @@
 use super::edit::{Cursor, Redefinitions};
 use super::graph::{Graph, funnel};
 use super::induction::Induction;
+use super::linear::Linear;
 use crate::Effects;
 use crate::tracks::checkpoints::Latest;
-use jz_ir::loops::LoopId;
-use jz_ir::{Block, Edge, Function, Heat, Op, Terminator, Value};
+use jz_ir::loops::{Loop, LoopId};
+use jz_ir::{Block, Edge, Function, Heat, Op, Prim, Terminator, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most instructions in a header that is copied.
@@ -145,18 +146,24 @@ pub fn rotate(function: &mut Function) -> bool {
 }
 
 /// Replaces each innermost loop that runs a few times, and is small, by copies of its body.
-pub fn unroll(function: &mut Function, graph: &Graph, most_insts: usize) -> bool {
+pub fn unroll(
+    function: &mut Function,
+    graph: &Graph,
+    is_wanted: impl Fn(&Function, &Loop) -> bool,
+    most_insts: usize,
+) -> bool {
     const MOST_TRIPS: u32 = 16;
     /// A longer loop that stores is better left to the vectorizer.
     const MOST_STORING_TRIPS: u32 = 4;
-    let mut changed = false;
+    let (mut changed, mut redefinitions) = (false, None::<Redefinitions>);
     for (id, data) in &graph.loops.loops {
-        if data.depth < 2 || data.blocks.iter().any(|&block| graph.loops.innermost(block) != Some(id)) {
+        if !is_wanted(function, data) || data.blocks.iter().any(|&block| graph.loops.innermost(block) != Some(id)) {
             continue;
         }
         let Some(induction) = Induction::new(function, graph, id) else { continue };
         let Some(trips) = induction.counter(function, graph).and_then(|counter| counter.trips()) else { continue };
-        let [(_, exit)] = graph.exits(function, id)[..] else { continue };
+        let exits = graph.exits(function, id);
+        let (_, exit) = exits[0];
         let ops = || {
             data.blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|&value| function.values[value].op)
         };
@@ -165,20 +172,57 @@ pub fn unroll(function: &mut Function, graph: &Graph, most_insts: usize) -> bool
         } else {
             MOST_STORING_TRIPS
         };
-        let size = ops().filter(|op| !matches!(op, Op::Checkpoint(_))).count() + 2 * data.blocks.len();
-        if trips <= most_trips && trips as usize * size <= most_insts {
-            (0..trips)
-                .fold(induction.preheader, |before, _| peel(function, &data.blocks, before, induction.latch, exit));
+        // The copies of a checkpoint would meet where the copies of another exit do.
+        let is_tangled = exits.len() > 1 && ops().any(|op| matches!(op, Op::Checkpoint(_)));
+        let is_watched =
+            data.blocks.iter().any(|&block| matches!(function.blocks[block].terminator, Terminator::Check(_)));
+        if trips > most_trips || is_tangled || is_watched && exits.len() > 1 {
+            continue;
+        }
+        let (size, saves_division) = unrolled_size(function, &data.blocks, &induction);
+        if trips as usize * size <= most_insts << u32::from(saves_division) {
+            let mut before = induction.preheader;
+            for _ in 0..trips {
+                let (copies, renaming) = peel(function, &data.blocks, before, exit);
+                before = copies[&induction.latch];
+                for &block in data.blocks.iter().filter(|_| exits.len() > 1) {
+                    redefine(function, block, copies[&block], &renaming, redefinitions.get_or_insert_default());
+                }
+            }
             let edge = function.blocks[data.header].terminator.edges()[exit].clone();
             function.blocks[data.header].terminator = Terminator::Jump(edge);
             changed = true;
         }
     }
+    if let Some(redefinitions) = redefinitions {
+        redefinitions.repair(function);
+    }
     changed
 }
 
-/// Puts a copy of an iteration that is sure to run after `before`, and returns the copy's last block.
-fn peel(function: &mut Function, blocks: &[Block], before: Block, latch: Block, exit: usize) -> Block {
+/// The size of one iteration, less what folds once its counters are constants, and whether a division does.
+fn unrolled_size(function: &Function, blocks: &[Block], induction: &Induction) -> (usize, bool) {
+    let is_counter = |&(param, first, _): &(Value, Value, Value)| {
+        function.constant(first).is_some()
+            && induction.step(&Linear::atom(param)).is_some_and(|step| step.as_constant().is_some())
+    };
+    let mut folded: FxHashSet<_> = induction.carried(function).filter(is_counter).map(|(param, ..)| param).collect();
+    let (mut size, mut saves_division) = (2 * blocks.len(), false);
+    for &value in blocks.iter().flat_map(|&block| &function.blocks[block].insts) {
+        let inst = &function.values[value];
+        let is_known = |arg: &Value| folded.contains(arg) || function.constant(*arg).is_some();
+        if (inst.op.is_pure() || matches!(inst.op, Op::Guard | Op::Assume(_))) && inst.args.iter().all(is_known) {
+            saves_division |= matches!(inst.op, Op::Prim(Prim::I32DivU | Prim::I32RemU | Prim::F64Div));
+            folded.insert(value);
+        } else if !matches!(inst.op, Op::Checkpoint(_) | Op::Prim(Prim::I32Eqz | Prim::UnboxRef | Prim::NumberOrNan)) {
+            size += 1;
+        }
+    }
+    (size, saves_division)
+}
+
+/// Puts a copy of an iteration whose test is sure to pass after `before`. Returns the copies of blocks and of values.
+fn peel(function: &mut Function, blocks: &[Block], before: Block, exit: usize) -> (FxHashMap<Block, Block>, Renaming) {
     let copies: FxHashMap<_, _> = blocks.iter().map(|&block| (block, function.add_block())).collect();
     let mut renaming = Renaming::default();
     for &block in blocks {
@@ -192,10 +236,10 @@ fn peel(function: &mut Function, blocks: &[Block], before: Block, latch: Block, 
             .edges_mut()
             .iter_mut()
             .filter(|edge| edge.block != blocks[0])
-            .for_each(|edge| edge.block = copies[&edge.block]);
+            .for_each(|edge| edge.block = copies.get(&edge.block).copied().unwrap_or(edge.block));
         function.blocks[copy].terminator = terminator;
         function.blocks[copy].heat = function.blocks[block].heat;
     }
     function.blocks[before].terminator.edges_mut()[0].block = copies[&blocks[0]];
-    copies[&latch]
+    (copies, renaming)
 }

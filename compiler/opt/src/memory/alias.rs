@@ -2,8 +2,9 @@
 
 use crate::Context;
 use crate::edit::operands_of;
-use crate::effects::{Effect, Location};
+use crate::effects::{Effect, Effects, Location};
 use jz_ir::{Block, Body, Const, Datum, Element, Field, Function, GlobalId, Inst, Key, Module, Op, Prim, Value};
+use rustc_hash::FxHashSet;
 
 /// Whether two references cannot be the same cell.
 pub fn are_distinct_cells(function: &Function, a: Value, b: Value) -> bool {
@@ -110,6 +111,39 @@ fn split_offset(function: &Function, index: Value) -> (Option<Value>, i32) {
 fn buffer_of(module: &Module, function: &Function, owner: Value) -> Option<jz_ir::ObjectId> {
     let Const::Datum(Datum::Object(object)) = function.constant(owner)? else { return None };
     if let Body::View { buffer, .. } = module.program.heap.objects[object].body { Some(buffer) } else { None }
+}
+
+/// The number that an instruction stores as an item, if it is sure to be one: a double, or a boxed constant.
+pub fn stored_number(function: &Function, inst: &Inst) -> Option<Value> {
+    let item = *inst.args.last().filter(|_| inst.op == Op::StoreItem)?;
+    match function.values[item].op {
+        Op::Prim(Prim::BoxF64 | Prim::BoxQuiet) => Some(function.values[item].args[0]),
+        Op::Const(Const::Datum(Datum::Number(_))) => Some(item),
+        _ => None,
+    }
+}
+
+/// Whether an instruction may store something other than a number as an item.
+pub fn may_store_reference(function: &Function, effects: &Effects, inst: &Inst) -> bool {
+    stored_number(function, inst).is_none() && effects.of(inst).writes.contains(Location::Items)
+}
+
+/// The loads of items that only operations of one kind use.
+pub fn items_used_only_by(function: &Function, is_user: fn(Op) -> bool) -> FxHashSet<Value> {
+    let mut loads: FxHashSet<_> = function.insts().filter(|(_, inst)| inst.op == Op::LoadItem).map(|it| it.0).collect();
+    if !loads.is_empty() {
+        let others =
+            function.insts().filter(|(_, inst)| !is_user(inst.op)).flat_map(|(_, inst)| inst.args.iter().copied());
+        let passed = function.blocks.values().flat_map(|data| data.terminator.uses());
+        others.chain(passed).for_each(|value| _ = loads.remove(&value));
+    }
+    loads
+}
+
+/// The loads of items whose result is only of use if it is not a number. No store of a number matters to them, so the
+/// row in `rows[i][k] = x` need not be loaded again.
+pub fn reference_items(function: &Function) -> FxHashSet<Value> {
+    items_used_only_by(function, |op| op == Op::Prim(Prim::UnboxRef))
 }
 
 /// All that some blocks may write.

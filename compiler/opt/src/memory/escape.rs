@@ -84,7 +84,8 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     let (heats, steps) = (heats(function, &cfg), STEPS_PER_BLOCK * cfg.order.len());
     let marks = vec![Marks::default(); function.blocks.len()];
     let precedes_check = precede_checks(function, &cfg);
-    Planner { function, cfg: &cfg, sources: &sources, heats, precedes_check, objects: &mut objects, marks, steps }.run();
+    Planner { function, cfg: &cfg, sources: &sources, heats, precedes_check, objects: &mut objects, marks, steps }
+        .run();
     let found = objects.list.iter().any(|object| object.is_virtual);
     if found {
         scalars::replace(function, cx.module, &cfg, &objects);

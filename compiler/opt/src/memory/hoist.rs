@@ -3,7 +3,7 @@
 //! An instruction moves if it is safe to run regardless, or if every entry to the loop would have reached it. Nothing
 //! moves out of a block that is colder than its loop.
 
-use super::alias::{Place, Writes, root};
+use super::alias::{Place, Writes, may_store_reference, reference_items, root};
 use crate::Context;
 use crate::edit::{constant, heats, homes, is_speculatable, operands_of, retain_insts};
 use crate::loops::graph::Graph;
@@ -16,16 +16,20 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     }
     let graph = Graph::canonical(function);
     let (mut homes, heats) = (homes(function, &graph.cfg), heats(function, &graph.cfg));
-    let mut changed = false;
+    let (references, mut changed) = (reference_items(function), false);
     for (id, data) in &graph.loops.loops {
         let Some(preheader) = graph.preheader(id) else { continue };
         let (writes, certain) = (Writes::of(function, cx, &data.blocks), certain_insts(function, cx, &graph, id));
+        let mut insts = data.blocks.iter().flat_map(|&block| &function.blocks[block].insts);
+        let keeps_references = !references.is_empty()
+            && !insts.any(|&value| may_store_reference(function, &cx.effects, &function.values[value]));
         let own = |&&block: &&Block| graph.loops.innermost(block) == Some(id) && heats[block] <= heats[data.header];
         for &block in data.blocks.iter().filter(own) {
             for value in function.blocks[block].insts.clone() {
                 let inst = &function.values[value];
+                let is_kept = keeps_references && references.contains(&value);
                 let is_unchanged =
-                    |place| super::is_managed(function) && !writes.may_change(&place, cx.module, function);
+                    |place| super::is_managed(function) && (is_kept || !writes.may_change(&place, cx.module, function));
                 let can_move = match inst.op {
                     _ if inst.args.iter().any(|&arg| graph.loops.contains(id, homes[arg])) => false,
                     // It is free, and would forge a reference if it ran on a signalling NaN.

@@ -8,6 +8,7 @@ mod forward;
 pub mod hoist;
 pub mod promote;
 mod scalars;
+mod short_arrays;
 
 use crate::Context;
 use jz_ir::{Function, Origin};
@@ -18,5 +19,6 @@ fn is_managed(function: &Function) -> bool {
 }
 
 pub fn run(function: &mut Function, cx: &mut Context) -> bool {
-    is_managed(function) && forward::run(function, cx) | dead_stores::run(function, cx)
+    is_managed(function)
+        && short_arrays::run(function, cx) | forward::run(function, cx) | dead_stores::run(function, cx)
 }

@@ -8,7 +8,7 @@ use super::liveness::{self, Liveness};
 use crate::Effects;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
-use jz_ir::{Block, Const, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value, Values};
+use jz_ir::{Block, Const, Function, Op, Pos, Terminator, Ty, Value, Values};
 
 /// Checkpoints may hold this many operands for each value of the function.
 const OPERANDS_PER_VALUE: usize = 48;
@@ -46,32 +46,15 @@ pub fn is_effect(op: Op, effects: &Effects) -> bool {
 /// Makes the function a hot track, and returns the cold one. A function with too much live in it stays as it is.
 pub fn split(function: &mut Function, effects: &Effects) -> Option<ColdTrack> {
     // A call that ends an iteration needs its checkpoint before the guards on the way back, not in the header.
-    crate::loops::graph::Graph::canonical(function);
+    let graph = crate::loops::graph::Graph::canonical(function);
     let cold = function.clone();
-    guard_unexpected(function);
+    super::bets::place(function, &graph);
     let resumptions = place(function, &cold, effects);
     let Some(resumptions) = resumptions else {
         *function = cold;
         return None;
     };
     Some(ColdTrack { function: cold, resumptions })
-}
-
-fn guard_unexpected(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    for &block in &cfg.order {
-        let Terminator::Branch(condition, edges) = &function.blocks[block].terminator else { continue };
-        let [if_true, if_false] = edges.each_ref().map(|edge| function.blocks[edge.block].heat == Heat::Unexpected);
-        if if_true != if_false {
-            let (mut condition, edge) = (*condition, edges[usize::from(if_true)].clone());
-            let pos = function.values[condition].pos;
-            if if_true {
-                condition = function.append(block, Op::Prim(Prim::I32Eqz), &[condition], Ty::I32, pos);
-            }
-            function.append(block, Op::Guard, &[condition], Ty::Void, pos);
-            function.blocks[block].terminator = Terminator::Jump(edge);
-        }
-    }
 }
 
 /// The blocks that need a checkpoint at their start.

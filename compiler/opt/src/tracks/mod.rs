@@ -3,7 +3,9 @@
 //! The cold track is general, so a guard may always be moved earlier or made stricter; that can only cost speed.
 //! `docs/loops.md` describes the stages.
 
+pub mod bets;
 pub mod checkpoints;
+mod digits;
 mod exits;
 mod liveness;
 mod narrow;
@@ -15,12 +17,14 @@ use crate::loops::graph::Graph;
 use crate::loops::{self, addresses, shape};
 use crate::{CLEANUP, Context, ESCAPE, HOIST, MEMORY, Pass, SELECTS, vectorize};
 use checkpoints::ColdTrack;
-use jz_ir::{Function, Level};
+use jz_ir::loops::Loop;
+use jz_ir::{Function, Inst, Level, Op};
 use predict::Guesses;
 
 /// Narrowing to integers by proof alone.
 const NARROW: Pass = Pass { name: "narrow", run: |function, _| narrow_by_proof(function) };
 const UNROLL: Pass = Pass { name: "unroll", run: unroll };
+pub const UNROLL_EARLY: Pass = Pass { name: "unroll-early", run: unroll_over_new_arrays };
 const REDUCE_GUARDS: Pass =
     Pass { name: "reduce-guards", run: |function, cx| loops::reduce_guards(function, &cx.effects) };
 const VECTORIZE: Pass = Pass { name: "vectorize", run: vectorize::vectorize };
@@ -28,7 +32,7 @@ const VECTORIZE: Pass = Pass { name: "vectorize", run: vectorize::vectorize };
 pub const TRACKS: Pass = Pass { name: "tracks", run: optimize };
 /// Addresses, remainders and rotation. They hide what a loop does, so they come last.
 pub const LOWER_LOOPS: Pass = Pass { name: "lower-loops", run: lower_loops };
-pub const PASSES: [Pass; 5] = [NARROW, UNROLL, VECTORIZE, TRACKS, LOWER_LOOPS];
+pub const PASSES: [Pass; 6] = [NARROW, UNROLL, UNROLL_EARLY, VECTORIZE, TRACKS, LOWER_LOOPS];
 
 fn is_for_speed(function: &Function, cx: &Context) -> bool {
     matches!(cx.settings.level, Level::O2 | Level::O3)
@@ -63,10 +67,12 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
     verify("narrow", function, cx);
     tidy(&[MEMORY, HOIST, SELECTS], function, cx);
     // An unrolled loop can leave the one around it small enough.
+    let mut is_unrolled = false;
     for _ in 0..2 {
         if !cx.run(UNROLL, function) {
             break;
         }
+        is_unrolled = true;
         tidy(&[MEMORY, HOIST], function, cx);
     }
     cx.run(REDUCE_GUARDS, function);
@@ -79,15 +85,17 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
     let cold = exits::materialize(function, cold, cx);
     verify("exits", function, cx);
     cx.run(CLEANUP, function);
-    let Some(id) = cold else { return };
-    cx.with_function(id, |cold, cx| {
-        verify("entries", cold, cx);
-        tidy(&[], cold, cx);
-    });
-    cx.summarize(id);
-    // An object that only the cold track needs is now made in the exits.
+    cx.run(Pass { name: "remainders", run: |function, _| loops::remainders::shorten_doubles(function) }, function);
+    if let Some(id) = cold {
+        cx.with_function(id, |cold, cx| {
+            verify("entries", cold, cx);
+            tidy(&[], cold, cx);
+        });
+        cx.summarize(id);
+    }
+    // An object that only the cold track needs is now made in the exits, and unrolling has made indices constant.
     for _ in 0..2 {
-        if !cx.run(ESCAPE, function) {
+        if cold.is_none() && !is_unrolled || !cx.run(ESCAPE, function) {
             break;
         }
         cx.run(CLEANUP, function);
@@ -95,7 +103,7 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
 }
 
 fn has_guards(function: &Function) -> bool {
-    function.insts().any(|(_, inst)| inst.op == jz_ir::Op::Guard)
+    function.insts().any(|(_, inst)| inst.op == Op::Guard)
 }
 
 /// For the steps that share the cold track, and so are not passes.
@@ -114,7 +122,28 @@ fn tidy(passes: &[Pass], function: &mut Function, cx: &mut Context) {
 
 fn unroll(function: &mut Function, cx: &mut Context) -> bool {
     let graph = Graph::canonical(function);
-    shape::unroll(function, &graph, if cx.settings.level == Level::O3 { 480 } else { 240 })
+    let is_hot = cx.current.is_some_and(|id| cx.inliner.usage[id].is_hot);
+    let is_repeated = |_: &Function, data: &Loop| is_hot || data.depth > 1;
+    shape::unroll(function, &graph, is_repeated, if cx.settings.level == Level::O3 { 480 } else { 240 })
+}
+
+/// Unrolls the loops that index a short array that the function has made, so that escape analysis can take it apart.
+fn unroll_over_new_arrays(function: &mut Function, cx: &mut Context) -> bool {
+    let indexes_new = |function: &Function, inst: &Inst| {
+        matches!(inst.op, Op::LoadItem | Op::StoreItem) && function.values[inst.args[0]].op == Op::NewStorage
+    };
+    let has_one =
+        function.insts().any(|(_, inst)| indexes_new(function, inst) && function.constant(inst.args[1]).is_none());
+    if !has_one || !is_for_speed(function, cx) {
+        return false;
+    }
+    let graph = Graph::canonical(function);
+    let is_hot = cx.current.is_some_and(|id| cx.inliner.usage[id].is_hot);
+    let is_wanted = |function: &Function, data: &Loop| {
+        let mut insts = data.blocks.iter().flat_map(|&block| &function.blocks[block].insts);
+        (is_hot || data.depth > 1) && insts.any(|&value| indexes_new(function, &function.values[value]))
+    };
+    shape::unroll(function, &graph, is_wanted, 160)
 }
 
 fn lower_loops(function: &mut Function, cx: &mut Context) -> bool {

@@ -17,6 +17,10 @@ use jz_ir::{Block, Const, Function, Op, Prim, Range, Ty, Value, Values};
 /// The largest magnitude that `wrap_integer` takes.
 const WRAPPABLE: f64 = ((1u64 << 51) - 1) as f64;
 
+const WORD: f64 = (1u64 << 32) as f64;
+/// 2^52 + 2^51. The bits of its sum with a smaller integer are its own bits plus that integer.
+const BIAS: f64 = 6_755_399_441_055_744.0;
+
 /// A double, and its range at the place of one use.
 type Operand = (Value, Range);
 
@@ -94,15 +98,25 @@ impl Narrower<'_> {
         let Op::Prim(prim @ (F64Div | F64Mul)) = function.values[division].op else { return None };
         let [a, b] = self.inputs(division);
         let (is_unsigned, is_signed) = (fits_unsigned(a.1), fits_signed(a.1));
+        let is_natural = is_exact(a.1) && a.1.lo() >= 0.0;
         if prim == F64Div {
-            let divide = if is_unsigned { I32DivU } else { I32DivS };
-            let is_same = is_unsigned || is_signed && rounding != F64Floor;
+            let divide = match (is_unsigned, is_signed) {
+                (true, _) => I32DivU,
+                (_, true) => I32DivS,
+                _ if is_natural => I64DivU,
+                _ => I64DivS,
+            };
+            let is_same = is_natural || is_exact(a.1) && rounding != F64Floor;
             let divisor = b.1.constant().filter(|_| is_same && b.1.is_integer_in(1.0, i32::MAX.into()))?;
             return Some((divide, a, divisor as i32));
         }
         let shift = (1..32).find(|&shift| b.1.constant() == Some(1.0 / (1u64 << shift) as f64))?;
-        let prim = if is_unsigned { I32ShrU } else { I32ShrS };
-        (is_unsigned || is_signed && rounding == F64Floor).then_some((prim, a, shift))
+        let prim = match (is_unsigned, is_signed) {
+            (true, _) => I32ShrU,
+            (_, true) => I32ShrS,
+            _ => I64ShrS,
+        };
+        (is_natural || is_exact(a.1) && rounding == F64Floor).then_some((prim, a, shift))
     }
 
     fn choose(&mut self, graph: &Graph) {
@@ -311,7 +325,7 @@ impl Narrower<'_> {
     }
 
     fn divide(&mut self, (prim, dividend, divisor): (Prim, Operand, i32)) -> Value {
-        let dividend = self.low(dividend);
+        let dividend = if prim.result() == Ty::I64 { self.wide(dividend) } else { self.low(dividend) };
         self.at.with(prim, dividend, divisor.into())
     }
 
@@ -395,7 +409,6 @@ impl Narrower<'_> {
 
     /// Guards that an exact integer is in a range.
     fn guard_range(&mut self, operand @ (_, natural): Operand, range: Range) {
-        const WORD: f64 = (1u64 << 32) as f64;
         let (lo, hi) = (range.lo() as i64, range.hi() as i64);
         let is_word = natural.hi() - range.lo() < WORD && range.hi() - natural.lo() < WORD && hi - lo < u32::MAX.into();
         let (twin, [add, less]) = match is_word {
@@ -407,22 +420,22 @@ impl Narrower<'_> {
         self.at.guard(holds);
     }
 
-    /// Guards that a double from outside the arithmetic is an integer in the range of its marker, whose guess
-    /// is the same either side of zero.
+    /// Guards that a double from outside the arithmetic is an integer in the range of its marker.
     fn guard_input(&mut self, marker: Value, input: Value) {
         use Prim::*;
         let (range, before) = (self.ranges.of(marker), self.ranges.operands(marker)[0]);
-        if !before.fraction && (range.negative_zero || !before.negative_zero) {
+        let is_enough = before.meet(Range::integers(-range.magnitude(), range.magnitude())).lo() >= range.lo()
+            && before.hi().min(range.magnitude()) <= range.hi();
+        if !before.fraction && is_enough && (range.negative_zero || !before.negative_zero) {
             let (magnitude, most) = (self.at.prim(F64Abs, &[input]), self.at.f64(range.magnitude()));
             let is_within = self.at.prim(F64Le, &[magnitude, most]);
             self.at.guard(is_within);
             self.low[marker] = Some(self.at.prim(WrapInteger, &[input]));
-            self.wide[marker] = (!fits_signed(range)).then(|| self.at.prim(I64TruncSatF64S, &[input]));
+            self.wide[marker] = (!fits_signed(range)).then(|| self.long_if_small(input));
             return;
         }
-        let (narrow, widen) =
-            if fits_signed(range) { (WrapInteger, F64ConvertI32S) } else { (I64TruncSatF64S, F64ConvertI64S) };
-        let twin = self.at.prim(narrow, &[input]);
+        let widen = if fits_signed(range) { F64ConvertI32S } else { F64ConvertI64S };
+        let twin = if fits_signed(range) { self.at.prim(WrapInteger, &[input]) } else { self.long_if_small(input) };
         let back = self.at.prim(widen, &[twin]);
         let is_same = if range.negative_zero || !before.negative_zero {
             self.at.prim(F64Eq, &[back, input])
@@ -432,10 +445,18 @@ impl Narrower<'_> {
         };
         self.at.guard(is_same);
         self.set_twin(marker, twin);
-        let natural = before.meet(super::transfer::of_type(narrow.result()));
+        let natural = before.meet(super::transfer::of_type(self.at.function.ty(twin)));
         if natural.lo() < range.lo() || natural.hi() > range.hi() {
             self.guard_range((marker, natural), range);
         }
+    }
+
+    /// An integer below 2^51 in magnitude, as an `i64`. Any other double gives something else.
+    fn long_if_small(&mut self, double: Value) -> Value {
+        let bias = self.at.f64(BIAS);
+        let sum = self.at.prim(Prim::F64Add, &[double, bias]);
+        let bits = self.at.prim(Prim::I64ReinterpretF64, &[sum]);
+        self.at.with(Prim::I64Sub, bits, BIAS.to_bits() as i64)
     }
 
     /// The integer form of an operation that takes doubles to an `i32`.
@@ -452,14 +473,18 @@ impl Narrower<'_> {
         Some(match prim {
             ToInt32 | WrapInteger if has_twin(a) || self.truncated[a.0].is_some() => self.low(a),
             ToInt32 if is_exact(a.1) => self.low(a),
-            ToInt32 if self.quotient(value).is_some() => self.divide(self.quotient(value)?),
+            ToInt32 if let Some(quotient) = self.quotient(value) => match self.divide(quotient) {
+                wide if quotient.0.result() == Ty::I64 => self.at.prim(I32WrapI64, &[wide]),
+                word => word,
+            },
             ToInt32 if !a.1.nan && a.1.magnitude() <= WRAPPABLE => {
                 let whole = self.at.prim(F64Trunc, &[a.0]);
                 self.at.prim(WrapInteger, &[whole])
             }
             I64TruncSatF64S if has_twin(a) => self.wide(a),
             I32TruncSatF64S if has_twin(a) && fits_signed(a.1) => self.low(a),
-            IndexInBounds if a.1.is_integer_in(i32::MIN.into(), u32::MAX.into()) => {
+            // A negative index must wrap to something past the end.
+            IndexInBounds if a.1.is_integer_in(b.1.hi().min(i32::MAX.into()) - WORD, u32::MAX.into()) => {
                 let index = self.low(a);
                 self.at.prim(I32LtU, &[index, b.0])
             }

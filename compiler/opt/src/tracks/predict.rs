@@ -6,13 +6,15 @@
 //! No guess is made where real programs often break it. A loop's bound may be fractional, so it is rounded instead.
 //! An operand of a bit operation may be a phase or a fixed-point position, so it must be known to have no fraction.
 
+use super::digits::{self, Split};
 use super::transfer::{fits_signed, is_exact};
 use crate::Effects;
+use crate::loops::edit::Cursor;
 use crate::loops::graph::{Graph, Sources};
 use cranelift_entity::SecondaryMap;
 use jz_ir::loops::LoopId;
 use jz_ir::{Block, Const, Function, Heat, Op, OrderedMap, Prim, Range, Terminator, Ty, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type Guesses = FxHashMap<Value, Guess>;
 
@@ -102,6 +104,7 @@ pub fn predict(function: &mut Function, graph: &Graph, effects: &Effects) -> Gue
     let mut predictor = Predictor { function, graph, sources, homes, fractional, seen, inputs, guesses };
     predictor.demand_uses();
     predictor.demand_bounds();
+    graph.loops.loops.keys().for_each(|id| _ = predictor.clamp_square_start(id));
     predictor.mark_inputs(effects);
     predictor.mark_carried();
     predictor.guesses
@@ -119,6 +122,43 @@ fn is_rounding(op: Op) -> bool {
     matches!(op, Op::Prim(F64Floor | F64Ceil | F64Trunc | F64Round | F64Nearest))
 }
 
+fn is_unboxing(op: Op) -> bool {
+    matches!(op, Op::Prim(Prim::UnboxF64 | Prim::NumberOrNan))
+}
+
+fn unfilled(function: &Function, value: Value) -> Value {
+    crate::edit::operands_of(function, value, Prim::FillHole).map_or(value, |args| args[0])
+}
+
+/// The boxes that are tested or passed on.
+fn shared_boxes(function: &Function) -> FxHashSet<Value> {
+    let tested = function.insts().filter(|(_, inst)| inst.op == Op::Prim(Prim::IsNumber)).map(|(_, inst)| inst.args[0]);
+    let passed = function.blocks.values().flat_map(|data| data.terminator.uses());
+    tested.chain(passed).filter(|&value| function.ty(value) == Ty::Any).map(|value| unfilled(function, value)).collect()
+}
+
+/// Boxes the marker of what was taken from `old` as `raw`. Unboxing and `Assume` may have left the place where they
+/// are valid, so both are checked.
+fn rebox(at: &mut Cursor, old: Value, raw: Value, marker: Value) -> Value {
+    let is_number = at.prim(Prim::IsNumber, &[old]);
+    at.guard(is_number);
+    if at.function.values[marker].args[0] != raw {
+        let bits = [marker, raw].map(|double| at.prim(Prim::I64ReinterpretF64, &[double]));
+        let is_same = at.prim(Prim::I64Eq, &bits);
+        at.guard(is_same);
+    }
+    at.prim(Prim::BoxF64, &[marker])
+}
+
+/// The box that a double was taken from, and the unboxing.
+fn box_of(function: &Function, mut value: Value) -> Option<(Value, Value)> {
+    while let Op::Assume(_) = function.values[value].op {
+        value = function.values[value].args[0];
+    }
+    let inst = &function.values[value];
+    is_unboxing(inst.op).then(|| (unfilled(function, inst.args[0]), value))
+}
+
 /// Whether its result has no fraction, whatever its operands are.
 fn is_whole(op: Op) -> bool {
     match op {
@@ -131,6 +171,7 @@ fn is_whole(op: Op) -> bool {
 impl Predictor<'_> {
     fn demand_uses(&mut self) {
         use Prim::*;
+        let mut arguments = None;
         for &user in &self.graph.cfg.order {
             let depth = self.graph.loops.depth(user);
             if depth == 0 || self.function.blocks[user].heat != Heat::Normal {
@@ -140,6 +181,13 @@ impl Predictor<'_> {
                 let inst = &self.function.values[value];
                 let (wanted, need) = match inst.op {
                     Op::Prim(IndexInBounds) => (inst.args[0], Need::Small),
+                    // Inference has shown this index to be in bounds.
+                    Op::LoadElement(_) | Op::StoreElement(_) => match &self.function.values[inst.args[2]] {
+                        index if index.op == Op::Prim(WrapInteger) && self.is_transparent(index.args[0]) => {
+                            (index.args[0], Need::Small)
+                        }
+                        _ => continue,
+                    },
                     Op::Prim(ToInt32 | F64Rem) => (inst.args[0], Need::Whole),
                     Op::Prim(I32Shl | I32ShrS | I32ShrU) => match &self.function.values[inst.args[1]] {
                         count if count.op == Op::Prim(ToInt32) => (count.args[0], Need::Small),
@@ -149,10 +197,40 @@ impl Predictor<'_> {
                 };
                 if inst.op == Op::Prim(F64Rem) {
                     self.guesses.insert(value, Guess::Remainder);
+                    let function = &*self.function;
+                    let arguments =
+                        arguments.get_or_insert_with(|| crate::edit::Sources::new(function, &self.graph.cfg));
+                    if let Some(split) = digits::split(function, arguments, value) {
+                        self.demand_digits(wanted, &split);
+                        continue;
+                    }
                 }
                 self.demand(wanted, Demand { need, user, depth, is_carried: false, is_term: false });
             }
         }
+    }
+
+    /// Only the carry is in the loop's chain, so each sum that does not depend on it is one input.
+    fn demand_digits(&mut self, dividend: Value, split: &Split) {
+        let (function, mut seen) = (&*self.function, jz_ir::OrderedSet::from_iter([dividend]));
+        let is_carry = |value: Value| value == split.carry || function.values[value].args[..] == [split.carry];
+        let leads_on = |value: Value| {
+            let is_link = |value: Value| self.is_carried(value) || is_carry(value);
+            let is_word = |value: Value| function.values[value].op == Op::Prim(Prim::F64ConvertI32S);
+            let has_link = || self.sources.of(function, value).iter().any(|&term| is_link(term) || is_word(term));
+            is_link(value) || function.values[value].op == Op::Prim(Prim::F64Add) && (value == dividend || has_link())
+        };
+        let (mut index, mut inputs) = (0, Vec::new());
+        while let Some(&value) = seen.get_index(index) {
+            index += 1;
+            if leads_on(value) {
+                seen.extend(self.sources.of(function, value));
+            } else if self.can_guard(value) && !self.fractional[value] {
+                inputs.push(value);
+            }
+        }
+        let natural = Range::integers(0.0, split.most.min(Guess::LARGE)).with_negative_zero(true);
+        inputs.into_iter().for_each(|value| self.add_input(value, natural));
     }
 
     fn demand(&mut self, root: Value, demand: Demand) {
@@ -274,7 +352,7 @@ impl Predictor<'_> {
         let is_outside = self.graph.loops.depth(home) < demand.depth;
         let range = match demand.need {
             // `Math.floor(x) | 0` is how code says that `x` may be anything.
-            Need::Whole if is_whole(op) && if is_rounding(op) { demand.is_term } else { is_outside } => {
+            Need::Whole if is_whole(op) && (demand.is_term || is_outside && !is_rounding(op)) => {
                 Range::integers(-Guess::LARGE, Guess::LARGE)
             }
             Need::Small if is_outside => Range::integers(-Guess::SMALL, Guess::SMALL),
@@ -309,7 +387,12 @@ impl Predictor<'_> {
                 self.homes[bound] = Some(preheader);
             }
             let (user, depth) = (self.graph.loops.loops[id].header, self.graph.loops.loops[id].depth);
-            self.demand(bound, Demand { need: Need::Small, user, depth, is_carried: false, is_term: false });
+            let demand = Demand { need: Need::Small, user, depth, is_carried: false, is_term: false };
+            self.demand(bound, demand);
+            let counter = self.function.values[test].args[1 - side];
+            if !self.fractional[counter] {
+                self.demand(counter, demand);
+            }
         }
     }
 
@@ -321,7 +404,10 @@ impl Predictor<'_> {
         let is_inside = |value: Value| self.homes[value].is_some_and(|home| self.graph.loops.contains(id, home));
         let header = self.graph.loops.loops[id].header;
         let base = |mut value: Value| {
-            while let Op::Assume(_) | Op::Prim(Prim::F64Add | Prim::F64Sub) = self.function.values[value].op {
+            use Prim::*;
+            while let Op::Assume(_) | Op::Prim(F64Add | F64Sub | F64ConvertI32S | I32Add | I32Sub) =
+                self.function.values[value].op
+            {
                 value = self.function.values[value].args[0];
             }
             (self.function.values[value].op == Op::Param).then_some(value)
@@ -329,7 +415,8 @@ impl Predictor<'_> {
         // What grows by a product meets bounds that no sum would.
         let is_counter = |value: Value| {
             let Some(param) = base(value).filter(|&param| self.homes[param] == Some(header)) else { return false };
-            self.sources.of(self.function, param).iter().all(|&next| !is_inside(next) || base(next).is_some())
+            let mut incoming = self.graph.incoming(self.function, header, param).into_iter();
+            incoming.all(|(.., next)| !is_inside(next) || base(next).is_some())
         };
         if !matches!(inst.op, Op::Prim(Prim::F64Lt | Prim::F64Le)) || !is_inside(test) {
             return None;
@@ -341,6 +428,39 @@ impl Predictor<'_> {
         (0..2).find(|&side| is_bound(side)).map(|side| (test, side))
     }
 
+    /// A sieve's `for (j = i * i; j < n; j += i)` mostly starts far past its bound. If nothing else sees the counter,
+    /// any other start past the bound does as well.
+    fn clamp_square_start(&mut self, id: LoopId) -> Option<()> {
+        let (function, graph) = (&*self.function, self.graph);
+        let (header, preheader) = (graph.loops.loops[id].header, graph.preheader(id)?);
+        let Terminator::Branch(test, ref edges) = function.blocks[header].terminator else { return None };
+        let Op::Prim(order @ (Prim::F64Lt | Prim::F64Le)) = function.values[test].op else { return None };
+        let [counter, bound] = function.values[test].args[..] else { return None };
+        let position = function.blocks[header].params.iter().position(|&param| param == counter)?;
+        let first = function.blocks[preheader].terminator.edges()[0].args[position];
+        let factors = crate::edit::operands_of(function, first, Prim::F64Mul)?;
+        let is_inside = |block: Block| graph.loops.contains(id, block);
+        if factors[0] != factors[1] || self.homes[bound].is_none_or(is_inside) || !is_inside(edges[0].block) {
+            return None;
+        }
+        let tests_only = |&inst: &Value| inst == test || matches!(function.values[inst].op, Op::Checkpoint(_));
+        let mut outside = graph.cfg.order.iter().filter(|&&block| !is_inside(block));
+        let is_seen = outside.any(|&block| crate::edit::uses_in(function, block).any(|used| used == counter));
+        let is_plain = function.blocks[header].insts.iter().all(tests_only) && !is_inside(edges[1].block);
+        if is_seen || !is_plain || edges[1].args.contains(&counter) || self.seen[counter].0 != Need::Small {
+            return None;
+        }
+        let mut at = Cursor::new(self.function, preheader);
+        let past = at.f64(Guess::SMALL + 1.0);
+        let is_small = at.prim(Prim::F64Lt, &[bound, past]);
+        at.guard(is_small);
+        let runs = at.prim(order, &[first, bound]);
+        let start = at.select(runs, first, past);
+        self.function.blocks[preheader].terminator.edges_mut()[0].args[position] = start;
+        self.guesses.remove(&first);
+        Some(())
+    }
+
     fn marker(&mut self, value: Value, guess: Guess) -> Value {
         let marker = self.function.make(Op::Assume(Range::any()), &[value], Ty::F64, self.function.values[value].pos);
         self.guesses.insert(marker, guess);
@@ -348,9 +468,19 @@ impl Predictor<'_> {
     }
 
     /// Puts each input's marker at the first place after it where a guard may stand.
+    ///
+    /// An input that was unboxed shows its box to hold that integer, so the box is made anew wherever the marker
+    /// dominates it. That spares other guards on it, and lets a loop carry the integer alone.
     fn mark_inputs(&mut self, effects: &Effects) {
         let mut marked = SecondaryMap::<Value, Option<Value>>::new();
+        // For each such box: the marker, the new box and their block.
+        let mut reboxed = FxHashMap::<Value, (Value, Value, Block)>::default();
+        let (dominators, shared) = (&self.graph.dominators, shared_boxes(self.function));
         for &block in &self.graph.cfg.order {
+            let available = |function: &Function, reboxed: &FxHashMap<_, (Value, Value, Block)>, value: Value| {
+                let found = (function.ty(value) == Ty::Any).then(|| reboxed.get(&unfilled(function, value)))??;
+                dominators.dominates(found.2, block).then_some(*found)
+            };
             let mut waiting = self.function.blocks[block].params.clone();
             let insts = std::mem::take(&mut self.function.blocks[block].insts);
             let mut is_clean = !insts.iter().take(1).any(|&first| self.function.values[first].op == Op::Catch);
@@ -362,16 +492,36 @@ impl Predictor<'_> {
                             let marker = self.marker(value, Guess::Input(range));
                             self.function.blocks[block].insts.push(marker);
                             marked[value] = Some(marker);
+                            if let Some((old, raw)) = box_of(self.function, value).filter(|it| shared.contains(&it.0)) {
+                                let new = rebox(&mut Cursor::new(self.function, block), old, raw, marker);
+                                reboxed.insert(old, (marker, new, block));
+                            }
                         }
                     }
                 }
                 let Some(op) = next else { break };
                 is_clean = matches!(op, Op::Checkpoint(_)) || is_clean && !super::checkpoints::is_effect(op, effects);
-                self.function.values[insts[index]].args.iter_mut().for_each(|arg| *arg = marked[*arg].unwrap_or(*arg));
+                for position in 0..self.function.values[insts[index]].args.len() {
+                    let arg = self.function.values[insts[index]].args[position];
+                    let found = available(self.function, &reboxed, arg);
+                    let inst = &mut self.function.values[insts[index]];
+                    inst.args[position] = match found {
+                        Some((marker, ..)) if is_unboxing(op) => {
+                            inst.op = Op::Assume(Range::any());
+                            marker
+                        }
+                        Some((_, new, _)) => new,
+                        None => marked[arg].unwrap_or(arg),
+                    };
+                }
                 self.function.blocks[block].insts.push(insts[index]);
                 waiting.push(insts[index]);
             }
-            self.function.blocks[block].terminator.map_uses(|value| marked[value].unwrap_or(value));
+            let mut terminator = std::mem::take(&mut self.function.blocks[block].terminator);
+            terminator.map_uses(|value| {
+                available(self.function, &reboxed, value).map(|found| found.1).or(marked[value]).unwrap_or(value)
+            });
+            self.function.blocks[block].terminator = terminator;
         }
     }
 

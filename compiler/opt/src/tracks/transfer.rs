@@ -45,7 +45,9 @@ pub fn evaluate(inst: &Inst, a: Range, b: Range) -> Range {
         Op::Const(Const::I64(value)) => wrap64(Range::of(value as f64)),
         Op::Const(Const::F64(value)) => Range::of(value.get()),
         Op::Assume(range) => a.meet(range),
-        Op::Load(Field::Count | Field::Capacity | Field::Size | Field::StringLength) => Range::size(),
+        // Each item takes 8 bytes of a 32-bit address space.
+        Op::Load(Field::Count | Field::Capacity) => Range::integers(0.0, f64::from(1 << 29)),
+        Op::Load(Field::Size | Field::StringLength) => Range::size(),
         Op::CharCode => Range::of_element(Element::U16),
         Op::LoadElement(element) if inst.ty == Ty::I32 => Range::of_element(element).to_int32(),
         Op::Prim(Prim::F64Mul) if inst.args[0] == inst.args[1] => a.squared(),

@@ -10,6 +10,7 @@
 
 use super::attach::Built;
 use super::dependence;
+use super::items::is_item;
 use super::plan::{Declined, Flattening, Plan, Role, Shape, UNIFORM};
 use crate::loops::edit::Cursor;
 use crate::loops::linear::Linear;
@@ -174,7 +175,13 @@ impl Body<'_, '_> {
         Ok(())
     }
 
+    /// `a` is the owner of one of the loop's stores.
     fn buffers_differ(&mut self, a: Value, b: Value) -> Value {
+        let function = &*self.at.function;
+        if self.plan.accesses.iter().any(|&access| function.values[access].args[0] == a && is_item(function, access)) {
+            let same = self.at.prim(Prim::RefEq, &[a, b]);
+            return self.at.prim(Prim::I32Eqz, &[same]);
+        }
         let buffers = [a, b].map(|view| self.at.op(Op::Load(Field::Buffer), &[view], Ty::Ref));
         let same = self.at.prim(Prim::RefEq, &buffers);
         self.at.prim(Prim::I32Eqz, &[same])

@@ -32,7 +32,8 @@ fn of_op(op: Op) -> f32 {
         Op::Vector(Vector::Simd(V128Bitselect | F64x2ConvertLowI32x4U)) | Op::Prim(WrapInteger) => 3.0,
         Op::Prim(F64ConvertI32S | F64ConvertI32U | F64PromoteF32 | F32DemoteF64) | Op::Select => 2.0,
         Op::Vector(Vector::Simd(I8x16Splat | I16x8Splat | I32x4Splat | V128AnyTrue | V128Not)) => 2.0,
-        Op::Vector(Vector::Extract(..) | Vector::Replace(..) | Vector::LoadLane(..)) => 2.0,
+        Op::Vector(Vector::Extract(..) | Vector::LoadLane(..)) => 2.0,
+        Op::Vector(Vector::Replace(..)) => 4.0,
         Op::StoreElement(_) | Op::Vector(Vector::Store(..) | Vector::StoreLane(..)) => 2.0,
         _ => 1.0,
     }

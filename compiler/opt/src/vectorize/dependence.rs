@@ -1,6 +1,7 @@
 //! Whether the accesses of several iterations may be reordered as the vector loop does: all loads first, then each
 //! store for all lanes. What cannot be told now becomes a check at run time.
 
+use super::items::is_item;
 use super::plan::{Declined, Plan, Shape, UNIFORM};
 use crate::loops::addresses::{accessed_element, address};
 use crate::loops::linear::Linear;
@@ -39,6 +40,9 @@ pub fn analyze(function: &Function, plan: &Plan, lanes: usize) -> Result<Checks,
         for (index, &other) in
             plan.accesses.iter().enumerate().filter(|&(index, &other)| !is_store(other) || index > position)
         {
+            if is_item(function, store) != is_item(function, other) {
+                continue;
+            }
             let (distance, step) = match (&courses[position], &courses[index]) {
                 (Some((stored, step)), Some((used, same))) if step == same && step.abs() < 1 << 20 => {
                     (used.clone().minus(stored), *step)

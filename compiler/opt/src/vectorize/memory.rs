@@ -4,6 +4,7 @@
 //! vectors of words. Any others move lane by lane. A store under a mask writes back what the other lanes held.
 
 use super::body::{Body, Pack};
+use super::items::is_item;
 use super::packs::{Fit, integer_lane};
 use super::plan::{Declined, Shape, UNIFORM};
 use crate::loops::addresses::{accessed_element, address};
@@ -73,7 +74,8 @@ impl Body<'_, '_> {
         }
         let element = accessed_element(inst.op).expect("it is an access");
         let data = self.inst(inst.args[1]);
-        if data.op != Op::Load(Field::Data) || data.args[0] != inst.args[0] {
+        let size = if data.op == Op::Load(Field::Items) { Field::Capacity } else { Field::Size };
+        if !matches!(data.op, Op::Load(Field::Data | Field::Items)) || data.args[0] != inst.args[0] {
             return Err("it uses a DataView under a condition");
         }
         self.bounded.extend(neighbours.iter().map(|&(_, bytes)| (own.clone().plus(&Linear::constant(bytes)), block)));
@@ -88,8 +90,7 @@ impl Body<'_, '_> {
             .any(|(other, _)| plan.is_masked(plan.homes[other]) && self.is_edge_test(plan.homes[other]));
         for (lane, offset) in probes {
             let place = self.place(access, lane)?;
-            let length =
-                self.within(self.home(inst.args[0]), |body| body.at.op(Op::Load(Field::Size), &place[..1], Ty::I32));
+            let length = self.within(self.home(inst.args[0]), |body| body.at.op(Op::Load(size), &place[..1], Ty::I32));
             let index = self.at.with(Prim::I32Add, place[2], offset.into());
             let is_inside = self.at.prim(Prim::I32LtU, &[index, length]);
             self.at.guard(is_inside);
@@ -204,6 +205,9 @@ impl Body<'_, '_> {
     fn store(&mut self, access: Value, element: Element) -> Result<(), Declined> {
         let lane = Lane::of_element(element);
         let mut pack = self.pack(self.at.function.values[access].args[3], lane)?;
+        if is_item(self.at.function, access) {
+            pack = self.quiet(pack);
+        }
         if let Some(mask) = self.block_mask(self.plan.homes[&access], integer_lane(lane.bytes()))? {
             if self.stride(access).is_none_or(|stride| stride == 0) {
                 return Err("it stores under a condition, at an index that does not move steadily");
@@ -223,6 +227,19 @@ impl Body<'_, '_> {
             );
         }
         Ok(())
+    }
+
+    /// As an item, a signalling NaN would be a reference. Subtracting 0 changes no other number.
+    fn quiet(&mut self, pack: Pack) -> Pack {
+        use Simd::*;
+        let is_arithmetic = |&vector: &Value| {
+            matches!(self.inst(vector).op, Op::Vector(Vector::Simd(F64x2Add | F64x2Sub | F64x2Mul | F64x2Div)))
+        };
+        if pack.iter().all(is_arithmetic) {
+            return pack;
+        }
+        let zero = self.integer_constant(0, Lane::I64);
+        self.zip(F64x2Sub, &pack, &zero)
     }
 
     /// Stores to the parts of the same words, in order.

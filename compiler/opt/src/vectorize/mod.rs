@@ -9,6 +9,7 @@ mod conditions;
 mod cost;
 mod dependence;
 mod integers;
+mod items;
 mod memory;
 mod packs;
 mod plan;
@@ -20,7 +21,7 @@ use crate::tracks::ranges::Ranges;
 use attach::Built;
 use cranelift_entity::SecondaryMap;
 use jz_ir::loops::LoopId;
-use jz_ir::{Diagnostic, Function, Pos, Severity};
+use jz_ir::{Diagnostic, Function, Inst, Op, Pos, Severity};
 use plan::{Declined, Plan};
 
 /// Less than this is not worth the code, the set-up and the scalar tail.
@@ -32,11 +33,17 @@ const WIDER_MARGIN: f32 = 1.2;
 
 /// Whether it could make a vector loop, or a remark.
 pub fn is_worth_trying(function: &Function, cx: &Context) -> bool {
-    cx.settings.why || function.insts().any(|(_, inst)| accessed_element(inst.op).is_some())
+    let moves_number = |inst: &Inst| {
+        accessed_element(inst.op).is_some()
+            || crate::memory::alias::stored_number(function, inst).is_some()
+            || items::is_unboxing(inst.op) && function.values[inst.args[0]].op == Op::LoadItem
+    };
+    cx.settings.why || function.insts().any(|(_, inst)| moves_number(inst))
 }
 
 pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
     let graph = Graph::canonical(function);
+    let disguise = items::disguise(function, &graph);
     let ranges = Ranges::proven(function, &graph);
     // A loop with a serial part may do better as part of the one around it.
     let mut is_settled = SecondaryMap::<LoopId, bool>::new();
@@ -65,6 +72,7 @@ pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
             Err(_) => {}
         }
     }
+    disguise.remove(function);
     changed
 }
 

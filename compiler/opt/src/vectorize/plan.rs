@@ -4,10 +4,12 @@
 //! so that each lane's arithmetic stays in source order. All lanes then take the same way, except inside those
 //! innermost loops that are flattened in turn.
 
+use super::items::is_item;
 use crate::loops::graph::Graph;
 use crate::loops::induction::{Counter, Induction};
 use crate::loops::linear::Linear;
 use crate::loops::reduction::{Combine, SumGuard, Term, Total, extreme};
+use crate::memory::alias::reference_items;
 use crate::tracks::ranges::Ranges;
 use jz_ir::loops::LoopId;
 use jz_ir::{Block, Const, Function, Op, OrderedMap, Prim, Terminator, Ty, Value};
@@ -300,12 +302,22 @@ impl<'a> Plan<'a> {
                 }
                 op if op.allocates() => return Err("it allocates"),
                 Op::Guard | Op::Checkpoint(_) => {}
-                op if !op.is_removable() => return Err("it writes to something other than a typed array"),
+                op if !op.is_removable() => return Err("it writes something other than numbers to an array"),
                 _ => {}
             }
         }
+        let stores_item = |&access: &Value| !function.values[access].op.is_removable() && is_item(function, access);
+        let mut other_items =
+            self.insts(function).filter(|&value| function.values[value].op == Op::LoadItem).peekable();
+        if accesses.iter().any(stores_item) && other_items.peek().is_some() {
+            let references = reference_items(function);
+            if !other_items.all(|load| references.contains(&load)) {
+                return Err("it reads items of an array that may not be numbers");
+            }
+        }
+        drop(other_items);
         self.accesses = accesses;
-        if self.accesses.is_empty() { Err("it uses no typed array") } else { Ok(()) }
+        if self.accesses.is_empty() { Err("it uses no array of numbers") } else { Ok(()) }
     }
 
     fn assign_roles(&mut self, function: &Function) -> Result<(), Declined> {

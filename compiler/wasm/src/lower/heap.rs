@@ -34,6 +34,10 @@ impl Lowerer<'_> {
             (Field::Data, Some(_)) => self.out.i32(0),
             _ => {
                 let cell = self.value(cell);
+                if field == Field::Items {
+                    let address = self.out.cast(cell, Ty::I32);
+                    return self.out.with(I32Add, address, plan.cells.items);
+                }
                 self.out.load(field_width(field), cell, plan.cells.offset(field), field.ty())
             }
         }

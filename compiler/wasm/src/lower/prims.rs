@@ -135,16 +135,16 @@ impl Lowerer<'_> {
         )
     }
 
-    /// For integers this small the truncated quotient is exact, and so is the rest.
+    /// The multiples of an integer are doubles up to a dividend this small. So the quotient never rounds up to a whole
+    /// number, and the rest is exact.
     fn remainder(&mut self, x: Value, y: Value) -> Value {
         let conditions = |this: &mut Self| {
-            let is_integer = |number: Value| {
-                let (integer, zero) = (this.out.prim(F64Trunc, &[number]), this.out.f64(0.0));
-                let fraction = this.out.prim(F64Sub, &[number, integer]);
-                this.out.prim(F64Eq, &[fraction, zero])
-            };
-            let mut conditions = Vec::from([x, y].map(is_integer));
-            conditions.push(this.is_small(x));
+            let mut conditions = vec![this.is_small(x)];
+            if !matches!(this.out.function.constant(y), Some(Const::F64(divisor)) if divisor.get().fract() == 0.0) {
+                let (integer, zero) = (this.out.prim(F64Trunc, &[y]), this.out.f64(0.0));
+                let fraction = this.out.prim(F64Sub, &[y, integer]);
+                conditions.push(this.out.prim(F64Eq, &[fraction, zero]));
+            }
             conditions
         };
         self.with_slow_case(F64Rem, &[x, y], conditions, |this| {

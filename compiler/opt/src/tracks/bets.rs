@@ -1,0 +1,85 @@
+//! The branches that the hot track bets against, and so replaces by guards.
+//!
+//! Those are the ones that specialization does not expect, and in loops the ones that can only end in a throw. A guard
+//! can leave its loop where a branch cannot, and the loads behind it follow: the row in `rows[i][k]`, for one.
+
+use crate::loops::graph::Graph;
+use cranelift_entity::SecondaryMap;
+use jz_ir::loops::LoopId;
+use jz_ir::{Block, Const, Datum, Function, Heat, Op, Prim, Terminator, Ty, Value};
+use rustc_hash::FxHashSet;
+
+pub fn place(function: &mut Function, graph: &Graph) {
+    let is_unexpected = |function: &Function, block: Block| function.blocks[block].heat == Heat::Unexpected;
+    // Each guard may add an exit, so a throw only becomes one in a loop that has guards anyway and calls nothing.
+    let mut is_tight = SecondaryMap::<LoopId, bool>::new();
+    for (id, data) in &graph.loops.loops {
+        let blocks = || data.blocks.iter().map(|&block| &function.blocks[block]);
+        let mut usual = blocks().filter(|data| data.heat == Heat::Normal).flat_map(|data| &data.insts);
+        is_tight[id] =
+            blocks().flat_map(|data| data.terminator.edges()).any(|edge| is_unexpected(function, edge.block))
+                && !usual.any(|&value| matches!(function.values[value].op, Op::Call(_) | Op::CallIndirect));
+    }
+    let is_doomed = doomed(function, graph);
+    for &block in &graph.cfg.order {
+        let Terminator::Branch(condition, edges) = &function.blocks[block].terminator else { continue };
+        let mut shunned = edges.each_ref().map(|edge| is_unexpected(function, edge.block));
+        if shunned == [false; 2] && graph.loops.innermost(block).is_some_and(|id| is_tight[id]) {
+            shunned = edges.each_ref().map(|edge| is_doomed[edge.block]);
+        }
+        if shunned[0] != shunned[1] {
+            let (mut condition, edge) = (*condition, edges[usize::from(shunned[0])].clone());
+            let pos = function.values[condition].pos;
+            if shunned[0] {
+                condition = function.append(block, Op::Prim(Prim::I32Eqz), &[condition], Ty::I32, pos);
+            }
+            function.append(block, Op::Guard, &[condition], Ty::Void, pos);
+            function.blocks[block].terminator = Terminator::Jump(edge);
+        }
+    }
+}
+
+/// The blocks from which every way leads straight to a throw or to something unexpected.
+fn doomed(function: &Function, graph: &Graph) -> SecondaryMap<Block, bool> {
+    let mut is_doomed = SecondaryMap::<Block, bool>::new();
+    // Values that every iteration goes on to read a property of.
+    let mut required = FxHashSet::default();
+    for &block in graph.cfg.order.iter().rev() {
+        let data = &function.blocks[block];
+        let passes_undefined = |edge: &jz_ir::Edge| {
+            let mut passed = function.blocks[edge.block].params.iter().zip(&edge.args);
+            passed.any(|(param, &arg)| {
+                required.contains(&(*param, graph.loops.innermost(block)))
+                    && function.constant(arg) == Some(Const::Datum(Datum::Undefined))
+            })
+        };
+        is_doomed[block] = match &data.terminator {
+            _ if data.heat == Heat::Unexpected => true,
+            Terminator::Unreachable => true,
+            Terminator::Return(_) | Terminator::Check(_) => false,
+            other => {
+                data.heat == Heat::Cold
+                    && other.edges().iter().all(|edge| is_doomed[edge.block] || passes_undefined(edge))
+            }
+        };
+        let id = graph.loops.innermost(block);
+        if let Terminator::Branch(test, edges) = &data.terminator
+            && is_doomed[edges[0].block]
+            && id.and_then(|id| graph.latch(id)).is_some_and(|latch| graph.dominators.dominates(block, latch))
+        {
+            required.extend(tested_for_null(function, *test).map(|value| (value, id)));
+        }
+    }
+    is_doomed
+}
+
+/// The reference that a test compares with undefined or null.
+pub fn tested_for_null(function: &Function, test: Value) -> Option<Value> {
+    let inst = &function.values[test];
+    let is_nullish = |value| matches!(function.constant(value), Some(Const::Datum(Datum::Undefined | Datum::Null)));
+    match inst.op {
+        Op::Prim(Prim::RefIsNullish) => Some(inst.args[0]),
+        Op::Prim(Prim::RefEq) if is_nullish(inst.args[1]) => Some(inst.args[0]),
+        _ => None,
+    }
+}
