@@ -48,6 +48,9 @@ pub struct Program {
     pub entries: Vec<Entry>,
     #[serde(skip)]
     pub sources: Vec<SourceFile>,
+    /// Only a command has one.
+    #[serde(skip)]
+    pub trace: Option<crate::Trace>,
 }
 
 impl Program {
@@ -64,6 +67,11 @@ impl Program {
         let (mut program, functions): (Self, Vec<Encoded>) = postcard::from_bytes(image).expect("a valid image");
         program.functions.0 = functions.into_iter().map(|encoded| (encoded.0, OnceCell::new())).collect();
         program
+    }
+
+    /// Whether it runs to its end by itself, and is not a library.
+    pub fn is_command(&self) -> bool {
+        self.trace.is_some()
     }
 
     pub fn helper(&self, name: &str) -> GlobalId {

@@ -6,6 +6,7 @@
 //!
 //! No stage recurses to a depth that grows with the program.
 
+mod atomics;
 mod cells;
 mod clean;
 mod code;
@@ -13,8 +14,10 @@ mod components;
 mod link;
 mod lives;
 mod lower;
+mod relocation;
 mod sections;
 mod vector;
+mod wasi;
 
 use jz_ir::{Diagnostic, Module, Pos, Settings, Severity};
 
@@ -22,6 +25,8 @@ pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The bytes that each function and section takes.
     pub sizes: Vec<(String, usize)>,
+    /// With [`Settings::positions`]: where the code from each offset of the module on comes from, in order.
+    pub positions: Vec<(u32, Pos)>,
 }
 
 pub fn encode(module: Module, settings: &Settings) -> Result<Encoded, Box<Diagnostic>> {

@@ -21,6 +21,8 @@ pub struct Convention {
     pub has_budget: bool,
     /// A `Check` may be waiting for it, so it throws by setting the flag and returning. Otherwise it traps.
     pub under_try: bool,
+    /// That `Check` may be the program's own, and not only the one that reports an uncaught exception.
+    pub is_caught: bool,
     pub may_throw: bool,
     pub recursive: bool,
     /// Outside any `try`, it is on a cycle of tail calls. It takes the number of those that may still follow.
@@ -37,7 +39,7 @@ impl Convention {
 
     /// Engines do not let code catch their own stack overflow.
     pub fn debits_budget(self) -> bool {
-        self.under_try && self.recursive
+        self.is_caught && self.recursive
     }
 
     /// Endless recursion must end in an error, so a tail call needs something else to run out.
@@ -62,6 +64,9 @@ pub struct Calls {
 impl Calls {
     pub fn new(module: &Module, settings: &Settings, reach: &Reach) -> Self {
         let table = reach.functions.len();
+        let reporter = module.program.trace.as_ref().and_then(|trace| trace.hooks).map(|hooks| hooks.root);
+        // WASI never calls back.
+        let may_call_back = settings.host == jz_ir::Host::Js;
         let node = |id: FuncId| reach.functions.get_index_of(&id).expect("callees are reached");
         let entries: Vec<_> = reach.entries.iter().map(|&entry| node(entry)).collect();
         let mut nodes = vec![Convention::default(); table + 1];
@@ -78,7 +83,7 @@ impl Calls {
                     let (inst, is_checked) = (&function.values[*value], checked == Some(value));
                     nodes[caller].may_throw |= inst.op == Op::Throw && !is_checked;
                     nodes[caller].collects |= inst.op == Op::Raw(Raw::GatherRoots);
-                    nodes[caller].calls_host |= matches!(inst.op, Op::CallHost(_));
+                    nodes[caller].calls_host |= may_call_back && matches!(inst.op, Op::CallHost(_));
                     if let Op::Call(callee) = inst.op
                         && block.insts.last() == Some(value)
                         && returns(function, &block.terminator, *value)
@@ -95,6 +100,7 @@ impl Calls {
                         callees[caller].push(callee);
                         callers[callee].push(caller);
                         nodes[callee].under_try |= is_checked;
+                        nodes[callee].is_caught |= is_checked && Some(id) != reporter;
                         unchecked_callers[callee].extend((!is_checked).then_some(caller));
                     }
                 }
@@ -107,16 +113,17 @@ impl Calls {
         }
         cycles(&callees).into_iter().flatten().for_each(|member| nodes[member].recursive = true);
         spread(&mut nodes, &callees, |node| Some(&mut node.under_try));
+        spread(&mut nodes, &callees, |node| Some(&mut node.is_caught));
         for member in cycles(&tail_callees).into_iter().flatten().filter(|_| settings.tail_calls) {
-            nodes[member].counts_calls = !nodes[member].under_try;
+            nodes[member].counts_calls = !nodes[member].is_caught;
         }
 
-        let host_collects = !reach.imports.is_empty() && nodes.iter().any(|node| node.collects);
+        let host_collects = may_call_back && !reach.imports.is_empty() && nodes.iter().any(|node| node.collects);
         for node in &mut nodes {
             node.collects |= node.calls_host && host_collects;
             node.has_budget = node.debits_budget() || node.counts_calls;
         }
-        spread(&mut nodes, &callers, |node| node.under_try.then_some(&mut node.has_budget));
+        spread(&mut nodes, &callers, |node| node.is_caught.then_some(&mut node.has_budget));
         nodes[table].has_budget |= entries.iter().any(|&entry| nodes[entry].has_budget);
         spread(&mut nodes, &callers, |node| Some(&mut node.collects));
         nodes.iter_mut().for_each(|node| node.may_throw |= node.debits_budget() || node.may_check_stack());
