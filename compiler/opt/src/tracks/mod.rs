@@ -7,7 +7,7 @@ pub mod bets;
 pub mod checkpoints;
 mod digits;
 mod exits;
-mod liveness;
+pub mod liveness;
 mod narrow;
 mod predict;
 pub mod ranges;
