@@ -1,14 +1,20 @@
 //! The stages of a compile, in order.
 
 use crate::boundary::Boundary;
+use crate::message::Files;
 use crate::positions::{self, Positions};
 use crate::standalone::{self, NodeModules, Standalone};
 use crate::{Emit, Failure, Level, Loader, MemoryLoader, Message, Options, Output, Settings, message, prelude};
+use crate::{explain, workbench};
 use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
+use jz_frontend::outline::Outline;
 use jz_frontend::{Graph, LoadOptions};
 use jz_ir::{Diagnostic, FuncId, Key, Module, OrderedMap, Origin, Pos, Program, Reachable, Severity, SourceFile};
 use jz_ir::{WellKnown, text, verify};
+
+/// The strings of one code unit take 32 pages. In a smaller memory than this, the wide ones are allocated instead.
+const MIN_PAGES_FOR_ALL_CHAR_STRINGS: u32 = 64;
 
 /// A step that returns nothing has reported an error.
 pub struct Compilation<'a> {
@@ -26,6 +32,8 @@ struct Front {
     lowered: Lowered,
     /// How many of the program's functions are the runtime's.
     runtime_functions: usize,
+    /// Only if there are warnings or remarks to give.
+    outline: Option<Outline>,
 }
 
 impl<'a> Compilation<'a> {
@@ -55,6 +63,10 @@ impl<'a> Compilation<'a> {
         };
         let mut program = runtime.map_or_else(jz_runtime::program, Program::from_image);
         let runtime_functions = program.functions.keys().len();
+        if self.options.settings.max_memory.is_some_and(|pages| pages < MIN_PAGES_FOR_ALL_CHAR_STRINGS) {
+            let [usual, compact] = ["charString", "compactCharString"].map(|name| program.core_function(name));
+            program.functions[usual] = program.functions[compact].clone();
+        }
         prelude::fix_random_seed(&mut program, self.options);
         let is_standalone = standalone::link_runtime(&mut program, self.options);
         (self.finished)("load runtime");
@@ -75,10 +87,11 @@ impl<'a> Compilation<'a> {
             }
             None => Boundary::add(&mut program, &mut graph, &lowered.exports, self.options),
         });
+        let outline = explain::is_wanted(&self.options.settings).then(|| Outline::new(&graph));
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
         standalone.iter().for_each(|standalone| standalone.describe_sources(&mut program, runtime_functions));
-        Some(Front { program, boundary: boundary?, standalone, lowered: lowered?, runtime_functions })
+        Some(Front { program, boundary: boundary?, standalone, lowered: lowered?, runtime_functions, outline })
     }
 
     pub fn compile(&mut self, entry: &str, loader: &dyn Loader) -> Option<Output> {
@@ -88,7 +101,7 @@ impl<'a> Compilation<'a> {
     }
 
     fn back(&mut self, front: Front) -> Option<Output> {
-        let Front { mut program, mut boundary, standalone, lowered, runtime_functions } = front;
+        let Front { mut program, mut boundary, standalone, lowered, runtime_functions, outline } = front;
         let Options { settings, emit, .. } = self.options;
         let own_functions = program.functions.keys().skip(runtime_functions);
         if *emit == Emit::GenericIr {
@@ -114,11 +127,13 @@ impl<'a> Compilation<'a> {
         if *emit == Emit::Inferred {
             return Some(as_text(jz_infer::report(program, settings)));
         }
-        let mut module = jz_infer::specialize(program, settings);
+        let mut findings = Vec::new();
+        let mut module = jz_infer::specialize(program, settings, outline.is_some().then_some(&mut findings));
         match &standalone {
             Some(standalone) => standalone.settle(&mut module),
             None => boundary.settle(&mut module),
         }
+        self.options.instrument.inspect(|instrument| instrument(&mut module));
         if settings.verify {
             verify_module("specialization", &module);
         }
@@ -127,10 +142,18 @@ impl<'a> Compilation<'a> {
             return Some(as_text(text::print_module(&module)));
         }
 
-        jz_opt::optimize(&mut module, settings, &mut self.diagnostics);
+        let trace = jz_opt::optimize(&mut module, settings, &mut self.diagnostics);
         (self.finished)("optimize");
-        if *emit == Emit::OptimizedIr {
-            return Some(as_text(text::print_module(&module)));
+        if let Some(outline) = &outline {
+            explain::explain(&mut module, outline, &findings, self.options, &mut self.diagnostics);
+            (self.finished)("explain");
+        }
+        let files = || Files::new(&self.sources, self.options.directory.as_deref());
+        match emit {
+            Emit::OptimizedIr => return Some(as_text(text::print_module(&module))),
+            Emit::RuleTrace => return Some(as_text(workbench::explain(&trace, settings, &files()))),
+            Emit::RuleGraphs => return Some(as_text(workbench::draw(&trace, &files()))),
+            _ => {}
         }
 
         match &standalone {

@@ -47,6 +47,7 @@ impl Statics {
         placer.place_traced();
         placer.place_layout_tables();
         placer.place_keyed();
+        placer.place_link(Link::NarrowCharStrings, (cells.narrow + 1) * cells.char_string_size + cells.header);
         placer.place_link(Link::FreeLists, 32 * WORD);
         placer.place_bytes();
         placer.place_relocations();
@@ -286,7 +287,7 @@ impl Placer<'_> {
         let mut suits = |(&key, property): (&Key, &Property)| {
             !property.flags.has(Flags::ACCESSOR) && rest.any(|slot| slot.key == key && slot.flags == property.flags)
         };
-        if listed.iter().all(|&entry| suits(entry)) {
+        if object.intercepts == 0 && listed.iter().all(|&entry| suits(entry)) {
             return;
         }
         let slotted: OrderedMap<_, _> = layout.slots.iter().map(|slot| (slot.key, ())).collect();
@@ -294,6 +295,9 @@ impl Placer<'_> {
         let table =
             self.storage(((cells.table_entries - cells.items + room * (cells.entry_size + 2 * WORD)) / VALUE) as _);
         self.statics.image.address(cell + cells.table, table);
+        // `TABLE_TRAITS`: what the object intercepts, and whether a key is a number.
+        let traits = object.intercepts | u8::from(listed.iter().any(|(key, _)| matches!(key, Key::Number(_)))) << 2;
+        self.statics.image.write(table + cells.detail, &[traits]);
         for (field, number) in [(cells.table_used, count), (cells.table_live, count), (cells.table_room, room)] {
             self.statics.image.word(table + field, number);
         }

@@ -118,7 +118,7 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         frame,
         checks_stack,
         is_recursive: convention.recursive,
-        tail_calls: plan.settings.tail_calls && convention.recursive,
+        tail_calls: plan.settings.tail_calls && convention.may_tail_call(),
     }
 }
 
