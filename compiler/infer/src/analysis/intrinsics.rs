@@ -63,6 +63,14 @@ impl Analysis {
             AdoptBuffer => self.buffer_intrinsic(CreateBuffer, inst, args),
             CopyBytes | FillBytes | SetElement | Write | CopyUnits | SetDigit => done,
 
+            // A label that `console.log` gets has no `%`, so the code for format specifiers need not ship.
+            IndexOfUnit
+                if let Some(jz_ir::Datum::String(string)) = self.constant(args[0])
+                    && let Some(unit) = args[1].numbers.constant()
+                    && self.program.heap.strings.get(string).iter().all(|&other| f64::from(other) != unit) =>
+            {
+                Type::number(-1)
+            }
             StringLength if let Some(jz_ir::Datum::String(string)) = self.constant(args[0]) => {
                 Type::number(self.program.heap.strings.get(string).len() as u32)
             }
