@@ -3,9 +3,11 @@
 //! All input arrives through a [`Loader`]. A [`Pos`] is the same number as swc's [`BytePos`].
 
 pub mod core;
+mod focus;
 mod graph;
 pub mod interface;
 pub mod lower;
+pub mod outline;
 mod parse;
 
 pub use graph::*;

@@ -4,6 +4,7 @@
 //! - Every budget is counted in steps, and running out of one costs speed only.
 
 mod bigints;
+mod branchless;
 mod calls;
 mod cleanup;
 mod edit;
@@ -18,7 +19,9 @@ mod rules;
 mod sink;
 mod tracks;
 mod vectorize;
+pub mod workbench;
 
+pub use edit::heats;
 pub use effects::{Effect, Effects, Location, Locations};
 pub use pipeline::optimize;
 
@@ -52,13 +55,15 @@ pub const HOIST: Pass = Pass { name: "hoist", run: memory::hoist::run };
 pub const PROMOTE: Pass = Pass { name: "promote", run: memory::promote::run };
 pub const SELECTS: Pass = Pass { name: "selects", run: cleanup::selects::run };
 pub const SWITCHES: Pass = Pass { name: "switches", run: cleanup::switches::run };
+/// Choices between doubles without jumps.
+pub const BRANCHLESS: Pass = Pass { name: "branchless", run: branchless::run };
 pub const EGRAPH: Pass = Pass { name: "egraph", run: egraph::run };
 /// Moves pure operations down to the blocks that need them.
 pub const SINK: Pass = Pass { name: "sink", run: sink::run };
 
 /// Every pass, for tests to name.
 pub fn passes() -> impl Iterator<Item = Pass> {
-    let cleanups = [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, SELECTS, SWITCHES, EGRAPH, SINK];
+    let cleanups = [CLEANUP, LATE_CLEANUP, IDLE_LOOPS, SELECTS, SWITCHES, BRANCHLESS, EGRAPH, SINK];
     cleanups.into_iter().chain([INLINE, UNROLL_RECURSION, MEMORY, ESCAPE, HOIST, PROMOTE]).chain(tracks::PASSES)
 }
 
@@ -77,7 +82,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(module: &'a mut Module, settings: &'a Settings, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         let (effects, inliner, current) = (Effects::new(module), Inliner::default(), None);
-        Self { module, settings, effects, diagnostics, rules: Rules::with(&settings.extra_rules), inliner, current }
+        Self { module, settings, effects, diagnostics, rules: Rules::new(settings), inliner, current }
     }
 
     /// Records the function's effects, for its callers.
