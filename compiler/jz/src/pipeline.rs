@@ -1,6 +1,7 @@
 //! The stages of a compile, in order.
 
 use crate::boundary::Boundary;
+use crate::positions::{self, Positions};
 use crate::{Emit, Failure, Level, Loader, MemoryLoader, Message, Options, Output, Settings, message, prelude};
 use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
@@ -44,7 +45,7 @@ impl<'a> Compilation<'a> {
 
     /// From sources to a generic program with its entries.
     fn front(&mut self, entry: &str, loader: &dyn Loader) -> Option<Front> {
-        let Options { settings, script, runtime, .. } = self.options;
+        let Options { script, runtime, .. } = self.options;
         let prelude = match prelude::text(self.options) {
             Some(text) => Some(self.load(prelude::NAME, &MemoryLoader::from_iter([(prelude::NAME, text)]), true)?),
             None => None,
@@ -61,7 +62,7 @@ impl<'a> Compilation<'a> {
         }
         let lowered = self.lower(&mut program, &graph);
         let boundary =
-            lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, settings.level));
+            lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, self.options));
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
         Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions })
@@ -118,12 +119,14 @@ impl<'a> Compilation<'a> {
         let encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
         let (mut bytes, mut sizes) = (encoded.bytes, encoded.sizes);
         sizes.extend(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
+        let positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());
+        self.options.source_map_url.iter().for_each(|url| positions::append_url(&mut bytes, url));
         (self.finished)("encode");
         if *emit == Emit::Wat {
             bytes = wasmprinter::print_bytes(&bytes).expect("the back end writes well-formed modules").into_bytes();
         }
         let (declarations, export_names) = (boundary.declarations(), boundary.export_names());
-        Some(Output { bytes, declarations, export_names, sizes, ..Output::default() })
+        Some(Output { bytes, declarations, export_names, sizes, positions, ..Output::default() })
     }
 
     fn load(&mut self, entry: &str, loader: &dyn Loader, script: bool) -> Option<Graph> {

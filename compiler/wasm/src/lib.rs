@@ -6,6 +6,7 @@
 //!
 //! No stage recurses to a depth that grows with the program.
 
+mod atomics;
 mod cells;
 mod clean;
 mod code;
@@ -13,6 +14,7 @@ mod components;
 mod link;
 mod lives;
 mod lower;
+mod relocation;
 mod sections;
 mod vector;
 
@@ -22,6 +24,8 @@ pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The bytes that each function and section takes.
     pub sizes: Vec<(String, usize)>,
+    /// With [`Settings::positions`]: where the code from each offset of the module on comes from, in order.
+    pub positions: Vec<(u32, Pos)>,
 }
 
 pub fn encode(module: Module, settings: &Settings) -> Result<Encoded, Box<Diagnostic>> {
