@@ -2,23 +2,11 @@
 
 import { element, setElement, viewLength } from './buffers.js';
 import { ARRAY, FLOAT64_ARRAY, INT8_ARRAY, OBJECT, STRING } from './cells.js';
-import { keyHash, toIndex } from './keys.js';
+import { isLength, keyHash, toIndex } from './keys.js';
 import { denseItem, ownOrHole, put } from './properties.js';
 import { charString } from './strings.js';
 
-/** @param {any} key @returns {boolean} */
-function isLength(key) {
-  if ($is_number(key)) return false;
-  const name = $unbox_ref(key);
-  if (name.$Kind !== STRING || name.$StringLength !== 6) return false;
-  // 'length', from the lowest byte.
-  let expected = 0x6874676e656cn;
-  for (let index = 0; index !== 6; index++) {
-    if ($charCode(name, index) !== ($i32_wrap_i64(expected) & 0xff)) return false;
-    expected >>= 8n;
-  }
-  return true;
-}
+export * from './attempts.js';
 
 /** @param {ref} object @param {any} key @returns {boolean} */
 function isElementKey(object, key) {

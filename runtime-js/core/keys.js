@@ -103,3 +103,17 @@ function hashKeys(keys, count, buckets) {
     $storeU16(buckets + ((hash & mask) << 1), 0, slot + 1);
   }
 }
+
+/** @param {any} key @returns {boolean} */
+export function isLength(key) {
+  if ($is_number(key)) return false;
+  const name = $unbox_ref(key);
+  if (name.$Kind !== STRING || name.$StringLength !== 6) return false;
+  // 'length', from the lowest byte.
+  let expected = 0x6874676e656cn;
+  for (let index = 0; index !== 6; index++) {
+    if ($charCode(name, index) !== ($i32_wrap_i64(expected) & 0xff)) return false;
+    expected >>= 8n;
+  }
+  return true;
+}

@@ -173,7 +173,7 @@ function isListed(object, keys, slot) {
 }
 
 /** Gives the object a table with room for one more entry. @param {ref} object */
-function makeRoom(object) {
+export function makeRoom(object) {
   if (object.$Table !== undefined) {
     object.$Table = withRoom(object.$Table);
     return;

@@ -4,8 +4,8 @@
 // - A removed entry keeps its place and its bucket, with the hole for a key, until the table is rebuilt.
 
 import {
-  ENTRY_FLAGS, ENTRY_HASH, ENTRY_KEY, ENTRY_SIZE, ENTRY_VALUE, ITEMS, TABLE_ENTRIES, TABLE_HASHED, TABLE_LIVE,
-  TABLE_ROOM, TABLE_USED,
+  ENTRY_FLAGS, ENTRY_HASH, ENTRY_KEY, ENTRY_SIZE, ENTRY_VALUE, HAS_NUMBER_KEY, ITEMS, TABLE_ENTRIES, TABLE_HASHED,
+  TABLE_LIVE, TABLE_ROOM, TABLE_TRAITS, TABLE_USED,
 } from './cells.js';
 import { keyHash, sameKey } from './keys.js';
 import { fillValues, newStorage } from './objects.js';
@@ -75,6 +75,7 @@ export function appendEntry(table, key, value, flags) {
   $storeU64(entry, ENTRY_KEY, key);
   $storeU64(entry, ENTRY_VALUE, value);
   $storeU32(entry, ENTRY_FLAGS, flags);
+  if ($is_number(key)) $storeU16(table, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS) | HAS_NUMBER_KEY);
   $storeU32(table, TABLE_USED, $loadU32(table, TABLE_USED) + 1);
   $storeU32(table, TABLE_LIVE, $loadU32(table, TABLE_LIVE) + 1);
 }
@@ -84,6 +85,7 @@ export function withRoom(table) {
   if ($loadU32(table, TABLE_USED) !== $loadU32(table, TABLE_ROOM)) return table;
   const live = $loadU32(table, TABLE_LIVE);
   const copy = newTable(live + (live >>> 1));
+  $storeU16(copy, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS));
   for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
     if (!$is_hole(entryKey(entry))) appendEntry(copy, entryKey(entry), entryValue(entry), $loadU32(entry, ENTRY_FLAGS));
   }

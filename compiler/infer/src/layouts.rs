@@ -5,7 +5,7 @@
 //! unused method, and all that it calls, out of the module.
 
 use crate::analysis::cells::CellId;
-use crate::analysis::objects::{ENV, Family, INTERCEPTS_READS, INTERCEPTS_WRITES, KeyClass, Obj, Place, Source};
+use crate::analysis::objects::{Allocation, ENV, Family, INTERCEPTS_READS, KeyClass, Obj, Place, Source};
 use crate::analysis::statics::place_of;
 use crate::analysis::{Analysis, InstanceId, Roots, Site};
 use crate::prepare::Step;
@@ -15,7 +15,7 @@ use jz_ir::{
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Properties past this many go in the table.
 const MAX_SLOTS: usize = 128;
@@ -30,6 +30,8 @@ pub struct Layouts {
     /// Layouts are numbered by family, so each family is a range of them.
     families: FxHashMap<Family, Range<u32>>,
     slots: FxHashMap<(LayoutId, Key), u32>,
+    /// Ranges that hold every layout whose slot for a key is not writable.
+    read_only: FxHashMap<Key, Vec<RangeInclusive<u32>>>,
     needed: EntitySet<CellId>,
     enumerated: EntitySet<Obj>,
 }
@@ -82,13 +84,27 @@ fn complete(analysis: &mut Analysis) -> Vec<(CellId, CellId)> {
     implied
 }
 
+/// Once calls share instances, one object of unknown prototype stands for what a site made apart before.
+fn likely_keys(analysis: &Analysis) -> FxHashMap<Obj, OrderedSet<Key>> {
+    let sites = || {
+        let allocations = analysis.objects.allocations.iter().filter(|_| analysis.has_collapsed);
+        allocations.filter_map(|(allocation, &object)| match *allocation {
+            Allocation::Inst { function, inst, proto, .. } => Some(((function, inst), proto, object)),
+            _ => None,
+        })
+    };
+    let mut by_site = FxHashMap::<_, OrderedSet<Key>>::default();
+    sites().for_each(|(site, _, object)| by_site.entry(site).or_default().extend(&analysis.objects[object].assigned));
+    sites().filter(|(_, proto, _)| proto.is_none()).map(|(site, _, object)| (object, by_site[&site].clone())).collect()
+}
+
 impl Layouts {
     pub fn choose(analysis: &mut Analysis, roots: &Roots, level: Level) -> Self {
         let plain = |kind| Layout { kind, slots: Vec::new(), entry: None, is_constructor: false };
         let mut table = PrimaryMap::from_iter([plain(Kind::UNDEFINED)]);
         let argument_list = table.push(plain(Kind::ARRAY));
-        let (of, families, slots, needed, enumerated) = Default::default();
-        let mut layouts = Self { table, argument_list, of, families, slots, needed, enumerated };
+        let (of, families, slots, read_only, needed, enumerated) = Default::default();
+        let mut layouts = Self { table, argument_list, of, families, slots, read_only, needed, enumerated };
         layouts.find_needed(analysis, roots);
         let is_concrete = |object: &Obj| {
             let object = &analysis.objects[*object];
@@ -96,8 +112,10 @@ impl Layouts {
         };
         let mut objects: Vec<_> = analysis.objects.all.keys().filter(is_concrete).collect();
         objects.sort_by_key(|&object| analysis.objects[object].family());
+        let likely = likely_keys(analysis);
         for object in objects {
-            let slots = layouts.choose_slots(analysis, object, level);
+            let slots = layouts.choose_slots(analysis, object, level, likely.get(&object));
+            layouts.note_read_only(&slots, analysis.objects[object].kind);
             layouts
                 .slots
                 .extend(slots.iter().zip(0..).map(|(slot, index)| ((layouts.table.next_key(), slot.key), index)));
@@ -121,7 +139,10 @@ impl Layouts {
         for (id, cell) in &analysis.cells {
             cell.flows.iter().for_each(|&to| sources[to].push(id));
             let is_read = |&(site, at_run_time): &(Site, bool)| {
-                at_run_time && reachable.contains(site.instance) && !is_folded(analysis, site)
+                // An attempt looks at run time where its helper knows the answer.
+                at_run_time
+                    && reachable.contains(site.instance)
+                    && (analysis.has_collapsed || !is_folded(analysis, site))
             };
             // The collector reads an ephemeron.
             let is_weak = cell.place.is_some_and(|(object, _)| analysis.objects[object].kind == Kind::EPHEMERON);
@@ -146,7 +167,28 @@ impl Layouts {
         }
     }
 
-    fn choose_slots(&self, analysis: &mut Analysis, object: Obj, level: Level) -> Vec<Slot> {
+    fn note_read_only(&mut self, slots: &[Slot], kind: Kind) {
+        let layout = self.table.next_key().as_u32();
+        for slot in slots.iter().filter(|slot| !slot.flags.has(Flags::WRITABLE)) {
+            let ranges = self.read_only.entry(slot.key).or_default();
+            match ranges.last_mut().filter(|last| self.table[LayoutId::from_u32(*last.end())].kind == kind) {
+                Some(last) => *last = *last.start()..=layout,
+                None => ranges.push(layout..=layout),
+            }
+        }
+    }
+
+    pub fn read_only(&self, key: Key) -> &[RangeInclusive<u32>] {
+        self.read_only.get(&key).map_or(&[], |ranges| ranges)
+    }
+
+    fn choose_slots(
+        &self,
+        analysis: &mut Analysis,
+        object: Obj,
+        level: Level,
+        likely: Option<&OrderedSet<Key>>,
+    ) -> Vec<Slot> {
         let mut keys = OrderedSet::default();
         if analysis.objects[object].kind == Kind::EPHEMERON {
             keys.extend(["key", "value"].map(|name| Key::Internal(analysis.program.heap.strings.intern(name))));
@@ -154,18 +196,30 @@ impl Layouts {
         let forced = keys.len();
         let data = &analysis.objects[object];
         keys.extend(&data.initial.keys);
+        let mut first_flags: FxHashMap<Key, Option<Flags>> =
+            data.initial.keys.iter().copied().zip(data.initial.flags.iter().copied()).collect();
         if let Source::Static(members) = &data.source
             && let Datum::Object(first) = members[0]
         {
-            keys.extend(analysis.program.heap.objects[first].properties.keys());
+            let properties = &analysis.program.heap.objects[first].properties;
+            keys.extend(properties.keys());
+            let data_flags = |flags: Flags| Some(flags).filter(|flags| !flags.has(Flags::ACCESSOR));
+            first_flags.extend(properties.iter().map(|(&key, property)| (key, data_flags(property.flags))));
+        }
+        if analysis.has_collapsed {
+            keys.extend(likely.unwrap_or(&data.assigned));
         }
         let certain = keys.len();
         keys.extend(
             data.cells.keys().filter_map(|place| if let Place::Named(key) = place { Some(*key) } else { None }),
         );
         let content = |place| data.cells.get(&place).map(|&cell| analysis.cells[cell].content).unwrap_or_default();
-        let is_open = content(Place::Written(KeyClass::String)).exists();
-        let is_intercepting = content(Place::Marks).flags & (INTERCEPTS_READS | INTERCEPTS_WRITES) != 0;
+        let is_open =
+            [KeyClass::String, KeyClass::Foreign].iter().any(|&class| content(Place::Written(class)).exists());
+        // Once types have collapsed, any name can seem to be on any object.
+        let max_speculative = if analysis.has_collapsed { 0 } else { MAX_SPECULATIVE_SLOTS };
+        // What an exotic object stores need not be what reading it gives.
+        let is_exotic = content(Place::Marks).flags & INTERCEPTS_READS != 0;
         let mut slots = Vec::new();
         let mut speculative = 0;
         for (index, key) in keys.into_iter().enumerate() {
@@ -176,10 +230,10 @@ impl Layouts {
             }
             let is_internal = matches!(key, Key::Internal(_));
             speculative += usize::from(is_open && index >= certain && !is_internal);
-            let fits = slots.len() < MAX_SLOTS && speculative <= MAX_SPECULATIVE_SLOTS;
+            let fits = slots.len() < MAX_SLOTS && speculative <= max_speculative && !is_exotic;
             if is_internal || fits && level != Level::O0 && !matches!(key, Key::Number(_)) {
-                let direct = is_internal || !is_intercepting && !content.resists_writes();
-                slots.push(Slot { key, flags: content.only_flags().unwrap_or(Flags::PLAIN), direct });
+                let flags = content.only_flags().or(first_flags.get(&key).copied().flatten()).unwrap_or(Flags::PLAIN);
+                slots.push(Slot { key, flags, direct: true });
             }
         }
         slots
@@ -235,6 +289,8 @@ impl Layouts {
             };
             layout_of[id] = self.of[object];
             let concrete = &mut heap.objects[id];
+            // Only attempts ask at run time.
+            concrete.intercepts *= u8::from(analysis.has_collapsed);
             concrete.proto = concrete.proto.filter(|_| is_needed(Place::Proto));
             concrete.properties.retain(|&key, _| is_needed(place_of(key)));
             match &mut concrete.body {

@@ -16,15 +16,15 @@ mod types;
 use jz_ir::{Module, Program, Settings};
 
 pub fn specialize(program: Program, settings: &Settings) -> Module {
-    let mut analysis = analysis::Analysis::new(program, settings.level);
+    let mut analysis = analysis::Analysis::new(program);
     let roots = analysis.solve();
     let layouts = layouts::Layouts::choose(&mut analysis, &roots, settings.level);
     emit::module(analysis, layouts, &roots, settings)
 }
 
 /// What inference finds for the program, as text.
-pub fn report(program: Program, settings: &Settings) -> String {
-    let mut analysis = analysis::Analysis::new(program, settings.level);
+pub fn report(program: Program) -> String {
+    let mut analysis = analysis::Analysis::new(program);
     let roots = analysis.solve();
     let roots = analysis.root_instances(&roots);
     analysis.report(&roots)

@@ -64,8 +64,20 @@ impl Analysis {
         }
     }
 
-    fn describe(&self, ty: Type) -> String {
-        let names = ["undefined", "null", "false", "true", "hole", "name", "symbol", "bigint", "numeral"];
+    pub fn describe(&self, ty: Type) -> String {
+        let names = [
+            "undefined",
+            "null",
+            "false",
+            "true",
+            "hole",
+            "name",
+            "symbol",
+            "bigint",
+            "numeral",
+            "fragment",
+            "inherited",
+        ];
         let mut parts: Vec<_> =
             (0..).zip(names).filter(|&(bit, _)| ty.has(1 << bit)).map(|(_, name)| name.into()).collect();
         match ty.numbers.constant() {
@@ -85,11 +97,11 @@ impl Analysis {
         if parts.is_empty() { "_".into() } else { parts.join("|") }
     }
 
-    fn describe_string(&self, string: StrId) -> String {
+    pub fn describe_string(&self, string: StrId) -> String {
         format!("{:?}", self.program.heap.strings.text(string).chars().take(24).collect::<String>())
     }
 
-    fn describe_object(&self, id: Obj) -> String {
+    pub fn describe_object(&self, id: Obj) -> String {
         let object = &self.objects[id];
         let what = match (object.code, object.kind) {
             (Some(code), _) => self.program.functions[code].name.clone(),
@@ -108,7 +120,7 @@ impl Analysis {
         format!("{what}{source}{}", id.as_u32())
     }
 
-    fn describe_place(&self, place: Place) -> String {
+    pub fn describe_place(&self, place: Place) -> String {
         match place {
             Place::Named(Key::String(name)) => self.describe_string(name),
             Place::Named(Key::Internal(name)) => self.program.heap.strings.text(name),

@@ -8,17 +8,22 @@ pub const NULL: u16 = 1 << 1;
 pub const FALSE: u16 = 1 << 2;
 pub const TRUE: u16 = 1 << 3;
 pub const HOLE: u16 = 1 << 4;
-/// Any string that is a canonical key, which is to say not the `ToString` of a number.
+/// An unknown string. By itself, it is a canonical key and no part of an inherited name; three more bits widen it.
 pub const ANY_NAME: u16 = 1 << 5;
 /// A symbol made at run time, which is none of those in [`Type::symbols`].
 pub const FRESH_SYMBOL: u16 = 1 << 6;
 pub const BIGINT: u16 = 1 << 7;
-/// The other strings. It is never set without [`ANY_NAME`].
+/// The unknown string can be the `ToString` of a number.
 pub const NUMERAL: u16 = 1 << 8;
+/// It can be a part of a name in the [vocabulary](crate::analysis::vocabulary).
+pub const FRAGMENT: u16 = 1 << 9;
+/// It can be a whole such name. This is never set without [`FRAGMENT`].
+pub const INHERITED: u16 = 1 << 10;
 
 pub const FIRST_SMALL: f64 = -1.0;
 
-pub const ANY_STRING: u16 = ANY_NAME | NUMERAL;
+pub const CHARACTER: u16 = ANY_NAME | NUMERAL | FRAGMENT;
+pub const ANY_STRING: u16 = CHARACTER | INHERITED;
 pub const NULLISH: u16 = UNDEFINED | NULL;
 pub const BOOLEAN: u16 = FALSE | TRUE;
 pub const ODDBALL: u16 = NULLISH | BOOLEAN;
@@ -30,7 +35,8 @@ pub struct Type {
     /// A bit for each integer from [`FIRST_SMALL`] on that is inside the range and yet impossible. It keeps property
     /// flags exact. Only a range of small integers has any.
     pub gaps: u32,
-    /// Interned strings, each of which is its one cell in the data segment. Empty beside [`ANY_NAME`].
+    /// Interned strings, each of which is its one cell in the data segment. Beside [`ANY_NAME`] there are
+    /// only names of the vocabulary, and none beside [`INHERITED`].
     pub strings: SetId,
     pub symbols: SetId,
     /// Abstract objects, environments included.

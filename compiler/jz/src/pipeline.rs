@@ -97,7 +97,7 @@ impl<'a> Compilation<'a> {
         (self.finished)("evaluate");
 
         if *emit == Emit::Inferred {
-            return Some(as_text(jz_infer::report(program, settings)));
+            return Some(as_text(jz_infer::report(program)));
         }
         let mut module = jz_infer::specialize(program, settings);
         boundary.settle(&mut module);

@@ -47,6 +47,8 @@ defineGetter(TypedArrayPrototype, 'length', function () {
   return $viewLength(requireTypedArray(this));
 });
 
+export const getTypedArrayLength = $ownGetter(TypedArrayPrototype, 'length');
+
 defineGetter(TypedArrayPrototype, symbolToStringTag, function () {
   const value = this;
   return $kind(value) >= INT8_ARRAY && $kind(value) < DATA_VIEW ? constructorOfKind($kind(value)).$typeName : undefined;

@@ -60,13 +60,16 @@ const ZERO = 0x30;
 /** @param {string} string */
 function stringToKey(string) {
   const first = $stringLength(string) === 0 ? 0 : $charCode(string, 0);
-  if (first === MINUS || (first - ZERO) >>> 0 < 10) return numberLikeToKey(string);
+  if (first === MINUS || (first - ZERO) >>> 0 < 10) return numberOfKey(string) ?? string;
   if (first === 0x49 && string === 'Infinity') return 1 / 0;
   return first === 0x4e && string === 'NaN' ? 0 / 0 : string;
 }
 
-/** @param {string} string */
-function numberLikeToKey(string) {
+/**
+ * The number that prints as this string, if one does.
+ * @param {string} string
+ */
+function numberOfKey(string) {
   'use shared';
   const length = $stringLength(string);
   let integer = 0;
@@ -77,14 +80,14 @@ function numberLikeToKey(string) {
     integer = integer * 10 + digit;
   }
   if (index === length) {
-    if (length > 1 && $charCode(string, 0) === ZERO) return string;
+    if (length > 1 && $charCode(string, 0) === ZERO) return undefined;
     if (length < 16) return integer;
   } else if (index > 0 && $charCode(string, index) !== 0x2e && $charCode(string, index) !== 0x65) {
     // Only `.` or `e` can follow the digits of a number; this spares keys such as '3,4' the conversions.
-    return string;
+    return undefined;
   }
   const number = stringToNumber(string);
-  return numberToString(number) === string ? number : string;
+  return numberToString(number) === string ? number : undefined;
 }
 
 /**

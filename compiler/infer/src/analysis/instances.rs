@@ -13,7 +13,7 @@ use super::{Analysis, Site};
 use crate::prepare::{Body, Position};
 use crate::types::*;
 use cranelift_entity::SecondaryMap;
-use jz_ir::{FuncId, IMPLICIT_PARAMS, Level, Origin, Range, Value, entity};
+use jz_ir::{FuncId, IMPLICIT_PARAMS, Origin, Range, Value, entity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
@@ -43,6 +43,8 @@ pub enum Role {
     /// The operation's helper, likewise.
     Helper(u8),
     ToKey,
+    /// The helper, for a receiver that can be nearly anything.
+    Anything,
     /// The helper again, for operands that make it throw.
     Failure,
 }
@@ -194,11 +196,7 @@ impl Analysis {
 
     /// After this many evaluations no function is cloned any more. Once a value can be anything, clones gain little.
     fn cloning_steps(&self) -> usize {
-        match (self.saturated.has_object(), self.level) {
-            (true, Level::O0) => 0,
-            (true, _) => 300_000,
-            (false, _) => 1_500_000,
-        }
+        if self.has_collapsed { 0 } else { 1_500_000 }
     }
 
     fn context_below(&mut self, site: Site) -> Context {

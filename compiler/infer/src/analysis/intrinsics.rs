@@ -60,7 +60,9 @@ impl Analysis {
             }
             ViewOffset | StringLength | DigitCount => Type::numbers(Range::size()),
             CharCode => integers(0, 0xffff),
-            CharString | Concat | Slice | StringFromUnits => Type::of(ANY_STRING),
+            CharString => Type::of(CHARACTER),
+            Concat => self.concatenation(args[0], args[1]),
+            Slice | StringFromUnits => Type::of(ANY_STRING),
             IsWide | IsNegative => Type::of(BOOLEAN),
             StringHash => integers(0, (1 << 30) - 1),
             IndexOfUnit => integers(-1, i32::MAX - 1),
@@ -143,7 +145,10 @@ impl Analysis {
                 }
                 self.object_type(list)
             }
-            Put => self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2])),
+            Put => {
+                self.note_assignment(args[0], args[1]);
+                self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2]))
+            }
             Define => self.define(args[0], args[1], args[2], args[3]),
             DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
             _ => self.remove(args[0], args[1]),

@@ -80,7 +80,6 @@ impl Analysis {
             numbers: a.numbers.join(b.numbers),
             gaps: 0,
             strings: SetId::EMPTY,
-
             symbols: self.sets.union(a.symbols, b.symbols),
             objects: self.join_objects(a.objects, b.objects),
         };
@@ -89,15 +88,12 @@ impl Analysis {
         {
             joined = joined.with_small_integers(first | second);
         }
-        if !joined.has(NUMERAL) {
-            let strings = self.sets.union(a.strings, b.strings);
-            if joined.has(ANY_NAME) || self.sets.get(strings).len() > MAX_STRINGS {
-                joined.bits |= if self.are_names(strings) { ANY_NAME } else { ANY_STRING };
-            } else {
-                joined.strings = strings;
-            }
+        if joined.bits & ANY_STRING == ANY_STRING {
+            return joined;
         }
-        joined
+        joined.strings = self.sets.union(a.strings, b.strings);
+        let count = self.sets.get(joined.strings).len();
+        if count > if joined.has(ANY_NAME) { 0 } else { MAX_STRINGS } { self.blur_strings(joined) } else { joined }
     }
 
     /// Whether the strings are sure to be canonical keys.

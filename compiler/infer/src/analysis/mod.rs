@@ -18,9 +18,11 @@ pub mod objects;
 pub mod operators;
 pub mod own;
 mod pools;
+mod predictions;
 pub mod properties;
 mod solver;
 pub mod statics;
+mod trace;
 
 pub use instances::{Instance, InstanceId, Role};
 
@@ -29,7 +31,7 @@ use crate::sets::{SetId, Sets};
 use crate::types::{ANY_STRING, ODDBALL, Type};
 use cells::{Cell, CellId};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use jz_ir::{FuncId, GlobalId, Key, Level, Program, StrId};
+use jz_ir::{FuncId, GlobalId, Key, Program, StrId};
 use objects::{Obj, Objects};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -54,7 +56,6 @@ pub const PREALLOCATED_ERRORS: [&str; 3] = ["outOfMemoryError", "stackOverflowEr
 
 pub struct Analysis {
     pub program: Program,
-    level: Level,
     pub sets: Sets,
     pub cells: PrimaryMap<CellId, Cell>,
     pub objects: Objects,
@@ -80,6 +81,10 @@ pub struct Analysis {
     newly_pooled: VecDeque<Obj>,
     /// See [`Self::saturate`].
     saturated: Type,
+    /// Whether some value can be nearly anything.
+    pub has_collapsed: bool,
+    predictions: predictions::Predictions,
+    vocabulary: vocabulary::Vocabulary,
     /// How many instructions have been evaluated.
     steps: usize,
     pub length: Key,
@@ -89,15 +94,17 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(mut program: Program, level: Level) -> Self {
+    pub fn new(mut program: Program) -> Self {
         let mut intern = |text| program.heap.strings.intern(text);
         let (length, empty_string) = (Key::String(intern("length")), intern(""));
         let oddball_names = ["undefined", "null", "false", "true"].map(intern);
         let mut cells = PrimaryMap::new();
         let mut analysis = Self {
             objects: Objects::new(&program),
+            vocabulary: vocabulary::Vocabulary::new(&program),
+            predictions: predictions::Predictions::new(cells.push(Cell::default())),
+            has_collapsed: false,
             program,
-            level,
             sets: Sets::default(),
             thrown: cells.push(Cell::default()),
             resizing: cells.push(Cell::default()),

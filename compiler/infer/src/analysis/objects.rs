@@ -38,12 +38,14 @@ pub const SIZED: u16 = 16;
 pub enum KeyClass {
     Number,
     String,
+    /// The strings that are not in the vocabulary.
+    Foreign,
     /// Symbols made at run time.
     Symbol,
 }
 
 impl KeyClass {
-    pub const ALL: [Self; 3] = [Self::Number, Self::String, Self::Symbol];
+    pub const ALL: [Self; 4] = [Self::Number, Self::String, Self::Foreign, Self::Symbol];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,17 +64,6 @@ pub enum Place {
     /// A function's environment, or a view's buffer.
     Inner,
     Var(u32),
-}
-
-impl Place {
-    /// The class of unknown key that can be this one.
-    fn class(self) -> Option<KeyClass> {
-        match self {
-            Self::Named(Key::Number(_)) => Some(KeyClass::Number),
-            Self::Named(Key::String(_)) => Some(KeyClass::String),
-            _ => None,
-        }
-    }
 }
 
 /// What tells apart the objects that are made at run time.
@@ -114,6 +105,8 @@ pub struct Object {
     pub cells: OrderedMap<Place, CellId>,
     /// The properties that it has from the moment it can be seen.
     pub initial: InitialKeys,
+    /// The names that it is likely to be given.
+    pub assigned: OrderedSet<Key>,
     /// The pool that it belongs to.
     pub pool: Option<Obj>,
     /// The [`Source::PoolWrites`] that reaches it.
@@ -124,8 +117,8 @@ pub struct Object {
 
 impl Object {
     pub fn new(kind: Kind, source: Source) -> Self {
-        let (cells, initial) = Default::default();
-        Self { kind, source, code: None, cells, initial, pool: None, writes: None, is_library: false }
+        let (cells, initial, assigned) = Default::default();
+        Self { kind, source, code: None, cells, initial, assigned, pool: None, writes: None, is_library: false }
     }
 
     pub fn family(&self) -> Family {
@@ -161,7 +154,7 @@ pub type Family = (Kind, bool);
 pub struct Objects {
     pub all: PrimaryMap<Obj, Object>,
     pub statics: statics::Statics,
-    allocations: FxHashMap<Allocation, Obj>,
+    pub allocations: OrderedMap<Allocation, Obj>,
     pub pools: FxHashMap<Family, Obj>,
     pub literals: OrderedSet<Vec<Key>>,
     pub completed: FxHashMap<(Obj, Vec<Key>), Obj>,
@@ -260,7 +253,7 @@ impl Analysis {
             Place::Keys => self.gather_keys(object),
             _ => {}
         }
-        if let Some(class) = place.class() {
+        for &class in self.classes_of(place) {
             let written = self.cell(object, Place::Written(class));
             self.link(written, cell);
             if let Some(&all) = self.objects[object].cells.get(&Place::All(class)) {
@@ -272,17 +265,30 @@ impl Analysis {
     }
 
     fn gather_class(&mut self, object: Obj, class: KeyClass, all: CellId) {
-        let written = self.cell(object, Place::Written(class));
-        let named = self.objects[object].cells.iter().filter(|(place, _)| place.class() == Some(class));
-        for cell in named.map(|(_, &cell)| cell).chain([written]).collect::<Vec<_>>() {
-            self.link(cell, all);
+        let overlapping = match class {
+            KeyClass::String | KeyClass::Foreign => &[KeyClass::String, KeyClass::Foreign],
+            _ => &[class][..],
+        };
+        let mut cells: Vec<_> = overlapping.iter().map(|&class| self.cell(object, Place::Written(class))).collect();
+        let named = self.objects[object].cells.iter().filter(|&(&place, _)| self.classes_of(place).contains(&class));
+        cells.extend(named.map(|(_, &cell)| cell));
+        cells.into_iter().for_each(|cell| self.link(cell, all));
+        self.reveal_static_places(object, |this, place| this.classes_of(place).contains(&class));
+    }
+
+    /// The classes of unknown key that can be this one.
+    fn classes_of(&self, place: Place) -> &'static [KeyClass] {
+        match place {
+            Place::Named(Key::Number(_)) => &[KeyClass::Number],
+            Place::Named(Key::String(name)) if self.vocabulary.has(name) => &[KeyClass::String],
+            Place::Named(Key::String(_)) => &[KeyClass::String, KeyClass::Foreign],
+            _ => &[],
         }
-        self.reveal_static_places(object, |place| place.class() == Some(class));
     }
 
     fn gather_keys(&mut self, object: Obj) {
         KeyClass::ALL.into_iter().for_each(|class| _ = self.cell(object, Place::Written(class)));
-        self.reveal_static_places(object, |place| !matches!(place, Place::Named(Key::Internal(_))));
+        self.reveal_static_places(object, |_, place| !matches!(place, Place::Named(Key::Internal(_))));
         for (place, cell) in self.objects[object].cells.clone() {
             if self.cells[cell].content.exists() {
                 self.list_key(object, place);
@@ -296,7 +302,8 @@ impl Analysis {
         let key = match place {
             Place::Named(Key::Number(_)) | Place::Written(KeyClass::Number) => Type::numbers(Range::any()),
             Place::Named(key) => self.key_type(key),
-            Place::Written(KeyClass::String) => Type::of(ANY_NAME),
+            Place::Written(KeyClass::String) => Type::of(ANY_NAME | FRAGMENT | INHERITED),
+            Place::Written(KeyClass::Foreign) => Type::of(ANY_NAME | FRAGMENT),
             Place::Written(KeyClass::Symbol) => Type::of(FRESH_SYMBOL),
             _ => return,
         };

@@ -107,6 +107,7 @@ impl Analysis {
             Generic::GetSlot { name, optional } => self.get_slot(args[0], name, optional),
             Generic::SetSlot { name } => self.set_slot(args[0], name, args[1]),
             Generic::Call => {
+                self.note_callees(inst, args[0]);
                 let this = if self.calls_method(inst) { args[1].without(NULLISH) } else { args[1] };
                 self.call(args[0], &Arguments::new(this, args[2], &args[3..]))
             }
@@ -201,12 +202,18 @@ impl Analysis {
         let helped = match op {
             _ if other.is_empty() => other,
             Unary::ToKey => self.call_to_key(Role::Helper(0), other),
+            // The text of a number has a digit, or is `NaN` or `Infinity`.
+            Unary::ToString if other.is_number() => {
+                let text = self.call_helper(Role::Helper(0), op.name(), &[other]);
+                text.without(FRAGMENT | INHERITED)
+            }
             _ => self.call_helper(Role::Helper(0), op.name(), &[other]),
         };
         self.join(direct, helped)
     }
 
     fn binary(&mut self, op: Binary, inst: Value, left: Type, right: Type) -> Type {
+        self.note_operands(inst, [left, right]);
         match plan_binary(op, left, right) {
             BinaryPlan::Numeric if op == Binary::Multiply && self.has_equal_operands(inst) => {
                 Type::numbers(left.to_numbers().squared())
@@ -218,7 +225,7 @@ impl Analysis {
                 masked
             }
             BinaryPlan::Numeric => numeric_binary(op, left.to_numbers(), right.to_numbers()),
-            BinaryPlan::Concat => Type::of(ANY_STRING),
+            BinaryPlan::Concat => self.concatenation(left, right),
             BinaryPlan::StrictEqual if meets_nullish(op, left, right) => {
                 Type::booleans(true, !left.is_only(NULLISH) || !right.is_only(NULLISH))
             }

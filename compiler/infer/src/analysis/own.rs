@@ -16,6 +16,8 @@ pub enum KeyCase {
     Name(Key),
     Numbers(Range),
     AnyString,
+    /// Any string that is not in the vocabulary.
+    ForeignString,
     FreshSymbol,
 }
 
@@ -28,6 +30,7 @@ impl KeyCase {
                 _ => KeyClass::Number,
             },
             Self::AnyString => KeyClass::String,
+            Self::ForeignString => KeyClass::Foreign,
             Self::FreshSymbol => KeyClass::Symbol,
         };
         (Place::All(class), Place::Written(class))
@@ -49,7 +52,8 @@ pub type KeyCases = SmallVec<[KeyCase; 2]>;
 impl Analysis {
     /// Whether every value of the type is a canonical key that is not a number.
     pub fn is_canonical_key(&self, ty: Type) -> bool {
-        Type { strings: SetId::EMPTY, ..ty.without_symbols() }.is_only(ANY_NAME) && self.are_names(ty.strings)
+        Type { strings: SetId::EMPTY, ..ty.without_symbols() }.is_only(ANY_STRING & !NUMERAL)
+            && self.are_names(ty.strings)
     }
 
     /// The key that a lone oddball converts to.
@@ -63,7 +67,7 @@ impl Analysis {
         let symbols = self.sets.members(key.symbols).map(|symbol| Key::Symbol(SymbolId::from_u32(symbol)));
         let classes = [
             (key.has_number(), KeyCase::Numbers(key.numbers.plus(Range::of(0.0)))),
-            (key.has(ANY_STRING), KeyCase::AnyString),
+            (key.has(ANY_NAME), if key.has(INHERITED) { KeyCase::AnyString } else { KeyCase::ForeignString }),
             (key.has(FRESH_SYMBOL), KeyCase::FreshSymbol),
         ];
         let classes = classes.into_iter().filter_map(|(present, case)| present.then_some(case));
@@ -71,10 +75,10 @@ impl Analysis {
     }
 
     /// The key to look up on the objects: any name, if trying each of its names on each of them would take too long.
-    pub fn coarsened(&self, objects: Type, key: Type) -> Type {
+    pub fn coarsened(&mut self, objects: Type, key: Type) -> Type {
         let names = self.sets.get(key.strings).len();
         let is_costly = names > 4 && names * self.sets.get(objects.objects).len() > MAX_LOOKUPS;
-        if is_costly { key.without_strings().with(ANY_NAME) } else { key }
+        if is_costly { self.blur_strings(key) } else { key }
     }
 
     /// What the object's storage has for the key, with `absent` exact for it.
@@ -87,7 +91,7 @@ impl Analysis {
             }
             KeyCase::Name(_) => content.absent,
             KeyCase::Numbers(indices) => !self.has_items(object, indices),
-            KeyCase::AnyString | KeyCase::FreshSymbol => true,
+            KeyCase::AnyString | KeyCase::ForeignString | KeyCase::FreshSymbol => true,
         };
         content
     }
@@ -122,7 +126,8 @@ impl Analysis {
     /// The join of [`Self::own`] over the objects and keys.
     pub fn own_of_all(&mut self, objects: Type, key: Type) -> Content {
         let mut joined = Content::default();
-        for case in self.key_cases(self.coarsened(objects, key)) {
+        let key = self.coarsened(objects, key);
+        for case in self.key_cases(key) {
             for object in self.objects_of(objects) {
                 let content = self.own(object, case, true);
                 joined = self.join_contents(joined, content, Self::join);
@@ -160,13 +165,15 @@ impl Analysis {
     }
 
     pub fn for_each_own(&mut self, objects: Type, key: Type, mut act: impl FnMut(&mut Self, Obj, KeyCase)) -> Type {
-        for case in self.key_cases(self.coarsened(objects, key)) {
+        let key = self.coarsened(objects, key);
+        for case in self.key_cases(key) {
             self.objects_of(objects).for_each(|object| act(self, object, case));
         }
         Type::of(UNDEFINED)
     }
 
     pub fn define(&mut self, objects: Type, key: Type, value: Type, flags: Type) -> Type {
+        self.note_assignment(objects, key);
         self.for_each_own(objects, key, |this, object, case| {
             let value = this.stored_value(case, value);
             this.store_own(object, case, Content { value, flags: flag_set(flags, 0), ..Content::default() });

@@ -48,6 +48,7 @@ impl Analysis {
 
     /// Takes a saturated type straight to all that such types have held, where it would get in many small steps.
     pub fn saturate(&mut self, ty: Type) -> Type {
+        self.collapse();
         let objects = self.join_objects(self.saturated.objects, ty.objects);
         self.saturated =
             Type { objects, symbols: self.sets.union(self.saturated.symbols, ty.symbols), ..self.saturated };
@@ -111,7 +112,7 @@ impl Analysis {
             for place in [Place::Proto, Place::Marks, Place::Length, Place::Inner].into_iter().chain(classes) {
                 self.cell(object, place);
             }
-            self.reveal_static_places(object, |_| true);
+            self.reveal_static_places(object, |_, _| true);
         }
     }
 

@@ -42,8 +42,6 @@ pub struct Route {
     pub index: u8,
     /// Canonical.
     pub key: Type,
-    /// The receiver can be nearly anything, so planning for each thing would only make much code.
-    pub is_saturated: bool,
 }
 
 pub const NUMBER_ROUTE: u8 = 0;
@@ -98,6 +96,11 @@ impl Analysis {
                 _ => smallvec![object, key],
             }
         };
+        if self.is_saturated(args[0]) {
+            self.collapse();
+            let key = self.believed_key(args[1]);
+            return self.call_helper(Role::Anything, helper_name(op), &helper_arguments(args[0], key));
+        }
         let refused = Self::refused_receivers(op, args[0]);
         if !refused.is_empty() {
             self.call_helper(Role::Failure, helper_name(op), &failure_arguments(op));
@@ -108,11 +111,15 @@ impl Analysis {
         }
         let other = args[1].without_numbers();
         let other = self.key_without_call(other).unwrap_or_else(|| self.call_to_key(Role::ToKey, other));
+        let other = self.believed_key(other);
+        if let Generic::Set { .. } = op {
+            self.note_assignment(objects, args[1]);
+        }
         let routes = [(NUMBER_ROUTE, Type::numbers(args[1].numbers)), (OTHER_ROUTE, other)];
         let mut result = Type::default();
         for (index, key) in routes.into_iter().filter(|(_, key)| !key.is_empty()) {
             let key = self.coarsened(objects, key);
-            let route = Route { index, key, is_saturated: self.is_saturated(objects) };
+            let route = Route { index, key };
             let (mut helped, mut getters) = (Vec::new(), jz_ir::OrderedMap::<Obj, Vec<Receiver>>::default());
             for receiver in self.receivers(objects) {
                 match self.handling(op, inst, receiver, route, args.get(2).copied()) {
@@ -168,7 +175,7 @@ impl Analysis {
     }
 
     fn is_initializer(&self, inst: Value) -> bool {
-        self.instances[self.current().instance].body.initializers.contains(&inst)
+        self.instances[self.current().instance].body.initializers.contains_key(&inst)
     }
 
     /// A setter may take an initializing assignment, and see the object.
@@ -195,15 +202,6 @@ impl Analysis {
         value: Option<Type>,
     ) -> Handling {
         let cases = self.key_cases(route.key);
-        let is_sequence = match receiver {
-            Receiver::Object(object) => self.objects[object].kind == Kind::ARRAY,
-            Receiver::Primitive(kind) => kind == Kind::STRING,
-        };
-        if route.is_saturated
-            && !(is_sequence && (route.index == NUMBER_ROUTE || cases[..] == [KeyCase::Name(self.length)]))
-        {
-            return Handling::Helper;
-        }
         let mut result = Type::default();
         for &case in &cases {
             let handling = match (value, receiver) {
@@ -236,7 +234,7 @@ impl Analysis {
                 let start = self.prototype_of_primitive(kind);
                 let inherited = self.lookup(start, key, INTERCEPTS_READS, false);
                 let is_plain = kind == Kind::STRING && !inherited.found.exists() && !inherited.is_intercepted;
-                return if is_plain { direct(Type::of(ANY_STRING), true, true) } else { Handling::Helper };
+                return if is_plain { direct(Type::of(CHARACTER), true, true) } else { Handling::Helper };
             }
             (Receiver::Primitive(kind), KeyCase::Name(_)) => self.prototype_of_primitive(kind),
             (Receiver::Primitive(_), _) => return Handling::Helper,
@@ -362,6 +360,7 @@ impl Analysis {
         match key {
             KeyCase::Numbers(_) => kind.element().is_some(),
             KeyCase::AnyString => kind == Kind::ARRAY || kind.is_view(),
+            KeyCase::ForeignString => kind.is_view(),
             KeyCase::Name(name) => match name {
                 jz_ir::Key::String(string) if kind.is_view() => self.program.heap.strings.get(string) == [0x2d, 0x30],
                 _ => kind == Kind::ARRAY && name == self.length,

@@ -16,6 +16,8 @@ impl Analysis {
         let init = self.program.init.clone().into_iter().map(|step| self.solve_root(step)).collect();
         let entries: Vec<_> = self.program.entries.iter().map(|entry| entry.function).collect();
         let entries = entries.into_iter().map(|entry| self.solve_root(entry)).collect();
+        self.end_hope();
+        self.settle();
         self.is_solved = true;
         Roots { entries, init }
     }
@@ -27,13 +29,18 @@ impl Analysis {
         let count = self.program.functions[function].params().len() - IMPLICIT_PARAMS;
         let instance = self.shared_instance(callee);
         self.enter(instance, &Arguments::plain(&vec![Type::numbers(Range::any()); count]));
+        self.settle();
+        instance
+    }
+
+    fn settle(&mut self) {
         loop {
             while let Some(next) = self.queue.pop_front() {
                 self.run(next);
             }
             self.connect_pooled();
             if !self.call_pooled_functions() && self.queue.is_empty() {
-                return instance;
+                return;
             }
         }
     }

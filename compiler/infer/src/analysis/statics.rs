@@ -108,10 +108,10 @@ impl Analysis {
     }
 
     /// Makes the cells of those of a start-up object's properties that `wanted` accepts.
-    pub fn reveal_static_places(&mut self, object: Obj, wanted: impl Fn(Place) -> bool) {
+    pub fn reveal_static_places(&mut self, object: Obj, wanted: impl Fn(&Self, Place) -> bool) {
         let Source::Static(members) = &self.objects[object].source else { return };
         let places = members.iter().flat_map(|&member| filled_places(&self.program.heap, member));
-        for place in places.filter(|&place| wanted(place)).collect::<OrderedSet<_>>() {
+        for place in places.filter(|&place| wanted(self, place)).collect::<OrderedSet<_>>() {
             self.cell(object, place);
         }
     }

@@ -40,6 +40,10 @@ impl Access {
 impl Builder<'_> {
     pub fn access(&mut self, op: Generic, operation: &Operation) -> Option<Operand> {
         let (object, key) = (operation.args[0], operation.args[1]);
+        if self.emitter.analysis.is_saturated(object.ty) {
+            let helper = self.instance_for(Role::Anything);
+            return Some(self.access_anything(op, operation.args, helper, operation.result));
+        }
         let accepted = Analysis::accepted_receivers(op, object.ty);
         if !Analysis::refused_receivers(op, object.ty).is_empty() {
             let refuse = |this: &mut Self| _ = this.call_role(Role::Failure, &[]);
@@ -78,24 +82,19 @@ impl Builder<'_> {
         let written = operation.args.get(2).copied();
         let key = key.known(self.emitter.analysis.coarsened(object.ty, key.ty));
 
-        let route = Route { index, key: key.ty, is_saturated: self.emitter.analysis.is_saturated(object.ty) };
+        let route = Route { index, key: key.ty };
         let question = if op == Generic::Has { Question::Presence } else { Question::Value };
         let (case, folded) = (self.only_case(key.ty), self.emitter.analysis.constant(operation.result));
         let mut cases = Vec::new();
         for receiver in self.emitter.analysis.receivers(object.ty) {
             let handling =
                 self.emitter.analysis.handling(op, operation.inst, receiver, route, written.map(|value| value.ty));
-            let is_named = matches!(case, Some(KeyCase::Name(_))) && op != Generic::Has;
+
             let plan = match (handling, receiver) {
                 (Handling::Helper, Receiver::Primitive(Kind::NUMBER)) => Plan::Helper,
-                (Handling::Helper, _) if route.is_saturated => {
-                    if is_named && self.inlines_fast_paths() {
-                        Plan::OwnOrHelper
-                    } else {
-                        Plan::Helper
-                    }
+                (Handling::Helper, Receiver::Object(object)) if op != Generic::Has => {
+                    self.plan_helper(object, key.ty, written)
                 }
-                (Handling::Helper, Receiver::Object(object)) if op != Generic::Has => self.plan_helper(object, key.ty),
                 (Handling::Helper, _) => Plan::Helper,
                 (Handling::Getter(getter), _) => Plan::Getter(getter),
                 (_, Receiver::Object(object)) if written.is_some() => self.plan_write(object, case, None, false),
@@ -138,8 +137,9 @@ impl Builder<'_> {
         let case = self.only_case(key.ty);
         let known = flags.map(|flags| flags.ty.numbers.constant().map(|bits| Flags(bits as u8)));
         let objects = self.emitter.analysis.objects_of(object.ty);
-        let cases =
-            objects.map(|object| (Receiver::Object(object), self.plan_write(object, case, known, true))).collect();
+        let mut plan =
+            |object| self.plan_initializer(object, case).unwrap_or_else(|| self.plan_write(object, case, known, true));
+        let cases = objects.map(|object| (Receiver::Object(object), plan(object))).collect();
         let access = match flags {
             Some(flags) => Access::own(object, key, &[value, flags], "define"),
             None => Access::own(object, key, &[value], "put"),
@@ -217,10 +217,14 @@ impl Builder<'_> {
                     let implicit = [Operand::undefined(), access.object, Operand::undefined()];
                     self.call_instance(self.instance_for(Role::Getter(getter, access.route)), implicit, &[])
                 }
-                Plan::Helper => self.ask_helper(access),
+                Plan::Helper => self.ask_helper(access, join),
                 Plan::OwnOrHelper => {
                     self.try_own(access, join);
-                    self.ask_helper(access)
+                    self.ask_helper(access, join)
+                }
+                Plan::ElementOrHelper(to) => {
+                    self.try_element(access, to, join);
+                    self.ask_helper(access, join)
                 }
             };
             self.arrive(join, result);
@@ -244,7 +248,9 @@ impl Builder<'_> {
             _ => Plan::Core(None),
         };
         for (receiver, plan) in cases {
-            if matches!(receiver, Receiver::Object(_))
+            if let Plan::Read { miss: Miss::Helper, .. } = plan {
+                *plan = Plan::Helper;
+            } else if matches!(receiver, Receiver::Object(_))
                 && !matches!(plan, Plan::Getter(_) | Plan::Helper | Plan::OwnOrHelper | Plan::Length(_))
             {
                 *plan = general;
@@ -265,8 +271,13 @@ impl Builder<'_> {
             let object = self.get(object, Repr::Ref);
             let found = self.emit(Op::LoadKeyed(name), &[object], Ty::Any);
             let is_hole = self.prim(Prim::IsHole, &[found]);
-            let missing = self.exclude(is_hole, Heat::Normal);
+            let mut missing = self.exclude(is_hole, Heat::Normal);
             if let Some(&value) = access.written.first() {
+                let others = [missing, self.require_writable_slot(object, name)];
+                self.aside(self.block, |this| {
+                    this.merge(&others);
+                    missing = this.block;
+                });
                 let value = self.get(value, Repr::Any);
                 self.emit(Op::StoreKeyed(name), &[object, value], Ty::Void);
             }
@@ -286,7 +297,10 @@ impl Builder<'_> {
         self.block = missing;
     }
 
-    fn ask_helper(&mut self, access: &Access) -> Option<Operand> {
+    fn ask_helper(&mut self, access: &Access, join: &mut Join) -> Option<Operand> {
+        if self.emitter.analysis.has_collapsed {
+            self.attempt(access, join);
+        }
         let mut operands: SmallVec<[_; 4]> = smallvec![access.object, access.key];
         operands.extend(
             access.written.iter().copied().chain(access.strict.map(|strict| self.operand(Datum::Bool(strict)))),
@@ -318,7 +332,10 @@ impl Builder<'_> {
             (Some(answer), Miss::Never) => self.operand(answer),
             _ => {
                 let is_hole = self.prim(Prim::IsHole, &[found]);
-                let missing = self.exclude(is_hole, if miss == Miss::Core { Heat::Cold } else { Heat::Normal });
+                let missing = self.exclude(
+                    is_hole,
+                    if matches!(miss, Miss::Core | Miss::Helper) { Heat::Cold } else { Heat::Normal },
+                );
                 self.aside(missing, |this| this.use_miss(access, miss, join));
                 return self.use_found(access, found, hit, Miss::Never, join);
             }
@@ -331,6 +348,7 @@ impl Builder<'_> {
             Miss::Never => None,
             Miss::Gives(answer) => Some(self.operand(answer)),
             Miss::Core => Some(self.ask_core(access, access.object, join)),
+            Miss::Helper => self.ask_helper(access, join),
         };
         self.arrive(join, result);
     }

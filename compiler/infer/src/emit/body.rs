@@ -44,6 +44,8 @@ pub fn instance(emitter: &mut Emitter, instance: InstanceId) -> Function {
     let mut builder = Builder::new(emitter, &body.function.name, &[], result);
     builder.function.pos = body.function.pos;
     builder.function.traits = Traits { is_constructor: false, has_rest: false, ..body.function.traits };
+    builder.function.traits.cold |=
+        builder.emitter.analysis.is_dormant(builder.emitter.analysis.instances[instance].function);
     let (operands, blocks, caught, pending) = Default::default();
     let mut walk =
         Walk { builder, instance, body: body.clone(), operands, blocks, caught, argument_count: None, pending };

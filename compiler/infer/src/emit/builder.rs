@@ -115,6 +115,14 @@ impl<'a> Builder<'a> {
         holds
     }
 
+    /// Goes on in a block that each of these leads to.
+    pub fn merge(&mut self, blocks: &[Block]) {
+        self.block = self.function.add_block();
+        let heat = blocks.iter().map(|&block| self.function.blocks[block].heat).min();
+        self.function.blocks[self.block].heat = heat.unwrap_or_default();
+        blocks.iter().for_each(|&block| self.function.blocks[block].terminator = Terminator::Jump(self.block.into()));
+    }
+
     /// Emits into another block, and comes back.
     pub fn aside(&mut self, block: Block, emit: impl FnOnce(&mut Self)) {
         let current = std::mem::replace(&mut self.block, block);

@@ -1,11 +1,12 @@
 //! Calls, and the adapters through which indirect ones reach an instance.
 
-use super::builder::Builder;
+use super::builder::{Builder, Join};
 use super::operand::{Operand, Repr};
 use super::{Emitter, Wanted};
 use crate::analysis::objects::{Allocation, Obj, Place};
 use crate::analysis::properties::Receiver;
 use crate::analysis::{InstanceId, Role};
+use crate::prepare::Step;
 use crate::types::*;
 use jz_ir::{
     DIRECT_ARGUMENTS, Field, Function, Heat, IMPLICIT_PARAMS, INDIRECT_PARAMS, Op, Prim, Terminator, Test, Ty, Value,
@@ -164,7 +165,13 @@ impl Builder<'_> {
         }
         if plan.is_indirect {
             plan.targets.iter().for_each(|&target| self.provide_entry(target));
-            return Some(self.call_generically(Op::CallIndirect, implicit, supplied, result));
+            let mut join = self.join(result);
+            if let (Supplied::Each(arguments), true) = (supplied, self.inlines_fast_paths()) {
+                self.try_likely_callees(&plan.targets, implicit, arguments, &mut join);
+            }
+            let returned = self.call_generically(Op::CallIndirect, implicit, supplied, result);
+            self.arrive(&mut join, Some(returned));
+            return self.finish(join);
         }
         let cases: Vec<_> = plan.targets.iter().map(|&target| (Receiver::Object(target), target)).collect();
         let mut join = self.join(result);
@@ -182,6 +189,30 @@ impl Builder<'_> {
             self.arrive(&mut join, returned);
         }
         self.finish(join)
+    }
+
+    /// Calls directly what an indirect call most likely reaches, so that it can be inlined.
+    fn try_likely_callees(&mut self, targets: &[Obj], implicit: Implicit, arguments: &[Operand], join: &mut Join) {
+        let analysis = &self.emitter.analysis;
+        let site = analysis.current();
+        let Step::Inst(call) = analysis.instances[site.instance].body.steps[site.position as usize] else { return };
+        for callee in analysis.likely_callees(call) {
+            let analysis = &mut self.emitter.analysis;
+            let data = &analysis.objects[callee];
+            let is_target = targets.contains(&callee) || data.pool.is_some_and(|pool| targets.contains(&pool));
+            let may_be_called = implicit[2].ty.has(UNDEFINED) || analysis.is_constructor(callee) == Some(true);
+            if !is_target || data.code.is_none() || !may_be_called {
+                continue;
+            }
+            let instance = analysis.shared_instance(callee);
+            let function = self.get(implicit[0], Repr::Ref);
+            let layout = self.load(Field::Layout, function);
+            let is_likely = self.prim_with(Prim::I32Eq, layout, self.emitter.layouts.of(callee).as_u32() as i32);
+            let other = self.require(is_likely, Heat::Cold);
+            let returned = self.call_instance(instance, implicit, arguments);
+            self.arrive(join, returned);
+            self.block = other;
+        }
     }
 
     fn provide_entry(&mut self, target: Obj) {

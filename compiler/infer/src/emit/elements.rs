@@ -50,6 +50,9 @@ impl Builder<'_> {
 
     /// What finding a hole among an array's items means. An index below the count is never in its table.
     fn miss_on_hole(&mut self, access: &Access, miss: Miss) -> Miss {
+        if miss == Miss::Helper {
+            return miss;
+        }
         let analysis = &mut self.emitter.analysis;
         let arrays = Type::objects(analysis.objects_where(access.object.ty, |kind| kind == jz_ir::Kind::ARRAY));
         if analysis.objects_of(arrays).all(|array| analysis.marks(array) & HOLEY == 0) {
@@ -83,6 +86,28 @@ impl Builder<'_> {
             _ => self.store_item(object, index, access.written[0]),
         }
         self.arrive(join, Some(Operand::undefined()));
+    }
+
+    /// Replaces an item that is there, or stores a number in a typed array. The rest is left to the helper.
+    pub fn try_element(&mut self, access: &Access, to: Location, join: &mut Join) {
+        let assigned = access.written[0];
+        let mut others = Vec::new();
+        if to == Location::Item {
+            let (index, outside) = self.check_bounds(access, to, true, Heat::Cold);
+            let array = self.get(access.object, Repr::Ref);
+            let storage = self.load(Field::Storage, array);
+            let old = self.emit(Op::LoadItem, &[storage, index], Ty::Any);
+            let is_hole = self.prim(Prim::IsHole, &[old]);
+            others.extend(outside.into_iter().chain([self.exclude(is_hole, Heat::Cold)]));
+            self.store_item(array, index, assigned);
+            self.arrive(join, Some(Operand::undefined()));
+        } else {
+            let is_number = self.test(assigned, jz_ir::Test::Number);
+            others.push(self.require(is_number, Heat::Unexpected));
+            let written = [assigned.known(Type::numbers(assigned.ty.numbers))].into_iter().collect();
+            self.write_element(&Access { written, ..*access }, to, true, join);
+        }
+        self.merge(&others);
     }
 
     /// Whether the array is likely filled by assigning past its end, since nothing else gives it a length.
@@ -164,7 +189,7 @@ impl Builder<'_> {
     }
 
     pub fn inlines_fast_paths(&self) -> bool {
-        !matches!(self.emitter.level, Level::O0 | Level::Os)
+        !matches!(self.emitter.level, Level::O0 | Level::Os) && !self.function.traits.cold
     }
 
     /// Most often it is `pop`, of an array that is all dense.

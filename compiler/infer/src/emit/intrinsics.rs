@@ -47,6 +47,9 @@ impl Builder<'_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, operation: &Operation) -> Option<Operand> {
         use Intrinsic::*;
         let Operation { inst, args, result, .. } = *operation;
+        if intrinsic == Intercept && self.emitter.analysis.has_collapsed {
+            return Some(self.call_core("intercept", args, result));
+        }
         if result.is_empty() || !has_effect(intrinsic) && self.folded(result).is_some() {
             return self.folded(result);
         }
@@ -60,7 +63,7 @@ impl Builder<'_> {
             _ if is_arithmetic(intrinsic) => self.arithmetic_intrinsic(intrinsic, args, result),
             Kind => Operand::int(self.kind(args[0])),
             Create | CreateView => return self.create(intrinsic, operation),
-            MayHaveElements => self.operand(Datum::Bool(true)),
+
             GetProto => load(self, Field::Proto),
             SetProto => {
                 let (analysis, layouts) = (&self.emitter.analysis, &self.emitter.layouts);

@@ -5,6 +5,7 @@
 //! to cancel. Methods that return `None` have ended the current block, because the operation never completes.
 
 mod access;
+mod attempts;
 mod body;
 mod builder;
 mod calls;
@@ -30,6 +31,7 @@ enum Wanted {
     Instance(InstanceId),
     /// Takes the arguments of an indirect call to the instance.
     Adapter(InstanceId),
+    Stub(attempts::Stub),
 }
 
 struct Emitter {
@@ -56,6 +58,7 @@ pub fn module(analysis: Analysis, layouts: Layouts, roots: &Roots, settings: &Se
         let function = match wanted {
             Wanted::Instance(instance) => body::instance(&mut emitter, instance),
             Wanted::Adapter(instance) => calls::adapter(&mut emitter, instance),
+            Wanted::Stub(stub) => attempts::stub(&mut emitter, stub),
         };
         emitter.analysis.program.functions[id] = function;
     }

@@ -25,7 +25,8 @@ impl Builder<'_> {
                 } else {
                     self.test(operand, if op == Unary::ToString { Test::String } else { Test::Number })
                 };
-                let is_numeric = !matches!(op, Unary::ToString | Unary::ToKey) && !other.has(BIGINT);
+                let is_numeric = !matches!(op, Unary::ToString | Unary::ToKey)
+                    && (!other.has(BIGINT) || self.emitter.analysis.is_saturated(other));
                 slow = Some(self.require(is_direct, if is_numeric { Heat::Unexpected } else { Heat::Normal }));
             }
             let result = self.direct_unary(op, operand.known(direct), operation.result);
@@ -104,7 +105,12 @@ impl Builder<'_> {
                     let are_numbers = self.prim(Prim::I32And, &are_numbers);
                     let is_textual = matches!(op, Binary::Add | Binary::LooseEqual);
                     let is_likely = |ty: Type| ty.has(BIGINT) || is_textual && ty.has_string();
-                    let heat = if is_likely(left.ty) || is_likely(right.ty) { Heat::Normal } else { Heat::Unexpected };
+                    let analysis = &self.emitter.analysis;
+                    let is_numeric = match analysis.has_collapsed {
+                        true => analysis.is_likely_numeric(operation.inst).unwrap_or(!is_textual),
+                        false => !is_likely(left.ty) && !is_likely(right.ty),
+                    };
+                    let heat = if is_numeric { Heat::Unexpected } else { Heat::Normal };
                     let slow = self.require(are_numbers, heat);
                     let [left, right] = [left, right].map(|operand| operand.known(Type::numbers(operand.ty.numbers)));
                     let result = self.arithmetic(op, left, right);

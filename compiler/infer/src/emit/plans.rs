@@ -1,9 +1,11 @@
 //! How a directly handled property access is performed on one receiver, now that layouts are known.
 
 use super::builder::Builder;
+use super::operand::Operand;
 use crate::analysis::objects::{INTERCEPTS_READS, INTERCEPTS_WRITES, Obj, Place, SPARSE};
 use crate::analysis::own::KeyCase;
 use crate::analysis::properties::Receiver;
+use crate::prepare::Step;
 use crate::types::*;
 use jz_ir::{Datum, Element, Field, Flags, Key, Kind, Level, ObjectId};
 
@@ -29,6 +31,8 @@ pub enum Plan {
     Helper,
     /// The helper, unless the receiver has the property itself.
     OwnOrHelper,
+    /// The helper, unless a write just replaces an element.
+    ElementOrHelper(Location),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +52,7 @@ pub enum Miss {
     Never,
     Gives(Datum),
     Core,
+    Helper,
 }
 
 /// What a read asks about a property.
@@ -148,7 +153,13 @@ impl Builder<'_> {
     }
 
     /// An unknown key can always be `__proto__`, which must not slow every use of an object as a dictionary.
-    pub fn plan_helper(&mut self, object: Obj, key: Type) -> Plan {
+    pub fn plan_helper(&mut self, object: Obj, key: Type, written: Option<Operand>) -> Plan {
+        if let Some(plan) = self.plan_likely(object, key, written).filter(|_| self.inlines_fast_paths()) {
+            return plan;
+        }
+        if self.emitter.analysis.has_collapsed {
+            return Plan::Helper;
+        }
         let analysis = &mut self.emitter.analysis;
         let is_named = matches!(analysis.key_cases(key)[..], [KeyCase::Name(_)]);
         if is_named && analysis.objects[object].members().is_some() {
@@ -160,6 +171,40 @@ impl Builder<'_> {
         let has_accessor = analysis.key_cases(key).into_iter().any(|case| analysis.holds_accessor(object, case));
         let is_exotic = analysis.marks(object) & (INTERCEPTS_READS | INTERCEPTS_WRITES) != 0;
         if has_accessor || is_exotic { Plan::Helper } else { Plan::OwnOrHelper }
+    }
+
+    /// An item, an element or a slot that holds a value is the property, whatever else can happen.
+    fn plan_likely(&mut self, object: Obj, key: Type, written: Option<Operand>) -> Option<Plan> {
+        let (kind, has_collapsed) = (self.emitter.analysis.objects[object].kind, self.emitter.analysis.has_collapsed);
+        let read = |from| Plan::Read { from, hit: None, miss: Miss::Helper };
+        match (self.only_case(key)?, kind.element(), written) {
+            (KeyCase::Numbers(_), Some(element), Some(value)) if value.ty.has_number() => {
+                Some(Plan::ElementOrHelper(Location::Element(element)))
+            }
+            (KeyCase::Numbers(_), _, Some(_)) if kind == Kind::ARRAY => Some(Plan::ElementOrHelper(Location::Item)),
+            (KeyCase::Numbers(_), _, None) if kind == Kind::ARRAY && has_collapsed => Some(read(Location::Item)),
+            (KeyCase::Name(name), _, None) if has_collapsed => {
+                Some(read(Location::Slot(self.slot_field(object, name)?)))
+            }
+            _ => None,
+        }
+    }
+
+    /// A literal fills its slots in their order, whatever can happen to it later.
+    pub fn plan_initializer(&self, object: Obj, key: Option<KeyCase>) -> Option<Plan> {
+        let (analysis, layouts) = (&self.emitter.analysis, &self.emitter.layouts);
+        let Some(KeyCase::Name(name)) = key.filter(|_| analysis.has_collapsed) else { return None };
+        let site = analysis.current();
+        let body = &analysis.instances[site.instance].body;
+        let Step::Inst(store) = body.steps[site.position as usize] else { return None };
+        let initial = &body.initial_keys[body.initializers.get(&store)?];
+        let suits = |(&key, &flags): (&Key, &Option<Flags>)| match layouts.slot(object, key) {
+            Some((_, slot)) => flags == Some(slot.flags),
+            None => flags.is_some() && !layouts.is_needed(analysis, object, Place::Named(key)),
+        };
+        let to = Location::Slot(self.slot_field(object, name)?);
+        let fits = initial.is_ordered && initial.keys.iter().zip(&initial.flags).all(suits);
+        fits.then_some(Plan::Write { to, may_miss: false })
     }
 
     fn plan_miss(&mut self, question: Question, object: Obj, key: KeyCase, can_miss: bool) -> Miss {

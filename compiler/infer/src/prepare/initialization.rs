@@ -5,8 +5,8 @@
 //! what was so stored, counts as letting it be seen.
 
 use jz_ir::cfg::Cfg;
-use jz_ir::{Block, Const, Datum, Function, Generic, Inst, Intrinsic, Key, Op, OrderedMap, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use jz_ir::{Block, Const, Datum, Flags, Function, Generic, Inst, Intrinsic, Key, Op, OrderedMap, Value};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// How many instructions an object is followed for.
@@ -17,11 +17,13 @@ pub struct InitialKeys {
     pub keys: Vec<Key>,
     /// They are added in this order on every path, before any other.
     pub is_ordered: bool,
+    /// The attributes of each, if one definition adds it. An assignment might not.
+    pub flags: Vec<Option<Flags>>,
 }
 
-/// The initial keys of each allocation, and the stores that add them.
-pub fn find(function: &Function, cfg: &Cfg) -> (FxHashMap<Value, InitialKeys>, FxHashSet<Value>) {
-    let (mut keys, mut initializers) = (FxHashMap::default(), FxHashSet::default());
+/// The initial keys of each allocation, and the allocation of each store that adds one.
+pub fn find(function: &Function, cfg: &Cfg) -> (FxHashMap<Value, InitialKeys>, FxHashMap<Value, Value>) {
+    let (mut keys, mut initializers) = (FxHashMap::default(), FxHashMap::default());
     for &block in &cfg.order {
         for (index, &inst) in function.blocks[block].insts.iter().enumerate() {
             use Intrinsic::{AdoptBuffer, Create, CreateBuffer, CreateView};
@@ -31,12 +33,30 @@ pub fn find(function: &Function, cfg: &Cfg) -> (FxHashMap<Value, InitialKeys>, F
                 let mut walk = Walk { function, cfg, names: vec![inst], seen_with: None, is_ordered: true, steps: 0 };
                 walk.follow(block, index + 1);
                 let stores = walk.seen_with.unwrap_or_default();
-                initializers.extend(stores.values().flatten());
-                keys.insert(inst, InitialKeys { keys: stores.into_keys().collect(), is_ordered: walk.is_ordered });
+                initializers.extend(stores.values().flatten().map(|&store| (store, inst)));
+                let flags = stores.values().map(|stores| defined_flags(function, stores)).collect();
+                keys.insert(
+                    inst,
+                    InitialKeys { keys: stores.into_keys().collect(), is_ordered: walk.is_ordered, flags },
+                );
             }
         }
     }
     (keys, initializers)
+}
+
+fn defined_flags(function: &Function, stores: &[Value]) -> Option<Flags> {
+    let &[store] = stores else { return None };
+    let inst = &function.values[store];
+    match inst.op {
+        Op::Generic(Generic::Define(flags)) => Some(flags),
+        Op::Generic(Generic::SetSlot { .. }) | Op::Intrinsic(Intrinsic::Put) => Some(Flags::PLAIN),
+        Op::Intrinsic(Intrinsic::Define) => match function.constant(inst.args[3])? {
+            Const::Datum(Datum::Number(bits)) => Some(Flags(bits.get() as u8)),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// For each key, the stores that may be the first to it.

@@ -10,7 +10,7 @@ pub use narrowing::{Narrowing, Predicate};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::{Block, Function, Generic, Intrinsic, Op, Value, ssa};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// An instruction or a terminator, numbered in reverse postorder.
@@ -33,8 +33,8 @@ pub struct Body {
     pub narrowings: FxHashMap<Block, SmallVec<[Narrowing; 2]>>,
     /// The properties that an allocation's object has before anything else can see it.
     pub initial_keys: FxHashMap<Value, InitialKeys>,
-    /// The stores that give it those properties.
-    pub initializers: FxHashSet<Value>,
+    /// The stores that give it those properties, each with the allocation.
+    pub initializers: FxHashMap<Value, Value>,
     /// For each store of the form `target[key] = source[key]`, its read.
     pub copies: FxHashMap<Value, Value>,
     pub completions: completion::Completions,

@@ -1,0 +1,127 @@
+//! What the program most likely does, for when inference ends up able to prove little.
+//!
+//! The fixpoint is reached in two phases. The first is *hopeful*: it assumes that no unknown key is an inherited name
+//! such as `__proto__`. The second drops the assumption, which can make nearly every value anything. What the first
+//! saw is kept here. It only chooses between correct ways to compile.
+
+use super::Analysis;
+use super::cells::CellId;
+use super::objects::Obj;
+use crate::types::*;
+use jz_ir::{FuncId, Key, Origin, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+const MAX_LIKELY_CALLEES: usize = 2;
+
+pub struct Predictions {
+    /// Undefined in the second phase, and empty in the first.
+    doubt: CellId,
+    /// The functions that the first phase reached.
+    reached: FxHashSet<FuncId>,
+    /// Whether it ended with types that still tell something.
+    are_complete: bool,
+    /// One more than the most means too many.
+    callees: FxHashMap<(FuncId, Value), SmallVec<[Obj; 3]>>,
+    /// The operators that met a string or a BigInt.
+    non_numeric: FxHashSet<(FuncId, Value)>,
+}
+
+impl Predictions {
+    pub fn new(doubt: CellId) -> Self {
+        let (reached, callees, non_numeric) = Default::default();
+        Self { doubt, reached, are_complete: false, callees, non_numeric }
+    }
+}
+
+impl Analysis {
+    fn is_hopeful(&self) -> bool {
+        self.cells[self.predictions.doubt].content.value.is_empty()
+    }
+
+    /// The key, as far as this phase believes it.
+    pub fn believed_key(&mut self, key: Type) -> Type {
+        let is_doubted = key.has(INHERITED) && self.peek(self.predictions.doubt).value.is_empty();
+        if is_doubted { key.without(INHERITED) } else { key }
+    }
+
+    pub fn end_hope(&mut self) {
+        self.predictions.are_complete = !self.has_collapsed;
+        if !self.has_collapsed {
+            self.note_reached();
+        }
+        self.write(self.predictions.doubt, Type::of(UNDEFINED));
+    }
+
+    /// From now on, some values can be nearly anything.
+    pub fn collapse(&mut self) {
+        if !std::mem::replace(&mut self.has_collapsed, true) && self.is_hopeful() {
+            self.note_reached();
+        }
+    }
+
+    fn note_reached(&mut self) {
+        self.predictions.reached = self.instances.values().map(|instance| instance.function).collect();
+    }
+
+    fn prediction_key(&self, inst: Value) -> (FuncId, Value) {
+        (self.instances[self.current().instance].function, inst)
+    }
+
+    pub fn note_callees(&mut self, call: Value, callee: Type) {
+        if self.is_hopeful() && !self.is_saturated(callee) {
+            let functions =
+                self.objects_of(callee).filter(|&object| self.objects[object].kind == jz_ir::Kind::FUNCTION);
+            let functions: SmallVec<[_; 4]> = functions.take(MAX_LIKELY_CALLEES + 1).collect();
+            let known = self.predictions.callees.entry(self.prediction_key(call)).or_default();
+            for function in functions {
+                if known.len() <= MAX_LIKELY_CALLEES && !known.contains(&function) {
+                    known.push(function);
+                }
+            }
+        }
+    }
+
+    pub fn note_operands(&mut self, operator: Value, operands: [Type; 2]) {
+        let is_non_numeric = |&ty: &Type| !self.is_saturated(ty) && (ty.has_string() || ty.has(BIGINT));
+        if self.is_hopeful() && operands.iter().any(is_non_numeric) {
+            self.predictions.non_numeric.insert(self.prediction_key(operator));
+        }
+    }
+
+    /// Later, an assignment to one of several objects is likely not to the others.
+    pub fn note_assignment(&mut self, objects: Type, key: Type) {
+        let Some(name) = self.constant(key).and_then(|key| match key {
+            jz_ir::Datum::String(name) => Some(Key::String(name)),
+            jz_ir::Datum::Symbol(name) => Some(Key::Symbol(name)),
+            _ => None,
+        }) else {
+            return;
+        };
+        if self.is_hopeful() || self.sets.only(objects.objects).is_some() {
+            for object in self.objects_of(objects) {
+                let base = self.objects.base(object);
+                self.objects.all[base].assigned.insert(name);
+            }
+        }
+    }
+
+    pub fn likely_callees(&self, call: Value) -> SmallVec<[Obj; 3]> {
+        let callees = self.predictions.callees.get(&self.prediction_key(call));
+        callees.filter(|callees| callees.len() <= MAX_LIKELY_CALLEES).cloned().unwrap_or_default()
+    }
+
+    /// Whether the operator meets only numbers, as far as the first phase saw all of the function.
+    pub fn is_likely_numeric(&self, operator: Value) -> Option<bool> {
+        let is_mixed = self.predictions.non_numeric.contains(&self.prediction_key(operator));
+        (is_mixed || self.predictions.are_complete).then_some(!is_mixed)
+    }
+
+    /// Whether the function is in the module only because a value can be anything.
+    pub fn is_dormant(&self, function: FuncId) -> bool {
+        let is_builtin = self.program.functions[function].traits.origin != Origin::User;
+        self.has_collapsed
+            && (is_builtin || self.predictions.are_complete)
+            && !self.predictions.reached.contains(&function)
+    }
+}
