@@ -196,7 +196,11 @@ impl Analysis {
 
     /// After this many evaluations no function is cloned any more. Once a value can be anything, clones gain little.
     fn cloning_steps(&self) -> usize {
-        if self.has_collapsed { 0 } else { 1_500_000 }
+        match (self.has_collapsed, self.is_hopeful()) {
+            (false, _) => 1_500_000,
+            (true, true) => 300_000,
+            (true, false) => 0,
+        }
     }
 
     fn context_below(&mut self, site: Site) -> Context {

@@ -7,7 +7,7 @@ use crate::types::*;
 use jz_ir::{Datum, Key, Kind, Range, StrId, SymbolId};
 
 /// A type that would have more constant strings has any string.
-const MAX_STRINGS: usize = 40;
+const MAX_STRINGS: usize = 120;
 
 impl Analysis {
     pub fn datum_type(&mut self, datum: Datum) -> Type {

@@ -45,7 +45,7 @@ impl KeyCase {
     }
 }
 
-const MAX_LOOKUPS: usize = 600;
+const MAX_LOOKUPS: usize = 1500;
 
 pub type KeyCases = SmallVec<[KeyCase; 2]>;
 

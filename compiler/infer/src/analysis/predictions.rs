@@ -8,7 +8,7 @@ use super::Analysis;
 use super::cells::CellId;
 use super::objects::Obj;
 use crate::types::*;
-use jz_ir::{FuncId, Key, Origin, Value};
+use jz_ir::{Datum, FuncId, Generic, Key, Kind, ObjectId, Op, Origin, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -25,17 +25,19 @@ pub struct Predictions {
     callees: FxHashMap<(FuncId, Value), SmallVec<[Obj; 3]>>,
     /// The operators that met a string or a BigInt.
     non_numeric: FxHashSet<(FuncId, Value)>,
+    /// The functions that start-up objects have under each name.
+    methods: FxHashMap<Key, SmallVec<[ObjectId; 2]>>,
 }
 
 impl Predictions {
     pub fn new(doubt: CellId) -> Self {
-        let (reached, callees, non_numeric) = Default::default();
-        Self { doubt, reached, are_complete: false, callees, non_numeric }
+        let (reached, callees, non_numeric, methods) = Default::default();
+        Self { doubt, reached, are_complete: false, callees, non_numeric, methods }
     }
 }
 
 impl Analysis {
-    fn is_hopeful(&self) -> bool {
+    pub fn is_hopeful(&self) -> bool {
         self.cells[self.predictions.doubt].content.value.is_empty()
     }
 
@@ -55,8 +57,22 @@ impl Analysis {
 
     /// From now on, some values can be nearly anything.
     pub fn collapse(&mut self) {
-        if !std::mem::replace(&mut self.has_collapsed, true) && self.is_hopeful() {
+        if std::mem::replace(&mut self.has_collapsed, true) {
+            return;
+        }
+        if self.is_hopeful() {
             self.note_reached();
+        }
+        let objects = &self.program.heap.objects;
+        for (&name, property) in objects.values().flat_map(|object| &object.properties) {
+            if let Datum::Object(method) = property.value
+                && objects[method].kind == Kind::FUNCTION
+            {
+                let methods = self.predictions.methods.entry(name).or_default();
+                if methods.len() <= MAX_LIKELY_CALLEES && !methods.contains(&method) {
+                    methods.push(method);
+                }
+            }
         }
     }
 
@@ -70,8 +86,7 @@ impl Analysis {
 
     pub fn note_callees(&mut self, call: Value, callee: Type) {
         if self.is_hopeful() && !self.is_saturated(callee) {
-            let functions =
-                self.objects_of(callee).filter(|&object| self.objects[object].kind == jz_ir::Kind::FUNCTION);
+            let functions = self.objects_of(callee).filter(|&object| self.objects[object].kind == Kind::FUNCTION);
             let functions: SmallVec<[_; 4]> = functions.take(MAX_LIKELY_CALLEES + 1).collect();
             let known = self.predictions.callees.entry(self.prediction_key(call)).or_default();
             for function in functions {
@@ -92,8 +107,8 @@ impl Analysis {
     /// Later, an assignment to one of several objects is likely not to the others.
     pub fn note_assignment(&mut self, objects: Type, key: Type) {
         let Some(name) = self.constant(key).and_then(|key| match key {
-            jz_ir::Datum::String(name) => Some(Key::String(name)),
-            jz_ir::Datum::Symbol(name) => Some(Key::Symbol(name)),
+            Datum::String(name) => Some(Key::String(name)),
+            Datum::Symbol(name) => Some(Key::Symbol(name)),
             _ => None,
         }) else {
             return;
@@ -107,8 +122,26 @@ impl Analysis {
     }
 
     pub fn likely_callees(&self, call: Value) -> SmallVec<[Obj; 3]> {
-        let callees = self.predictions.callees.get(&self.prediction_key(call));
-        callees.filter(|callees| callees.len() <= MAX_LIKELY_CALLEES).cloned().unwrap_or_default()
+        let seen = self.predictions.callees.get(&self.prediction_key(call));
+        let is_telling = |callees: &&SmallVec<[Obj; 3]>| {
+            (1..=MAX_LIKELY_CALLEES).contains(&callees.len()) && callees.iter().all(|&f| self.objects[f].code.is_some())
+        };
+        seen.filter(is_telling).cloned().or_else(|| self.methods_by_name(call)).unwrap_or_default()
+    }
+
+    pub fn is_method_name(&self, name: Key) -> bool {
+        self.predictions.methods.contains_key(&name)
+    }
+
+    /// A name that few methods have tells which one is called.
+    fn methods_by_name(&self, call: Value) -> Option<SmallVec<[Obj; 3]>> {
+        let function = &self.instances[self.current().instance].body.function;
+        let read = Some(&function.values[function.values[call].args[0]])
+            .filter(|read| read.op == Op::Generic(Generic::Get))?;
+        let methods = self.predictions.methods.get(&crate::prepare::constant_key(function, read)?)?;
+        let known =
+            methods.iter().filter_map(|&method| self.objects.statics.known.get(&Datum::Object(method)).copied());
+        (methods.len() <= MAX_LIKELY_CALLEES).then(|| known.collect())
     }
 
     /// Whether the operator meets only numbers, as far as the first phase saw all of the function.

@@ -26,15 +26,19 @@ pub enum Stub {
     Attempt(Generic, Option<Key>),
     /// The attempt, and then this instance of the helper.
     Whole(Generic, Option<Key>, InstanceId),
+    /// The receiver's own slot, and then the whole. It is small enough for an engine to inline where it is hot.
+    Quick(Generic, Key, InstanceId),
 }
 
 pub fn stub(emitter: &mut Emitter, stub: Stub) -> Function {
+    let access = |op, name: Option<Key>| {
+        let count = 1 + usize::from(name.is_none()) + usize::from(matches!(op, Generic::Set { .. }));
+        (crate::analysis::properties::helper_name(op), name, vec![Ty::Any; count])
+    };
     let (verb, name, params) = match stub {
         Stub::Find(name) => ("find", Some(name), vec![Ty::Ref]),
-        Stub::Attempt(op, name) | Stub::Whole(op, name, _) => {
-            let count = 1 + usize::from(name.is_none()) + usize::from(matches!(op, Generic::Set { .. }));
-            (crate::analysis::properties::helper_name(op), name, vec![Ty::Any; count])
-        }
+        Stub::Attempt(op, name) | Stub::Whole(op, name, _) => access(op, name),
+        Stub::Quick(op, name, _) => access(op, Some(name)),
     };
     let label = match name {
         Some(Key::String(name)) => format!("{verb} {}", emitter.analysis.program.heap.strings.text(name)),
@@ -42,7 +46,7 @@ pub fn stub(emitter: &mut Emitter, stub: Stub) -> Function {
     };
     let mut builder = Builder::new(emitter, &label, &params, Ty::Any);
     builder.function.traits.origin = jz_ir::Origin::Builtin;
-    builder.function.traits.shared = true;
+    builder.function.traits.shared = matches!(stub, Stub::Whole(..) | Stub::Quick(..)) || name.is_some();
     let params = builder.function.params().to_vec();
     match stub {
         Stub::Find(name) => builder.find(name, params[0]),
@@ -50,6 +54,7 @@ pub fn stub(emitter: &mut Emitter, stub: Stub) -> Function {
         Stub::Attempt(_, Some(name)) => builder.attempt_named_set(name, params[0], params[1]),
         Stub::Attempt(op, None) => builder.attempt_computed(op, &params),
         Stub::Whole(op, name, helper) => builder.whole(op, name, helper, &params),
+        Stub::Quick(op, name, helper) => builder.quick(op, name, helper, &params),
     }
     builder.function
 }
@@ -67,7 +72,11 @@ impl Builder<'_> {
     /// An access of a value that can be nearly anything.
     pub fn access_anything(&mut self, op: Generic, args: &[Operand], helper: InstanceId, result: Type) -> Operand {
         let (name, args) = self.stub_arguments(op, args[0], args[1], &args[2..]);
-        Operand::new(self.call_stub(Stub::Whole(op, name, helper), &args), Repr::Any, result)
+        let stub = match name.filter(|_| self.inlines_fast_paths()) {
+            Some(name) => Stub::Quick(op, name, helper),
+            None => Stub::Whole(op, name, helper),
+        };
+        Operand::new(self.call_stub(stub, &args), Repr::Any, result)
     }
 
     /// Finishes the access if it is of a usual sort, and goes on otherwise.
@@ -187,11 +196,7 @@ impl Builder<'_> {
         let receiver = self.reference_or_fail(value);
         let is_length = name == self.emitter.analysis.length;
         if is_length {
-            for (kind, field) in [(Kind::ARRAY, Field::Length), (Kind::STRING, Field::StringLength)] {
-                let is_kind = self.has_kind(receiver, kind);
-                let sequence = self.exclude(is_kind, Heat::Normal);
-                self.aside(sequence, |this| this.give_length(field, receiver));
-            }
+            self.give_sequence_length(receiver);
         }
         let in_slot = self.emit(Op::LoadKeyed(name), &[receiver], Ty::Any);
         self.give_if_found(in_slot, Heat::Normal);
@@ -200,11 +205,9 @@ impl Builder<'_> {
         let is_primitive = self.prim_with(Prim::I32LtU, kind, Kind::OBJECT.0.into());
         let mut start = receiver;
         let mut takes_helper = is_primitive;
-        // Unless a helper looks there, nothing has kept the methods of strings.
-        let prototype = Datum::Object(WellKnown::StringPrototype.id());
-        if self.emitter.analysis.objects.statics.known.contains_key(&prototype) {
+        if let Some(prototype) = self.string_prototype() {
             let is_string = self.has_kind(receiver, Kind::STRING);
-            let operands = [is_string, self.constant(prototype, Repr::Ref), receiver];
+            let operands = [is_string, prototype, receiver];
             start = self.emit(Op::Select, &operands, Ty::Ref);
             takes_helper = self.prim(Prim::I32Xor, &[is_primitive, is_string]);
         }
@@ -300,6 +303,75 @@ impl Builder<'_> {
         let failed = self.require(is_known, Heat::Cold);
         self.give(Operand::bool(answer));
         self.aside(failed, |this| this.give_datum(Datum::Hole));
+    }
+
+    fn quick(&mut self, op: Generic, name: Key, helper: InstanceId, params: &[Value]) {
+        let is_number = self.prim(Prim::IsNumber, &[params[0]]);
+        let mut others = vec![self.exclude(is_number, Heat::Cold)];
+        let receiver = self.prim(Prim::UnboxRef, &[params[0]]);
+        let mut found = self.emit(Op::LoadKeyed(name), &[receiver], Ty::Any);
+        let mut is_hole = self.prim(Prim::IsHole, &[found]);
+        if op == Generic::Get && name == self.emitter.analysis.length {
+            self.give_sequence_length(receiver);
+        } else if op == Generic::Get && self.emitter.analysis.is_method_name(name) {
+            self.give_if_found(found, Heat::Normal);
+            let holder = self.plain_prototype(receiver, &mut others);
+            found = self.emit(Op::LoadKeyed(name), &[holder], Ty::Any);
+            is_hole = self.prim(Prim::IsHole, &[found]);
+        }
+        others.push(self.exclude(is_hole, Heat::Normal));
+        if let [_, assigned] = *params {
+            others.push(self.require_writable_slot(receiver, name));
+            self.emit(Op::StoreKeyed(name), &[receiver, assigned], Ty::Void);
+            self.give_datum(Datum::Undefined);
+        } else {
+            self.give(boxed(found));
+        }
+        self.merge(&others);
+        let result = self.call_stub(Stub::Whole(op, Some(name), helper), params);
+        self.give(boxed(result));
+    }
+
+    /// Where a lookup goes on that found no slot in a string, or in an object without a table.
+    fn plain_prototype(&mut self, receiver: Value, others: &mut Vec<Block>) -> Value {
+        let target = self.new_block(Heat::Normal);
+        let kind = self.load(Field::Kind, receiver);
+        let is_primitive = self.prim_with(Prim::I32LtU, kind, Kind::OBJECT.0.into());
+        let primitive = self.exclude(is_primitive, Heat::Normal);
+        let lacks_table = self.lacks_table(receiver);
+        others.push(self.require(lacks_table, Heat::Normal));
+        let proto = self.load(Field::Proto, receiver);
+        self.terminate(Terminator::Jump(Edge::new(target, &[proto])));
+        self.block = primitive;
+        if let Some(proto) = self.string_prototype() {
+            let is_string = self.has_kind(receiver, Kind::STRING);
+            others.push(self.require(is_string, Heat::Cold));
+            self.terminate(Terminator::Jump(Edge::new(target, &[proto])));
+        } else {
+            others.push(primitive);
+        }
+        self.block = target;
+        self.function.add_param(target, Ty::Ref)
+    }
+
+    /// Unless a helper looks there, nothing has kept it.
+    fn string_prototype(&mut self) -> Option<Value> {
+        let prototype = Datum::Object(WellKnown::StringPrototype.id());
+        self.emitter
+            .analysis
+            .objects
+            .statics
+            .known
+            .contains_key(&prototype)
+            .then(|| self.constant(prototype, Repr::Ref))
+    }
+
+    fn give_sequence_length(&mut self, receiver: Value) {
+        for (kind, field) in [(Kind::ARRAY, Field::Length), (Kind::STRING, Field::StringLength)] {
+            let is_kind = self.has_kind(receiver, kind);
+            let sequence = self.exclude(is_kind, Heat::Normal);
+            self.aside(sequence, |this| this.give_length(field, receiver));
+        }
     }
 
     fn whole(&mut self, op: Generic, name: Option<Key>, helper: InstanceId, params: &[Value]) {

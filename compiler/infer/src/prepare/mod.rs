@@ -4,7 +4,7 @@ mod completion;
 mod initialization;
 mod narrowing;
 
-pub use initialization::InitialKeys;
+pub use initialization::{InitialKeys, constant_key};
 pub use narrowing::{Narrowing, Predicate};
 
 use cranelift_entity::SecondaryMap;
