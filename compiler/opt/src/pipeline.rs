@@ -27,17 +27,19 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<
         return;
     }
     merge::merge_identical(module);
-    let reachable = graph::reachable(module);
+    let mut reachable = graph::reachable(module);
+    reachable.extend(module, crate::bigints::helpers(module, &reachable));
     let components = graph::components(module, &reachable);
     let mut cx = Context::new(module, settings, diagnostics);
     cx.inliner.usage = graph::usage(cx.module, &reachable, &components);
     components.iter().for_each(|component| simplify_component(component, &mut cx));
+    let copies = crate::interpreters::compile_programs(&mut cx);
 
     merge::merge_identical(cx.module);
     for id in graph::reachable(cx.module).functions {
         // Callers may still inline core, so it keeps the form that it was offered in.
         if cx.module.program.functions[id].traits.origin != Origin::Core {
-            cx.with_function(id, finish);
+            cx.with_function(id, if copies.contains(&id) { finish_copy } else { finish });
         }
     }
 }
@@ -113,6 +115,10 @@ fn tidy_after(changed: bool, function: &mut Function, cx: &mut Context) -> bool 
 }
 
 fn finish(function: &mut Function, cx: &mut Context) {
+    if cx.run(crate::bigints::WORDS, function) {
+        cx.run(INLINE_CORE, function);
+        cx.run(CLEANUP, function);
+    }
     if cx.run(HOIST, function) | cx.run(PROMOTE, function) {
         cx.run(CLEANUP, function);
     }
@@ -126,6 +132,17 @@ fn finish(function: &mut Function, cx: &mut Context) {
     tidy_after(changed, function, cx);
     cx.run(HOIST, function);
     run_and_tidy(crate::tracks::LOWER_LOOPS, function, cx);
+    place(function, cx);
+}
+
+/// The copies of an interpreter are many and large, and their loops are tight already.
+fn finish_copy(function: &mut Function, cx: &mut Context) {
+    cx.run(LATE_CLEANUP, function);
+    cx.run(SELECTS, function);
+    place(function, cx);
+}
+
+fn place(function: &mut Function, cx: &mut Context) {
     cx.run(SINK, function);
     compact(function);
     let heats = heats(function, &Cfg::new(function));

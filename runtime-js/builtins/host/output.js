@@ -3,6 +3,7 @@
 import { codePointAt, isSurrogate, unitCount } from '../strings/characters.js';
 import { createBytes } from '../strings/units.js';
 import { utf8Byte, utf8Length } from '../strings/utf8.js';
+import { writeBytes } from './services.js';
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -38,17 +39,19 @@ export function encodeUtf8(string, start, bytes) {
   return written;
 }
 
-const chunk = createBytes(1024);
+const chunk = createBytes(1 << 14);
 
 /**
  * @param {number} stream
  * @param {string} text
+ * @param {boolean} endsLine
  */
-export function writeText(stream, text) {
+export function writeText(stream, text, endsLine) {
   'use shared';
-  for (let start = 0; start < $stringLength(text);) {
-    const length = encodeUtf8(text, start, chunk);
-    start = encodedEnd;
-    $host('write', stream, $address(chunk), length);
+  for (let start = 0, isDone = false; !isDone; start = encodedEnd) {
+    let length = encodeUtf8(text, start, chunk);
+    isDone = encodedEnd >= $stringLength(text) && length < $viewLength(chunk);
+    if (isDone && endsLine) $setElement(chunk, length++, 10);
+    if (length > 0) writeBytes(stream, chunk, length);
   }
 }

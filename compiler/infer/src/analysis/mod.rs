@@ -17,6 +17,7 @@ pub mod narrow;
 pub mod objects;
 pub mod operators;
 pub mod own;
+mod own_reads;
 mod pools;
 mod predictions;
 pub mod properties;

@@ -7,6 +7,7 @@ use super::calls::Arguments;
 use super::cells::Content;
 use super::objects::{INTERCEPTS_READS, INTERCEPTS_WRITES, Obj, Place};
 use super::own::KeyCase;
+use super::own_reads::Ownership;
 use super::{Analysis, Role};
 use crate::sets::SetId;
 use crate::types::*;
@@ -32,6 +33,8 @@ pub struct Lookup {
 pub enum Handling {
     /// Directly, with a result of this type.
     Direct(Type),
+    /// Likewise, but the property is known to be own. If the type is empty, the read never meets this receiver.
+    Own(Type),
     /// By calling this getter.
     Getter(Obj),
     Helper,
@@ -42,6 +45,7 @@ pub struct Route {
     pub index: u8,
     /// Canonical.
     pub key: Type,
+    ownership: Option<Ownership>,
 }
 
 pub const NUMBER_ROUTE: u8 = 0;
@@ -119,11 +123,11 @@ impl Analysis {
         let mut result = Type::default();
         for (index, key) in routes.into_iter().filter(|(_, key)| !key.is_empty()) {
             let key = self.coarsened(objects, key);
-            let route = Route { index, key };
+            let route = self.route(inst, index, key);
             let (mut helped, mut getters) = (Vec::new(), jz_ir::OrderedMap::<Obj, Vec<Receiver>>::default());
             for receiver in self.receivers(objects) {
                 match self.handling(op, inst, receiver, route, args.get(2).copied()) {
-                    Handling::Direct(found) => {
+                    Handling::Direct(found) | Handling::Own(found) => {
                         result = self.join(result, found);
                         if let (Generic::Set { .. }, Receiver::Object(object)) = (op, receiver) {
                             self.assign_directly(object, key, args[2]);
@@ -166,9 +170,13 @@ impl Analysis {
         if original_key.has_object() {
             return value;
         }
+        let ownership = self.ownership(read).filter(|_| !matches!(key, KeyCase::Numbers(_)));
         let mut copied = Type::default();
         for receiver in self.receivers(source.without(NULLISH)) {
-            let Handling::Direct(found) = self.read_handling(false, receiver, key) else { return value };
+            let owned = ownership.and_then(|ownership| self.read_owned(ownership, receiver, key)).map(Handling::Direct);
+            let Handling::Direct(found) = owned.unwrap_or_else(|| self.read_handling(false, receiver, key)) else {
+                return value;
+            };
             copied = self.join(copied, found);
         }
         copied
@@ -193,6 +201,10 @@ impl Analysis {
         }
     }
 
+    pub fn route(&mut self, inst: Value, index: u8, key: Type) -> Route {
+        Route { index, key, ownership: if index == OTHER_ROUTE { self.ownership(inst) } else { None } }
+    }
+
     pub fn handling(
         &mut self,
         op: Generic,
@@ -202,6 +214,9 @@ impl Analysis {
         value: Option<Type>,
     ) -> Handling {
         let cases = self.key_cases(route.key);
+        if let Some(found) = route.ownership.and_then(|ownership| self.read_all_owned(ownership, receiver, &cases)) {
+            return Handling::Own(found);
+        }
         let mut result = Type::default();
         for &case in &cases {
             let handling = match (value, receiver) {

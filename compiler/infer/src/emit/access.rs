@@ -8,7 +8,7 @@ use crate::analysis::Analysis;
 use crate::analysis::Role;
 use crate::analysis::objects::Place;
 use crate::analysis::own::KeyCase;
-use crate::analysis::properties::{Handling, NUMBER_ROUTE, OTHER_ROUTE, Receiver, Route};
+use crate::analysis::properties::{Handling, NUMBER_ROUTE, OTHER_ROUTE, Receiver};
 use crate::types::*;
 use jz_ir::{Datum, Field, Flags, Generic, Heat, Key, Kind, Level, Op, Prim, Test, Ty, Value};
 use smallvec::{SmallVec, smallvec};
@@ -82,7 +82,7 @@ impl Builder<'_> {
         let written = operation.args.get(2).copied();
         let key = key.known(self.emitter.analysis.coarsened(object.ty, key.ty));
 
-        let route = Route { index, key: key.ty };
+        let route = self.emitter.analysis.route(operation.inst, index, key.ty);
         let question = if op == Generic::Has { Question::Presence } else { Question::Value };
         let (case, folded) = (self.only_case(key.ty), self.emitter.analysis.constant(operation.result));
         let mut cases = Vec::new();
@@ -97,6 +97,10 @@ impl Builder<'_> {
                 }
                 (Handling::Helper, _) => Plan::Helper,
                 (Handling::Getter(getter), _) => Plan::Getter(getter),
+                (Handling::Own(found), Receiver::Object(object)) if !found.is_empty() => {
+                    folded.map_or_else(|| self.plan_owned(object, case), Plan::Constant)
+                }
+                (Handling::Own(_), _) => Plan::Constant(Datum::Undefined),
                 (_, Receiver::Object(object)) if written.is_some() => self.plan_write(object, case, None, false),
                 (Handling::Direct(found), _) => match (folded, self.plan_read(question, receiver, case)) {
                     (Some(answer), _) => Plan::Constant(answer),

@@ -49,6 +49,8 @@ impl Emitter {
 pub fn adapter(emitter: &mut Emitter, instance: InstanceId) -> Function {
     let name = format!("{} (indirect)", emitter.analysis.instances[instance].body.function.name);
     let mut builder = Builder::new(emitter, &name, &INDIRECT_PARAMS, Ty::Any);
+    // The callee is likely called directly too, and not worth a second copy.
+    builder.function.traits.cold = builder.emitter.analysis.has_collapsed;
     let params = builder.function.params().to_vec();
     let [callee, this, new_target, count, first @ .., all] = &params[..] else {
         unreachable!("the indirect signature")

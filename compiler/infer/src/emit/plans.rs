@@ -152,6 +152,11 @@ impl Builder<'_> {
         }
     }
 
+    pub fn plan_owned(&self, object: Obj, key: Option<KeyCase>) -> Plan {
+        let slot = if let Some(KeyCase::Name(name)) = key { self.slot_field(object, name) } else { None };
+        slot.map_or(Plan::Core(None), |slot| Plan::Read { from: Location::Slot(slot), hit: None, miss: Miss::Core })
+    }
+
     /// An unknown key can always be `__proto__`, which must not slow every use of an object as a dictionary.
     pub fn plan_helper(&mut self, object: Obj, key: Type, written: Option<Operand>) -> Plan {
         if let Some(plan) = self.plan_likely(object, key, written).filter(|_| self.inlines_fast_paths()) {

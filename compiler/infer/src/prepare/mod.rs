@@ -3,9 +3,11 @@
 mod completion;
 mod initialization;
 mod narrowing;
+mod own_reads;
 
 pub use initialization::{InitialKeys, constant_key};
 pub use narrowing::{Narrowing, Predicate};
+pub use own_reads::Witness;
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
@@ -37,6 +39,7 @@ pub struct Body {
     pub initializers: FxHashMap<Value, Value>,
     /// For each store of the form `target[key] = source[key]`, its read.
     pub copies: FxHashMap<Value, Value>,
+    pub own_reads: FxHashMap<Value, own_reads::OwnRead>,
     pub completions: completion::Completions,
     pub counts_arguments: bool,
 }
@@ -46,6 +49,7 @@ impl Body {
         let cfg = Cfg::new(&function);
         ssa::clear_unreachable(&mut function, &cfg);
         let copies = find_copies(&function);
+        let own_reads = own_reads::find(&function, &cfg);
         let narrowings = narrowing::add_params(&mut function);
         let cfg = Cfg::new(&function);
         if !narrowings.is_empty() {
@@ -65,6 +69,7 @@ impl Body {
             initial_keys,
             initializers,
             copies,
+            own_reads,
             completions,
             counts_arguments,
         };
@@ -79,6 +84,9 @@ impl Body {
             for &inst in &data.insts {
                 let position = self.steps.len() as Position;
                 self.function.values[inst].args.iter().for_each(|&arg| self.users[arg].push(position));
+                let own_read = self.own_reads.get(self.copies.get(&inst).unwrap_or(&inst));
+                let watched = own_read.into_iter().flat_map(|read| read.watched(&self.function).chain([read.object]));
+                watched.for_each(|value| self.users[value].push(position));
                 self.steps.push(Step::Inst(inst));
             }
             let position = self.steps.len() as Position;
