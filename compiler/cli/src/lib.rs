@@ -1,6 +1,7 @@
 //! The `jz` command, apart from its effects, which the binary performs.
 
 mod arguments;
+mod rules;
 mod source_map;
 mod stats;
 
@@ -57,6 +58,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>, environment: Environment) -
     let needs_native = |what| anyhow!("{what} needs the native jz, which `cargo install` builds").into();
     match args.get(1).and_then(|word| word.to_str()) {
         Some("run") => needs_native("`jz run`"),
+        Some("rules") => match rules::Workbench::try_parse_from(&args[1..]) {
+            Ok(workbench) => rules::run(workbench, environment).unwrap_or_else(Outcome::from),
+            Err(usage) => usage.into(),
+        },
         _ => match Build::parse(&args) {
             Ok(build) if build.arguments.watch => needs_native("--watch"),
             Ok(build) => build.run(environment, &|_| {}),

@@ -11,6 +11,7 @@
 
 pub mod artifact;
 mod boundary;
+mod explain;
 mod loader;
 mod message;
 mod optimize;
@@ -19,11 +20,14 @@ mod positions;
 mod prelude;
 mod standalone;
 mod validate;
+mod workbench;
 
 pub use boundary::{HostMember, HostModule};
 pub use jz_eval::Budget;
 pub use jz_frontend::{DiskLoader, Format, Loader, MemoryLoader, NodeLoader, Request, Source};
 pub use jz_ir::{Host, Level, Settings, Severity};
+/// Lists and checks rewrite rules.
+pub use jz_opt::workbench as rules;
 pub use message::{Failure, Location, Message};
 pub use optimize::Optimize;
 pub use positions::{Place, Positions, path_as_url};
@@ -50,12 +54,17 @@ pub struct Options {
     pub directory: Option<std::path::PathBuf>,
     /// The URL at which the module says that its source map is. It needs [`Settings::positions`].
     pub source_map_url: Option<String>,
+    /// Warnings and remarks cover the code in `node_modules` one by one too.
+    pub why_packages: bool,
     /// Makes `Math.random` give the same numbers on every run. Without it, the seed comes from the host.
     pub random_seed: Option<f64>,
     /// How much of initialization may run at compile time, in place of what suits the level.
     pub budget: Option<Budget>,
     /// A runtime image to use instead of the built-in one.
     pub runtime: Option<&'static [u8]>,
+    /// For tests: it gets the module before the optimizer does.
+    #[doc(hidden)]
+    pub instrument: Option<fn(&mut jz_ir::Module)>,
 }
 
 /// What [`Output::bytes`] holds.
@@ -72,6 +81,10 @@ pub enum Emit {
     /// The text of all that is reachable, after specialization.
     TypedIr,
     OptimizedIr,
+    /// The rewrite rules that fired, and the e-graph's proofs. It needs [`Settings::trace_rules`].
+    RuleTrace,
+    /// The e-graphs, in Graphviz's language. It needs the same.
+    RuleGraphs,
 }
 
 #[derive(Clone, Debug, Default)]

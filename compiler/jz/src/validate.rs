@@ -23,6 +23,11 @@ impl Options {
         if is_standalone && (self.settings.import_memory || self.settings.shared_memory || !self.imports.is_empty()) {
             return Err(InvalidOption("only the host `js` can give a module its memory or other imports".into()));
         }
+        if let Some((name, _)) =
+            self.defines.iter().find(|(name, _)| ["undefined", "NaN", "Infinity"].contains(&&**name))
+        {
+            return Err(InvalidOption(format!("cannot define `{name}`: JavaScript does not let it change")));
+        }
         match self.defines.iter().find(|(name, _)| !is_identifier(name)) {
             Some((name, _)) => Err(InvalidOption(format!("cannot define `{name}`: it is not an identifier"))),
             None => Ok(()),

@@ -21,10 +21,10 @@ fn main() -> ExitCode {
     let outcome = if args.get(1).is_some_and(|word| word == "run") {
         run::Run::try_parse_from(&args[1..]).map_or_else(Outcome::from, |run| run.start().unwrap_or_else(Outcome::from))
     } else {
-        match Build::parse(&args) {
-            Ok(build) if build.arguments.watch => watch::watch(&build),
-            Ok(build) => compile(&build, &DiskLoader::default()),
-            Err(_) => with_environment(&DiskLoader::default(), |environment| jz_cli::run(args, environment)),
+        match Build::parse(&args).ok().filter(|_| args[1] != "rules") {
+            Some(build) if build.arguments.watch => watch::watch(&build),
+            Some(build) => compile(&build, &DiskLoader::default()),
+            None => with_environment(&DiskLoader::default(), |environment| jz_cli::run(args, environment)),
         }
     };
     ExitCode::from(perform(&outcome))

@@ -179,6 +179,18 @@ impl Analysis {
                 self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2]))
             }
             Define => self.define(args[0], args[1], args[2], args[3]),
+            DefineAll if let Some(source) = self.source_of_values(inst) => {
+                // Each name gets its own value, as in `{ ...source }`.
+                let keys = self.read_all(args[1], Place::All(KeyClass::Number));
+                self.for_each_own(args[0], keys, |this, object, key| {
+                    let values =
+                        this.objects_of(source).map(|source| this.own(source, key, true).value).collect::<Vec<_>>();
+                    let value = values.into_iter().fold(Type::default(), |joined, value| this.join(joined, value));
+                    if !value.is_empty() {
+                        this.store_own(object, key, Content::data(value, Flags::PLAIN));
+                    }
+                })
+            }
             DefineAll => {
                 let [keys, values] = [args[1], args[2]].map(|list| self.read_all(list, Place::All(KeyClass::Number)));
                 let is_empty = keys.is_empty() || values.is_empty();
@@ -191,6 +203,12 @@ impl Analysis {
             DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
             _ => self.remove(args[0], args[1]),
         }
+    }
+
+    /// The objects whose `$ownKeys` and `$ownValues` a `$defineAll` takes.
+    fn source_of_values(&self, define: Value) -> Option<Type> {
+        let instance = &self.instances[self.current().instance];
+        instance.body.spreads.get(&define).map(|&source| instance.types[source])
     }
 
     fn lengths(&mut self, objects: Type) -> Range {

@@ -6,7 +6,7 @@
 use super::Analysis;
 use super::objects::{INTERCEPTS_READS, Place};
 use super::own::KeyCase;
-use super::properties::Receiver;
+use super::properties::{Handling, Receiver};
 use crate::prepare::{Body, Witness, constant_key};
 use crate::types::*;
 use jz_ir::{Datum, Flags, Generic, Intrinsic, Key, Kind, Op, OrderedSet, Range, Value, WellKnown};
@@ -106,20 +106,24 @@ impl Analysis {
         })
     }
 
-    /// What the read finds by a key that is not a number, unless it can go beyond the receiver's storage after all.
+    /// What the read finds by the key, unless it can go beyond the receiver's storage after all.
     pub fn read_owned(&mut self, ownership: Ownership, receiver: Receiver, key: KeyCase) -> Option<Type> {
         let undefined = KeyCase::Name(Key::String(self.oddball_names[0]));
         let (start, kind) = match receiver {
             Receiver::Object(object) => (object, self.objects[object].kind),
             Receiver::Primitive(kind) => (self.prototype_of_primitive(kind), kind),
         };
-        // Lists have no length in them, and core reads only an array's.
+        let is_object = matches!(receiver, Receiver::Object(_));
+        if let KeyCase::Numbers(_) = key {
+            return match self.read_handling(false, receiver, key) {
+                Handling::Direct(found) => Some(found),
+                _ => (!is_object && kind != Kind::STRING).then(Type::default),
+            };
+        }
+        // It is own, but no list has it.
         let can_be_length =
             ownership == Ownership::Own && (key == KeyCase::AnyString || key == KeyCase::Name(self.length));
-        if can_be_length && matches!(kind, Kind::STRING | Kind::ARRAY) {
-            return None;
-        }
-        let is_object = matches!(receiver, Receiver::Object(_));
+        let has_length = can_be_length && matches!(kind, Kind::STRING | Kind::ARRAY);
         if ownership == Ownership::Enumerable {
             let protos = if is_object { self.peek_place(start, Place::Proto).value } else { self.object_type(start) };
             if self.can_list(protos, key) {
@@ -135,12 +139,17 @@ impl Analysis {
             return None;
         }
         let past_end = past_end.found.value.with(if past_end.found.absent { UNDEFINED } else { 0 });
+        let virtual_value = Type {
+            numbers: if has_length { past_end.numbers.join(Range::uint32()) } else { past_end.numbers },
+            gaps: 0,
+            ..past_end
+        };
         if !is_object {
-            return Some(past_end);
+            return Some(virtual_value);
         }
         let own = self.own(start, key, true);
         let is_plain = self.marks(start) & INTERCEPTS_READS == 0 && !own.removed && !own.has_accessor();
-        is_plain.then(|| self.join(own.value, past_end))
+        is_plain.then(|| self.join(own.value, virtual_value))
     }
 
     /// Whether one of the objects or of their prototypes can list the key.

@@ -235,7 +235,7 @@ impl Analysis {
         Handling::Direct(result)
     }
 
-    fn read_handling(&mut self, is_has: bool, receiver: Receiver, key: KeyCase) -> Handling {
+    pub fn read_handling(&mut self, is_has: bool, receiver: Receiver, key: KeyCase) -> Handling {
         let direct = |value: Type, is_present: bool, may_be_absent: bool| match is_has {
             true => Handling::Direct(Type::booleans(is_present, may_be_absent)),
             false => Handling::Direct(value.with(if may_be_absent { UNDEFINED } else { 0 })),

@@ -100,6 +100,7 @@ impl Builder<'_> {
                 (Handling::Own(found), Receiver::Object(object)) if !found.is_empty() => {
                     folded.map_or_else(|| self.plan_owned(object, case), Plan::Constant)
                 }
+                (Handling::Own(_), Receiver::Primitive(Kind::STRING)) => Plan::Core(None),
                 (Handling::Own(_), _) => Plan::Constant(Datum::Undefined),
                 (_, Receiver::Object(object)) if written.is_some() => self.plan_write(object, case, None, false),
                 (Handling::Direct(found), _) => match (folded, self.plan_read(question, receiver, case)) {

@@ -139,6 +139,7 @@ fn choose(function: &Function, cx: &Context, stage: Stage, site: &Site) -> Optio
     let call_size = 3 + site.call.args.len() / 2;
     let scale = if cx.settings.level == Level::O3 { 2 } else { 1 };
     let limit = match () {
+        _ if traits.shared => call_size,
         _ if traits.inline && site.caller_size < 8 * MAX_CALLER && (!is_for_size || is_only) => usize::MAX,
         _ if site.caller_size > MAX_CALLER * scale => call_size,
         _ if is_only && cx.settings.level == Level::Os => MAX_CALLER,
