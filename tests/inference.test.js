@@ -1,7 +1,9 @@
 // What inference keeps out of a module, and that it stays right where it loses track.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { instantiate } from 'jz/interop';
 import { compile, load } from './support.js';
 
 const LEVELS = ['-O0', '-O2', '-Os'];
@@ -112,3 +114,60 @@ test('values that can be very many things convert and call as they should', () =
       return values.map((value) => (typeof value === 'function' ? value() : +value)).join();
     }`);
 });
+
+test('where any value can be anything, properties are read and written as in Node', async () => {
+  const source = new URL('collapsed/access.js', import.meta.url);
+  const bytes = compile(readFileSync(source, 'utf8'), '--names');
+  assert.ok(bytes.includes('findInTable'), 'the program no longer defeats inference');
+  assert.equal(instantiate(bytes).exports.main(0), (await import(source)).main(0));
+});
+
+test('a key that was listed from an object, or checked on it, does not lead into the library', async () => {
+  const source = `
+    const name = (n) => 'xconstructorx'.slice(n, n + 11);
+    function total(value) {
+      if (typeof value === 'number') return value;
+      let sum = 0;
+      for (const key of Object.keys(value)) sum += total(value[key]);
+      for (const key in value) sum += total(value[key]);
+      const keys = Object.keys(value);
+      for (let i = 0; i < keys.length; i++) sum += total(value[keys[i]]);
+      return sum;
+    }
+    export function main(n = 1) {
+      const tree = Object.defineProperty({ list: [1, { deep: 2 }] }, name(n), { value: 4, enumerable: true });
+      const key = name(n - 1);
+      return total(tree) + (Object.hasOwn(tree, key) ? total(tree[key]) : 0);
+    }`;
+  await agrees(source);
+  assert.ok(!functionNames(source).includes('findInTable'));
+});
+
+test('a listed key is looked up in the prototypes once it is deleted, or replaced in its list', () =>
+  agrees(`
+    export function main(n = 1) {
+      const seen = [];
+      const shrinking = { a: n, toString: 2 };
+      for (const key of Object.keys(shrinking)) {
+        delete shrinking.toString;
+        seen.push(typeof shrinking[key]);
+      }
+      const fixed = { a: n };
+      const keys = Object.keys(fixed);
+      keys[n] = 'valueOf';
+      for (let i = 0; i < keys.length; i++) seen.push(typeof fixed[keys[i]]);
+      const few = Object.keys(fixed), heir = Object.create({ undefined: 'inherited', b: true });
+      const none = Object.keys(heir);
+      seen.push(fixed[few[n]], heir[none[n]]);
+      for (const key in heir) seen.push(heir[key]);
+      for (const key in 'ab') seen.push('ab'[key]);
+      return seen.join();
+    }`));
+
+test('a computed key can still be an inherited name', () =>
+  agrees(`
+    export function main(n = 1) {
+      const parts = ['', 'to', 'String', 'constr', 'uctor', 'a', 't', '$'];
+      const found = [{}[parts[n] + parts[n + 1]], {}[parts[n + 2] + parts[n + 3]], [][parts[5][n - 1] + 'xt'[n]], {}['$' + parts[n]]];
+      return found.map((value) => typeof value).join();
+    }`));

@@ -246,7 +246,7 @@ export function isRecord(object) {
  * @returns {Key[]}
  */
 export function ownKeys(object) {
-  if (isRecord(object)) return $ownKeys(object);
+  if (isRecord(object)) return $ownKeys(object, true);
   const exotic = object?.$exotic;
   if (exotic !== undefined) return exotic.ownKeys(object);
   return ordinaryOwnKeys(object, $kind(object) >= INT8_ARRAY && $kind(object) < DATA_VIEW ? $viewLength(object) : 0);
@@ -451,7 +451,7 @@ export function copyDataProperties(target, source, excluded) {
   if (source == null) return target;
   const from = toObject(source);
   if (excluded === undefined && isRecord(from)) {
-    const names = $ownKeys(from);
+    const names = $ownKeys(from, true);
     $defineAll(target, names, $ownValues(from), 0, $arrayLength(names));
     return target;
   }

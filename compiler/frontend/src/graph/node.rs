@@ -13,6 +13,9 @@ use percent_encoding::percent_decode_str;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Stands for a module that a package does without.
+const EMPTY_MODULE: &str = "jz:empty";
+
 /// Names each module by its real, absolute path.
 pub struct NodeLoader<Files> {
     files: Files,
@@ -55,6 +58,13 @@ impl<Files: FileSystem + Clone + 'static> NodeLoader<Files> {
                 options.condition_names.push("node".into());
                 resolver.clone_with_options(options).resolve(directory, specifier).or(Err(error))
             }
+            // A package's `browser` field says what stands in for one of Node's modules.
+            ResolveError::Builtin { .. } => {
+                let alias_fields = vec![vec!["browser".into()]];
+                let options = ResolveOptions { alias_fields, builtin_modules: false, ..resolver.options().clone() };
+                let replaced = resolver.clone_with_options(options).resolve(directory, specifier);
+                replaced.map_err(|other| if other.is_ignore() { other } else { error })
+            }
             _ if is_typescript(importer) => self.aliases.resolve_file(importer, specifier).or(Err(error)),
             _ => Err(error),
         })
@@ -84,7 +94,10 @@ impl<Files: FileSystem + Clone + 'static> Loader for NodeLoader<Files> {
     fn resolve(&self, specifier: &str, importer: Option<&str>, request: Request) -> Result<String, String> {
         let path = match importer {
             None => self.files.canonicalize(&self.directory.join(specifier)).map_err(describe_io)?,
-            Some(importer) => self.find(specifier, importer, request).map_err(describe_resolution)?.into_path_buf(),
+            Some(importer) => match self.find(specifier, importer, request) {
+                Err(ResolveError::Ignored(_)) => return Ok(EMPTY_MODULE.into()),
+                found => found.map_err(describe_resolution)?.into_path_buf(),
+            },
         };
         if path.extension().is_some_and(|extension| extension == "node" || extension == "wasm") {
             return Err("it is compiled code, not JavaScript".into());
@@ -93,6 +106,9 @@ impl<Files: FileSystem + Clone + 'static> Loader for NodeLoader<Files> {
     }
 
     fn load(&self, name: &str) -> Result<Source, String> {
+        if name == EMPTY_MODULE {
+            return Ok(Source { text: String::new(), format: Some(Format::CommonJs) });
+        }
         let text = String::from_utf8(self.files.read(Path::new(name)).map_err(describe_io)?).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             format!("it is not UTF-8 text (line {})", valid.split(|&byte| byte == b'\n').count())

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::cells::Content;
-use super::objects::{HOLEY, KeyClass, MAX_DENSE_LENGTH, Obj, Place, SIZED, SPARSE};
+use super::objects::{HOLEY, KeyClass, MAX_DENSE_LENGTH, Obj, Place, SHRINKS, SIZED, SPARSE};
 use super::own::KeyCase;
 use crate::types::*;
 use jz_ir::{Flags, Intrinsic, Kind, Range, Value};
@@ -163,11 +163,16 @@ impl Analysis {
                 }
             }
             OwnKeys | OwnValues => {
-                let (list, mut keys) =
-                    (self.new_object(inst, jz_ir::Kind::ARRAY, None), self.read_all(args[0], Place::Keys));
-                if intrinsic == OwnValues {
-                    keys = self.read_all(args[0], Place::All(KeyClass::String));
-                }
+                let list = self.new_object(inst, jz_ir::Kind::ARRAY, None);
+                let records = Type::objects(self.objects_where(args[0], |kind| kind == jz_ir::Kind::OBJECT));
+                let keys = match (intrinsic, args.len()) {
+                    (OwnValues, _) => {
+                        self.read_all(records, Place::Keys);
+                        self.read_all(records, Place::All(KeyClass::String))
+                    }
+                    (_, 1) => self.read_all(args[0], Place::Keys),
+                    _ => self.read_all(records, Place::Keys).only_strings(),
+                };
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
                     self.store(list, Place::Written(KeyClass::Number), Content::data(keys, Flags::PLAIN));
@@ -201,7 +206,10 @@ impl Analysis {
                 }
             }
             DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
-            _ => self.remove(args[0], args[1]),
+            _ => {
+self.each_object(args[0], |this, object| this.mark(object, SHRINKS));
+self.remove(args[0], args[1])
+}
         }
     }
 

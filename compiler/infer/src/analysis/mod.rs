@@ -25,7 +25,7 @@ mod predictions;
 pub mod properties;
 mod solver;
 pub mod statics;
-mod trace;
+pub mod vocabulary;
 
 pub use instances::{Instance, InstanceId, Role};
 

@@ -33,6 +33,8 @@ pub const HOLEY: u16 = 4;
 pub const SPARSE: u16 = 8;
 /// An array that is made with a length or pushed to. It only guides predictions.
 pub const SIZED: u16 = 16;
+/// An object that a property can be deleted from.
+pub const SHRINKS: u16 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeyClass {

@@ -4,7 +4,7 @@
 //! the whole library. If nothing can remove the property, only the receiver's own storage matters.
 
 use super::Analysis;
-use super::objects::{INTERCEPTS_READS, Place};
+use super::objects::{INTERCEPTS_READS, Place, SHRINKS};
 use super::own::KeyCase;
 use super::properties::{Handling, Receiver};
 use crate::prepare::{Body, Witness, constant_key};
@@ -148,8 +148,11 @@ impl Analysis {
             return Some(virtual_value);
         }
         let own = self.own(start, key, true);
-        let is_plain = self.marks(start) & INTERCEPTS_READS == 0 && !own.removed && !own.has_accessor();
-        is_plain.then(|| self.join(own.value, virtual_value))
+        let is_plain = self.marks(start) & INTERCEPTS_READS == 0 && !(own.removed && self.marks(start) & SHRINKS != 0) && !own.has_accessor();
+        if is_plain {
+            return Some(self.join(own.value, virtual_value));
+        }
+        if let Handling::Direct(found) = self.read_handling(false, receiver, key) { Some(found) } else { None }
     }
 
     /// Whether one of the objects or of their prototypes can list the key.
