@@ -9,6 +9,7 @@ mod conditions;
 mod cost;
 mod dependence;
 mod integers;
+mod items;
 mod memory;
 mod packs;
 mod plan;
@@ -20,7 +21,7 @@ use crate::tracks::ranges::Ranges;
 use attach::Built;
 use cranelift_entity::SecondaryMap;
 use jz_ir::loops::LoopId;
-use jz_ir::{BlockData, Diagnostic, Function, Pos, Severity};
+use jz_ir::{BlockData, Diagnostic, Function, Inst, Op, Pos, Severity};
 use plan::{Declined, Plan};
 
 /// Less than this is not worth the code, the set-up and the scalar tail.
@@ -32,10 +33,15 @@ const WIDER_MARGIN: f32 = 1.2;
 
 /// Whether it could make a vector loop.
 pub fn is_worth_trying(function: &Function, cx: &mut Context) -> bool {
-    let has_elements = function.insts().any(|(_, inst)| accessed_element(inst.op).is_some());
+    let moves_number = |inst: &Inst| {
+        accessed_element(inst.op).is_some()
+            || crate::memory::alias::stored_number(function, inst).is_some()
+            || items::is_unboxing(inst.op) && function.values[inst.args[0]].op == Op::LoadItem
+    };
+    let has_elements = function.insts().any(|(_, inst)| moves_number(inst));
     if cx.settings.why && !has_elements {
         let graph = Graph::new(function);
-        let declined = |id| remark(function, &graph, id, Err("it uses no typed array"));
+        let declined = |id| remark(function, &graph, id, Err("it uses no array of numbers"));
         cx.diagnostics.extend(graph.loops.loops.keys().filter_map(declined));
     }
     has_elements
@@ -43,6 +49,7 @@ pub fn is_worth_trying(function: &Function, cx: &mut Context) -> bool {
 
 pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
     let graph = Graph::canonical(function);
+    let disguise = items::disguise(function, &graph);
     let ranges = Ranges::proven(function, &graph);
     // A loop with a serial part may do better as part of the one around it.
     let mut is_settled = SecondaryMap::<LoopId, bool>::new();
@@ -73,6 +80,7 @@ pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
             Err(_) => {}
         }
     }
+    disguise.remove(function);
     changed
 }
 
