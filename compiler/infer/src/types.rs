@@ -8,12 +8,12 @@ pub const NULL: u16 = 1 << 1;
 pub const FALSE: u16 = 1 << 2;
 pub const TRUE: u16 = 1 << 3;
 pub const HOLE: u16 = 1 << 4;
-/// An unknown string. By itself, it is a canonical key and no part of an inherited name; three more bits widen it.
+/// An unknown string. By itself, it is a canonical key and no part of an inherited name; two more bits widen it.
 pub const ANY_NAME: u16 = 1 << 5;
 /// A symbol made at run time, which is none of those in [`Type::symbols`].
 pub const FRESH_SYMBOL: u16 = 1 << 6;
 pub const BIGINT: u16 = 1 << 7;
-/// The unknown string can be the `ToString` of a number.
+/// The `ToString` of any number.
 pub const NUMERAL: u16 = 1 << 8;
 /// It can be a part of a name in the [vocabulary](crate::analysis::vocabulary).
 pub const FRAGMENT: u16 = 1 << 9;

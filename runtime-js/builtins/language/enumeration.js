@@ -1,9 +1,8 @@
 // `for…in`: https://tc39.es/ecma262/#sec-enumerate-object-properties
 
 import { DATA_VIEW, INT8_ARRAY } from '../kinds.js';
-import { ENUMERABLE } from '../objects/attributes.js';
 import { toObject } from '../objects/conversions.js';
-import { getOwnFlags, getPrototypeOf, hasOwnProperty, isRecord, namesAreDeleted, ownKeys } from '../objects/properties.js';
+import { getPrototypeOf, hasOwnProperty, isOwnEnumerable, isRecord, namesAreDeleted, ownKeys } from '../objects/properties.js';
 
 /**
  * Whether an object in the chain from `object` up to `holder`, which is left out, has the key.
@@ -28,8 +27,7 @@ function collectKeys(found, object, holder) {
   for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);
     if (typeof key === 'symbol') continue;
-    const flags = getOwnFlags(holder, key);
-    if (flags >= 0 && flags & ENUMERABLE && !isShadowed(object, holder, key)) $append(found, key);
+    if (isOwnEnumerable(holder, key) && !isShadowed(object, holder, key)) $append(found, key);
   }
   const parent = getPrototypeOf(holder);
   return !mayAddKeys(parent) ? found : collectKeys(found, object, parent);

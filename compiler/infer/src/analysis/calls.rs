@@ -2,6 +2,7 @@
 
 use super::cells::{Cell, CellId, Content};
 use super::objects::{Allocation, KeyClass, Obj, Object, Place, Source, TUPLE_LENGTH};
+use super::properties::Receiver;
 use super::solver::Types;
 use super::{Analysis, InstanceId, Role};
 use crate::types::*;
@@ -85,13 +86,17 @@ impl Analysis {
         }
     }
 
-    pub fn call(&mut self, callee: Type, arguments: &Arguments) -> Type {
+    /// `method` is the name by which the callee was read from `this`.
+    pub fn call(&mut self, callee: Type, arguments: &Arguments, method: Option<Key>) -> Type {
         let plan = self.plan_call(callee, arguments.new_target);
         if plan.may_be_uncallable || plan.may_refuse_new {
             self.call_helper(Role::Failure, "throwNotCallable", &[callee, arguments.new_target]);
         }
         let mut result = Type::default();
+        let holders = method.filter(|_| !self.is_saturated(arguments.this)).map(|name| self.holders(arguments.this, name));
         for target in plan.targets {
+            let this = holders.as_ref().map_or(arguments.this, |holders| self.receivers_of(target, holders, arguments.this));
+            let arguments = &Arguments { this, ..arguments.clone() };
             let returned = match self.objects[target].members() {
                 Some(_) => self.call_pool(target, arguments),
                 None => self.call_function(Role::Callee(target), target, arguments, plan.is_indirect),
@@ -99,6 +104,26 @@ impl Analysis {
             result = self.join(result, returned);
         }
         result
+    }
+
+    /// Each receiver with the functions that it has by the name, if they are known.
+    fn holders(&mut self, this: Type, name: Key) -> Vec<(Receiver, Option<Type>)> {
+        let receivers = self.receivers(this);
+        if receivers.len() == 1 {
+            return vec![(receivers[0], None)];
+        }
+        let with_methods = |receiver| (receiver, self.peek_value(receiver, name));
+        receivers.into_iter().map(with_methods).collect()
+    }
+
+    /// The part of `this` that has the method.
+    fn receivers_of(&mut self, method: Obj, holders: &[(Receiver, Option<Type>)], this: Type) -> Type {
+        let pool = self.objects[method].pool;
+        let can_be = |found: Obj| found == method || Some(found) == pool || self.objects[found].pool == Some(method);
+        let having = holders.iter().filter(|(_, found)| found.is_none_or(|found| self.objects_of(found).any(can_be)));
+        let having: Vec<_> = having.map(|&(receiver, _)| receiver).collect();
+        // A saturated callee has functions that no receiver gave it.
+        if having.is_empty() || having.len() == holders.len() { this } else { self.part(this, &having) }
     }
 
     pub fn call_helper(&mut self, role: Role, name: &str, arguments: &[Type]) -> Type {

@@ -171,7 +171,10 @@ impl Analysis {
                         self.read_all(records, Place::All(KeyClass::String))
                     }
                     (_, 1) => self.read_all(args[0], Place::Keys),
-                    _ => self.read_all(records, Place::Keys).only_strings(),
+                    _ => {
+let names = self.read_all(records, Place::Keys).only_strings();
+self.enumerable_keys(records, names)
+}
                 };
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {

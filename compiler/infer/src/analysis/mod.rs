@@ -155,7 +155,7 @@ impl Analysis {
     }
 
     fn body(&mut self, function: FuncId) -> Rc<Body> {
-        let functions = &self.program.functions;
-        self.bodies.entry(function).or_insert_with(|| Rc::new(Body::new(functions[function].clone()))).clone()
+        let program = &self.program;
+        self.bodies.entry(function).or_insert_with(|| Rc::new(Body::new(program.functions[function].clone(), program))).clone()
     }
 }

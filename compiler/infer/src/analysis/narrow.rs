@@ -21,7 +21,8 @@ impl Analysis {
             Predicate::Kind(op, _) if other.is_number() => self.of_kinds(ty, |kind| {
                 super::operators::compare(op, Range::of(kind.0.into()), other.numbers) != Some(!holds)
             }),
-            Predicate::Compare(..) | Predicate::Kind(..) => ty,
+            Predicate::Enumerable(_) if holds => self.enumerable_keys(other, ty),
+            Predicate::Compare(..) | Predicate::Kind(..) | Predicate::Enumerable(_) => ty,
         }
     }
 

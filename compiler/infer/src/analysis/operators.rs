@@ -3,8 +3,9 @@
 use super::calls::Arguments;
 use super::objects::{Allocation, ENV, Obj, Object, Place, Source};
 use super::{Analysis, Instance, InstanceId, Role};
+use crate::prepare::constant_key;
 use crate::types::*;
-use jz_ir::{Binary, Datum, Generic, Kind, Op, Origin, Range, Unary, Value, WellKnown};
+use jz_ir::{Binary, Datum, Generic, Key, Kind, Op, Origin, Range, Unary, Value, WellKnown};
 
 /// How a binary operator is performed on operands of given types.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,10 +110,10 @@ impl Analysis {
             Generic::Call => {
                 self.note_callees(inst, args[0]);
                 let this = if self.calls_method(inst) { args[1].without(NULLISH) } else { args[1] };
-                self.call(args[0], &Arguments::new(this, args[2], &args[3..]))
+                self.call(args[0], &Arguments::new(this, args[2], &args[3..]), self.method_name(inst))
             }
             Generic::CallList => match self.list_arguments(args[1], args[2], args[3]) {
-                Some(arguments) => self.call(args[0], &arguments),
+                Some(arguments) => self.call(args[0], &arguments, None),
                 None => Type::default(),
             },
             Generic::NewArray => {
@@ -202,10 +203,9 @@ impl Analysis {
         let helped = match op {
             _ if other.is_empty() => other,
             Unary::ToKey => self.call_to_key(Role::Helper(0), other),
-            // The text of a number has a digit, or is `NaN` or `Infinity`.
             Unary::ToString if other.is_number() => {
                 let text = self.call_helper(Role::Helper(0), op.name(), &[other]);
-                text.without(FRAGMENT | INHERITED)
+                if text.has(ANY_STRING) { Type::of(NUMERAL) } else { text }
             }
             _ => self.call_helper(Role::Helper(0), op.name(), &[other]),
         };
@@ -245,6 +245,15 @@ impl Analysis {
         let values = &self.instances[self.current().instance].body.function.values;
         let callee = &values[values[call].args[0]];
         callee.op == Op::Generic(Generic::Get) && callee.args[0] == values[call].args[1]
+    }
+
+    fn method_name(&self, call: Value) -> Option<Key> {
+        let function = &self.instances[self.current().instance].body.function;
+        let read = &function.values[function.values[call].args[0]];
+        self.calls_method(call).then(|| constant_key(function, read)).flatten().filter(|&name| match name {
+            Key::String(name) => !jz_ir::starts_like_number(self.program.heap.strings.get(name)),
+            _ => true,
+        })
     }
 
     fn has_equal_operands(&self, inst: Value) -> bool {

@@ -4,7 +4,7 @@
 //! the whole library. If nothing can remove the property, only the receiver's own storage matters.
 
 use super::Analysis;
-use super::objects::{INTERCEPTS_READS, Place, SHRINKS};
+use super::objects::{INTERCEPTS_READS, Obj, Place, SHRINKS};
 use super::own::KeyCase;
 use super::properties::{Handling, Receiver};
 use crate::prepare::{Body, Witness, constant_key};
@@ -155,14 +155,32 @@ impl Analysis {
         if let Handling::Direct(found) = self.read_handling(false, receiver, key) { Some(found) } else { None }
     }
 
+    /// The keys without the names that none of the objects can list.
+    pub fn enumerable_keys(&mut self, objects: Type, keys: Type) -> Type {
+        let is_exotic = self.objects_of(objects).any(|object| self.marks(object) & INTERCEPTS_READS != 0 && self.objects[object].kind != Kind::STRING_OBJECT);
+        if is_exotic || self.is_vast(objects) {
+            return keys;
+        }
+        let names = self.sets.members(keys.strings);
+let is_listed = |&name: &u32| {
+            let name = jz_ir::StrId::from_u32(name); self.objects_of(objects).any(|object| self.is_enumerable(object, KeyCase::Name(Key::String(name))))
+        };
+        let listed = names.filter(is_listed).collect();
+        Type { strings: self.sets.collect(listed), ..keys }
+    }
+
+    fn is_enumerable(&mut self, object: Obj, key: KeyCase) -> bool {
+        self.own(object, key, false).possible_flags().any(|flags| flags.has(Flags::ENUMERABLE))
+    }
+
     /// Whether one of the objects or of their prototypes can list the key.
     fn can_list(&mut self, objects: Type, key: KeyCase) -> bool {
         let mut chain: OrderedSet<_> = self.objects_of(objects).collect();
         let mut next = 0;
         while let Some(&object) = chain.get_index(next) {
-            let is_enumerable = |flags: Flags| flags.has(Flags::ENUMERABLE);
+            
             if self.marks(object) & INTERCEPTS_READS != 0
-                || self.own(object, key, false).possible_flags().any(is_enumerable)
+                || self.is_enumerable(object, key)
             {
                 return true;
             }

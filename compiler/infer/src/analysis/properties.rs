@@ -287,6 +287,16 @@ impl Analysis {
         }
     }
 
+    /// What reading the name gives, if that runs no code.
+    pub fn peek_value(&mut self, receiver: Receiver, name: jz_ir::Key) -> Option<Type> {
+        let start = match receiver {
+            Receiver::Object(object) => object,
+            Receiver::Primitive(kind) => self.prototype_of_primitive(kind),
+        };
+        let Lookup { found, is_intercepted } = self.lookup(start, KeyCase::Name(name), INTERCEPTS_READS, false);
+        (!is_intercepted && !found.has_accessor()).then_some(found.value)
+    }
+
     fn write_handling(&mut self, inst: Value, object: Obj, key: KeyCase, value: Type, route: Route) -> Handling {
         let done = Handling::Direct(Type::of(UNDEFINED));
         if self.objects[object].kind.element().is_some() && matches!(key, KeyCase::Numbers(_)) {

@@ -11,7 +11,7 @@ pub use own_reads::Witness;
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
-use jz_ir::{Block, Function, Generic, Intrinsic, Op, Value, ssa};
+use jz_ir::{Block, Function, Generic, Intrinsic, Op, Program, Value, ssa};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -47,13 +47,13 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn new(mut function: Function) -> Self {
+    pub fn new(mut function: Function, program: &Program) -> Self {
         let cfg = Cfg::new(&function);
         ssa::clear_unreachable(&mut function, &cfg);
         let copies = find_copies(&function);
         let spreads = find_spreads(&function);
         let own_reads = own_reads::find(&function, &cfg);
-        let narrowings = narrowing::add_params(&mut function);
+        let narrowings = narrowing::add_params(&mut function, program.helper("isOwnEnumerable"));
         let cfg = Cfg::new(&function);
         if !narrowings.is_empty() {
             narrowing::rename_uses(&mut function, &Dominators::new(&cfg), &narrowings);

@@ -3,7 +3,7 @@
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Dominators;
-use jz_ir::{Binary, Block, Edge, Function, Generic, Intrinsic, Op, Terminator, Test, Ty, Unary, Value};
+use jz_ir::{Binary, Block, Edge, Function, Generic, GlobalId, Intrinsic, Op, Terminator, Test, Ty, Unary, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -15,6 +15,8 @@ pub enum Predicate {
     Compare(Binary, Value),
     /// `$kind(value) op other`
     Kind(Binary, Value),
+    /// `isOwnEnumerable(other, value)`
+    Enumerable(Value),
 }
 
 /// The n-th narrowing of a branch is about the n-th argument of both its edges.
@@ -28,7 +30,7 @@ pub struct Narrowing {
 impl Narrowing {
     pub fn other(&self) -> Option<Value> {
         match self.predicate {
-            Predicate::Compare(_, other) | Predicate::Kind(_, other) => Some(other),
+            Predicate::Compare(_, other) | Predicate::Kind(_, other) | Predicate::Enumerable(other) => Some(other),
             Predicate::Truthy | Predicate::Test(_) => None,
         }
     }
@@ -37,7 +39,7 @@ impl Narrowing {
 pub type Narrowings = FxHashMap<Block, SmallVec<[Narrowing; 2]>>;
 
 /// Sends both edges of each informative branch through a new block, with the tested values as arguments.
-pub fn add_params(function: &mut Function) -> Narrowings {
+pub fn add_params(function: &mut Function, is_own_enumerable: GlobalId) -> Narrowings {
     let mut use_counts = SecondaryMap::<Value, u32>::with_capacity(function.values.len());
     function.map_uses(|value| {
         use_counts[value] += 1;
@@ -46,7 +48,7 @@ pub fn add_params(function: &mut Function) -> Narrowings {
     let mut narrowings = Narrowings::default();
     for block in function.blocks.keys() {
         let Terminator::Branch(condition, _) = function.blocks[block].terminator else { continue };
-        let mut tested = tested_values(function, condition);
+        let mut tested = tested_values(function, condition, is_own_enumerable);
         tested.retain(|&mut (value, narrowing)| {
             // A kind test also decides the branch, which the kind's range alone cannot.
             let is_worthwhile = use_counts[value] > 1 || matches!(narrowing.predicate, Predicate::Kind(..));
@@ -70,7 +72,7 @@ pub fn add_params(function: &mut Function) -> Narrowings {
     narrowings
 }
 
-fn tested_values(function: &Function, mut condition: Value) -> SmallVec<[(Value, Narrowing); 2]> {
+fn tested_values(function: &Function, mut condition: Value, is_own_enumerable: GlobalId) -> SmallVec<[(Value, Narrowing); 2]> {
     let mut negated = false;
     while function.values[condition].op == Op::Generic(Generic::Unary(Unary::Not)) {
         condition = function.values[condition].args[0];
@@ -96,6 +98,9 @@ fn tested_values(function: &Function, mut condition: Value) -> SmallVec<[(Value,
             };
             let sides = [(left, op, right), (right, mirror, left)].into_iter();
             sides.filter(|&(a, op, b)| tells(a, op, b)).map(|(a, op, b)| compared(a, op, b)).collect()
+        }
+        Op::Generic(Generic::Call) if function.values[inst.args[0]].op == Op::LoadGlobal(is_own_enumerable) => {
+            [about(inst.args[4], Predicate::Enumerable(inst.args[3]))].into_iter().collect()
         }
         _ => [about(condition, Predicate::Truthy)].into_iter().collect(),
     }
