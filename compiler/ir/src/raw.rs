@@ -93,6 +93,7 @@ named_enum! {
         Relocations = "$relocations",
         IsRelocatable = "$isRelocatable",
         IsShared = "$isShared",
+        HasHeaders = "$hasHeaders",
         GcStress = "$gcStress",
         HasEphemerons = "$hasEphemerons",
     }
