@@ -93,9 +93,11 @@ impl Analysis {
             self.call_helper(Role::Failure, "throwNotCallable", &[callee, arguments.new_target]);
         }
         let mut result = Type::default();
-        let holders = method.filter(|_| !self.is_saturated(arguments.this)).map(|name| self.holders(arguments.this, name));
+        let holders =
+            method.filter(|_| !self.is_saturated(arguments.this)).map(|name| self.holders(arguments.this, name));
         for target in plan.targets {
-            let this = holders.as_ref().map_or(arguments.this, |holders| self.receivers_of(target, holders, arguments.this));
+            let this =
+                holders.as_ref().map_or(arguments.this, |holders| self.receivers_of(target, holders, arguments.this));
             let arguments = &Arguments { this, ..arguments.clone() };
             let returned = match self.objects[target].members() {
                 Some(_) => self.call_pool(target, arguments),

@@ -172,9 +172,9 @@ impl Analysis {
                     }
                     (_, 1) => self.read_all(args[0], Place::Keys),
                     _ => {
-let names = self.read_all(records, Place::Keys).only_strings();
-self.enumerable_keys(records, names)
-}
+                        let names = self.read_all(records, Place::Keys).only_strings();
+                        self.enumerable_keys(records, names)
+                    }
                 };
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
@@ -210,9 +210,9 @@ self.enumerable_keys(records, names)
             }
             DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
             _ => {
-self.each_object(args[0], |this, object| this.mark(object, SHRINKS));
-self.remove(args[0], args[1])
-}
+                self.each_object(args[0], |this, object| this.mark(object, SHRINKS));
+                self.remove(args[0], args[1])
+            }
         }
     }
 

@@ -156,6 +156,9 @@ impl Analysis {
 
     fn body(&mut self, function: FuncId) -> Rc<Body> {
         let program = &self.program;
-        self.bodies.entry(function).or_insert_with(|| Rc::new(Body::new(program.functions[function].clone(), program))).clone()
+        self.bodies
+            .entry(function)
+            .or_insert_with(|| Rc::new(Body::new(program.functions[function].clone(), program)))
+            .clone()
     }
 }

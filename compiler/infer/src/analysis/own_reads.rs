@@ -148,7 +148,9 @@ impl Analysis {
             return Some(virtual_value);
         }
         let own = self.own(start, key, true);
-        let is_plain = self.marks(start) & INTERCEPTS_READS == 0 && !(own.removed && self.marks(start) & SHRINKS != 0) && !own.has_accessor();
+        let is_plain = self.marks(start) & INTERCEPTS_READS == 0
+            && !(own.removed && self.marks(start) & SHRINKS != 0)
+            && !own.has_accessor();
         if is_plain {
             return Some(self.join(own.value, virtual_value));
         }
@@ -157,13 +159,16 @@ impl Analysis {
 
     /// The keys without the names that none of the objects can list.
     pub fn enumerable_keys(&mut self, objects: Type, keys: Type) -> Type {
-        let is_exotic = self.objects_of(objects).any(|object| self.marks(object) & INTERCEPTS_READS != 0 && self.objects[object].kind != Kind::STRING_OBJECT);
+        let is_exotic = self.objects_of(objects).any(|object| {
+            self.marks(object) & INTERCEPTS_READS != 0 && self.objects[object].kind != Kind::STRING_OBJECT
+        });
         if is_exotic || self.is_vast(objects) {
             return keys;
         }
         let names = self.sets.members(keys.strings);
-let is_listed = |&name: &u32| {
-            let name = jz_ir::StrId::from_u32(name); self.objects_of(objects).any(|object| self.is_enumerable(object, KeyCase::Name(Key::String(name))))
+        let is_listed = |&name: &u32| {
+            let name = jz_ir::StrId::from_u32(name);
+            self.objects_of(objects).any(|object| self.is_enumerable(object, KeyCase::Name(Key::String(name))))
         };
         let listed = names.filter(is_listed).collect();
         Type { strings: self.sets.collect(listed), ..keys }
@@ -178,10 +183,7 @@ let is_listed = |&name: &u32| {
         let mut chain: OrderedSet<_> = self.objects_of(objects).collect();
         let mut next = 0;
         while let Some(&object) = chain.get_index(next) {
-            
-            if self.marks(object) & INTERCEPTS_READS != 0
-                || self.is_enumerable(object, key)
-            {
+            if self.marks(object) & INTERCEPTS_READS != 0 || self.is_enumerable(object, key) {
                 return true;
             }
             let protos = self.peek_place(object, Place::Proto).value;

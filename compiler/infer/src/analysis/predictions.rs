@@ -63,7 +63,7 @@ impl Analysis {
         if self.is_hopeful() {
             self.note_reached();
         }
-let objects = &self.program.heap.objects;
+        let objects = &self.program.heap.objects;
         for (&name, property) in objects.values().flat_map(|object| &object.properties) {
             if let Datum::Object(method) = property.value
                 && objects[method].kind == Kind::FUNCTION

@@ -16,7 +16,7 @@ impl Analysis {
         let init = self.program.init.clone().into_iter().map(|step| self.solve_root(step)).collect();
         let entries: Vec<_> = self.program.entries.iter().map(|entry| entry.function).collect();
         let entries = entries.into_iter().map(|entry| self.solve_root(entry)).collect();
-self.end_hope();
+        self.end_hope();
         self.settle();
         self.is_solved = true;
         Roots { entries, init }

@@ -72,7 +72,11 @@ pub fn add_params(function: &mut Function, is_own_enumerable: GlobalId) -> Narro
     narrowings
 }
 
-fn tested_values(function: &Function, mut condition: Value, is_own_enumerable: GlobalId) -> SmallVec<[(Value, Narrowing); 2]> {
+fn tested_values(
+    function: &Function,
+    mut condition: Value,
+    is_own_enumerable: GlobalId,
+) -> SmallVec<[(Value, Narrowing); 2]> {
     let mut negated = false;
     while function.values[condition].op == Op::Generic(Generic::Unary(Unary::Not)) {
         condition = function.values[condition].args[0];
