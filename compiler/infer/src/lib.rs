@@ -20,7 +20,7 @@ use jz_ir::{Module, Program, Settings};
 
 /// Given `findings`, it also says there why operations stay generic.
 pub fn specialize(program: Program, settings: &Settings, findings: Option<&mut Vec<Finding>>) -> Module {
-    let mut analysis = analysis::Analysis::new(program, settings.level);
+    let mut analysis = analysis::Analysis::new(program);
     analysis.history = findings.is_some().then(Default::default);
     let roots = analysis.solve();
     findings.into_iter().for_each(|findings| *findings = explain::findings(&mut analysis, &roots));
@@ -29,8 +29,8 @@ pub fn specialize(program: Program, settings: &Settings, findings: Option<&mut V
 }
 
 /// What inference finds for the program, as text.
-pub fn report(program: Program, settings: &Settings) -> String {
-    let mut analysis = analysis::Analysis::new(program, settings.level);
+pub fn report(program: Program) -> String {
+    let mut analysis = analysis::Analysis::new(program);
     let roots = analysis.solve();
     let roots = analysis.root_instances(&roots);
     analysis.report(&roots)

@@ -125,7 +125,7 @@ impl<'a> Compilation<'a> {
         (self.finished)("evaluate");
 
         if *emit == Emit::Inferred {
-            return Some(as_text(jz_infer::report(program, settings)));
+            return Some(as_text(jz_infer::report(program)));
         }
         let mut findings = Vec::new();
         let mut module = jz_infer::specialize(program, settings, outline.is_some().then_some(&mut findings));

@@ -7,6 +7,7 @@ use super::calls::Arguments;
 use super::cells::Content;
 use super::objects::{INTERCEPTS_READS, INTERCEPTS_WRITES, Obj, Place};
 use super::own::KeyCase;
+use super::own_reads::Ownership;
 use super::{Analysis, Role};
 use crate::sets::SetId;
 use crate::types::*;
@@ -32,6 +33,8 @@ pub struct Lookup {
 pub enum Handling {
     /// Directly, with a result of this type.
     Direct(Type),
+    /// Likewise, but the property is known to be own. If the type is empty, the read never meets this receiver.
+    Own(Type),
     /// By calling this getter.
     Getter(Obj),
     Helper,
@@ -42,8 +45,7 @@ pub struct Route {
     pub index: u8,
     /// Canonical.
     pub key: Type,
-    /// The receiver can be nearly anything, so planning for each thing would only make much code.
-    pub is_saturated: bool,
+    ownership: Option<Ownership>,
 }
 
 pub const NUMBER_ROUTE: u8 = 0;
@@ -98,6 +100,11 @@ impl Analysis {
                 _ => smallvec![object, key],
             }
         };
+        if self.is_saturated(args[0]) {
+            self.collapse();
+            let key = self.believed_key(args[1]);
+            return self.call_helper(Role::Anything, helper_name(op), &helper_arguments(args[0], key));
+        }
         let refused = Self::refused_receivers(op, args[0]);
         if !refused.is_empty() {
             self.call_helper(Role::Failure, helper_name(op), &failure_arguments(op));
@@ -108,15 +115,19 @@ impl Analysis {
         }
         let other = args[1].without_numbers();
         let other = self.key_without_call(other).unwrap_or_else(|| self.call_to_key(Role::ToKey, other));
+        let other = self.believed_key(other);
+        if let Generic::Set { .. } = op {
+            self.note_assignment(objects, args[1]);
+        }
         let routes = [(NUMBER_ROUTE, Type::numbers(args[1].numbers)), (OTHER_ROUTE, other)];
         let mut result = Type::default();
         for (index, key) in routes.into_iter().filter(|(_, key)| !key.is_empty()) {
             let key = self.coarsened(objects, key);
-            let route = Route { index, key, is_saturated: self.is_saturated(objects) };
+            let route = self.route(inst, index, key);
             let (mut helped, mut getters) = (Vec::new(), jz_ir::OrderedMap::<Obj, Vec<Receiver>>::default());
             for receiver in self.receivers(objects) {
                 match self.handling(op, inst, receiver, route, args.get(2).copied()) {
-                    Handling::Direct(found) => {
+                    Handling::Direct(found) | Handling::Own(found) => {
                         result = self.join(result, found);
                         if let (Generic::Set { .. }, Receiver::Object(object)) = (op, receiver) {
                             self.assign_directly(object, key, args[2]);
@@ -159,16 +170,20 @@ impl Analysis {
         if original_key.has_object() {
             return value;
         }
+        let ownership = self.ownership(read).filter(|_| !matches!(key, KeyCase::Numbers(_)));
         let mut copied = Type::default();
         for receiver in self.receivers(source.without(NULLISH)) {
-            let Handling::Direct(found) = self.read_handling(false, receiver, key) else { return value };
+            let owned = ownership.and_then(|ownership| self.read_owned(ownership, receiver, key)).map(Handling::Direct);
+            let Handling::Direct(found) = owned.unwrap_or_else(|| self.read_handling(false, receiver, key)) else {
+                return value;
+            };
             copied = self.join(copied, found);
         }
         copied
     }
 
     fn is_initializer(&self, inst: Value) -> bool {
-        self.instances[self.current().instance].body.initializers.contains(&inst)
+        self.instances[self.current().instance].body.initializers.contains_key(&inst)
     }
 
     /// A setter may take an initializing assignment, and see the object.
@@ -186,6 +201,10 @@ impl Analysis {
         }
     }
 
+    pub fn route(&mut self, inst: Value, index: u8, key: Type) -> Route {
+        Route { index, key, ownership: if index == OTHER_ROUTE { self.ownership(inst) } else { None } }
+    }
+
     pub fn handling(
         &mut self,
         op: Generic,
@@ -195,14 +214,8 @@ impl Analysis {
         value: Option<Type>,
     ) -> Handling {
         let cases = self.key_cases(route.key);
-        let is_sequence = match receiver {
-            Receiver::Object(object) => self.objects[object].kind == Kind::ARRAY,
-            Receiver::Primitive(kind) => kind == Kind::STRING,
-        };
-        if route.is_saturated
-            && !(is_sequence && (route.index == NUMBER_ROUTE || cases[..] == [KeyCase::Name(self.length)]))
-        {
-            return Handling::Helper;
+        if let Some(found) = route.ownership.and_then(|ownership| self.read_all_owned(ownership, receiver, &cases)) {
+            return Handling::Own(found);
         }
         let mut result = Type::default();
         for &case in &cases {
@@ -222,7 +235,7 @@ impl Analysis {
         Handling::Direct(result)
     }
 
-    fn read_handling(&mut self, is_has: bool, receiver: Receiver, key: KeyCase) -> Handling {
+    pub fn read_handling(&mut self, is_has: bool, receiver: Receiver, key: KeyCase) -> Handling {
         let direct = |value: Type, is_present: bool, may_be_absent: bool| match is_has {
             true => Handling::Direct(Type::booleans(is_present, may_be_absent)),
             false => Handling::Direct(value.with(if may_be_absent { UNDEFINED } else { 0 })),
@@ -236,7 +249,7 @@ impl Analysis {
                 let start = self.prototype_of_primitive(kind);
                 let inherited = self.lookup(start, key, INTERCEPTS_READS, false);
                 let is_plain = kind == Kind::STRING && !inherited.found.exists() && !inherited.is_intercepted;
-                return if is_plain { direct(Type::of(ANY_STRING), true, true) } else { Handling::Helper };
+                return if is_plain { direct(Type::of(CHARACTER), true, true) } else { Handling::Helper };
             }
             (Receiver::Primitive(kind), KeyCase::Name(_)) => self.prototype_of_primitive(kind),
             (Receiver::Primitive(_), _) => return Handling::Helper,
@@ -272,6 +285,16 @@ impl Analysis {
             }
             _ => Handling::Helper,
         }
+    }
+
+    /// What reading the name gives, if that runs no code.
+    pub fn peek_value(&mut self, receiver: Receiver, name: jz_ir::Key) -> Option<Type> {
+        let start = match receiver {
+            Receiver::Object(object) => object,
+            Receiver::Primitive(kind) => self.prototype_of_primitive(kind),
+        };
+        let Lookup { found, is_intercepted } = self.lookup(start, KeyCase::Name(name), INTERCEPTS_READS, false);
+        (!is_intercepted && !found.has_accessor()).then_some(found.value)
     }
 
     fn write_handling(&mut self, inst: Value, object: Obj, key: KeyCase, value: Type, route: Route) -> Handling {
@@ -362,6 +385,7 @@ impl Analysis {
         match key {
             KeyCase::Numbers(_) => kind.element().is_some(),
             KeyCase::AnyString => kind == Kind::ARRAY || kind.is_view(),
+            KeyCase::ForeignString => kind.is_view(),
             KeyCase::Name(name) => match name {
                 jz_ir::Key::String(string) if kind.is_view() => self.program.heap.strings.get(string) == [0x2d, 0x30],
                 _ => kind == Kind::ARRAY && name == self.length,
