@@ -24,7 +24,7 @@ pub struct Library {
     /// Also write a loader, OUTPUT.js, and its types, OUTPUT.d.ts
     #[arg(long, conflicts_with_all = ["wat", "emit_ir"])]
     pub esm: bool,
-    /// What will run the module
+    /// What will run the module: a JavaScript engine, a standalone runtime, or C from wasm2c
     #[arg(long, default_value = "js")]
     pub host: HostName,
 }
@@ -45,11 +45,8 @@ pub struct Program {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum HostName {
-    /// A JavaScript engine
     Js,
-    /// A standalone runtime
     Wasi,
-    /// A C program, through wasm2c
     Native,
 }
 
@@ -144,7 +141,7 @@ impl Arguments {
     pub fn add_to(&self, options: Options, loader: &(dyn Loader + Sync)) -> anyhow::Result<Options> {
         let mut options = self.flags.add_to(options, loader)?;
         options.settings.names |= self.wat;
-        options.settings.positions = self.source_map;
+        (options.settings.positions, options.sizes) = (self.source_map || self.stats, self.stats);
         let emit = match self.emit_ir {
             Some(Stage::Generic) => Emit::GenericIr,
             Some(Stage::Inferred) => Emit::Inferred,

@@ -21,6 +21,8 @@ const WORD: u32 = 4;
 #[derive(Default)]
 pub struct Statics {
     pub image: Image,
+    /// Whether anything reads the header, the prototype or the table of an object or a storage.
+    pub has_headers: bool,
     /// Where the shadow stack starts.
     pub end: u32,
     pub links: FxHashMap<Link, u32>,
@@ -38,7 +40,8 @@ impl Statics {
         if reach.keyed.len() >= 1 << KEY_SHIFT {
             return Err(too_large(Pos::NONE, "the program reads more than 65,535 property names of mixed objects"));
         }
-        let mut placer = Placer { module, cells, reach, statics: Self::default(), next: FIRST_CELL.into() };
+        let statics = Self { has_headers: reach.needs_headers(module), ..Self::default() };
+        let mut placer = Placer { module, cells, reach, statics, next: FIRST_CELL.into() };
         placer.place_oddballs();
         reach.cells.iter().for_each(|&cell| placer.place_leaf(cell));
         placer.place_traced();
@@ -237,7 +240,9 @@ impl Placer<'_> {
         let object = &module.program.heap.objects[id];
         let index = self.layout(id).0;
         let layout = &module.layouts[jz_ir::LayoutId::from_u32(index)];
-        self.statics.image.value(cell + cells.header, cells.object_header(index, layout));
+        if self.statics.has_headers {
+            self.statics.image.value(cell + cells.header, cells.object_header(index, layout));
+        }
         if self.reach.assumed.reads_protos {
             self.store_ref(cell + cells.proto, object.proto.map_or(Datum::Null, Datum::Object));
         }
@@ -282,7 +287,7 @@ impl Placer<'_> {
         let mut suits = |(&key, property): (&Key, &Property)| {
             !property.flags.has(Flags::ACCESSOR) && rest.any(|slot| slot.key == key && slot.flags == property.flags)
         };
-        if listed.iter().all(|&entry| suits(entry)) {
+        if object.intercepts == 0 && listed.iter().all(|&entry| suits(entry)) {
             return;
         }
         let slotted: OrderedMap<_, _> = layout.slots.iter().map(|slot| (slot.key, ())).collect();
@@ -290,6 +295,9 @@ impl Placer<'_> {
         let table =
             self.storage(((cells.table_entries - cells.items + room * (cells.entry_size + 2 * WORD)) / VALUE) as _);
         self.statics.image.address(cell + cells.table, table);
+        // `TABLE_TRAITS`: what the object intercepts, and whether a key is a number.
+        let traits = object.intercepts | u8::from(listed.iter().any(|(key, _)| matches!(key, Key::Number(_)))) << 2;
+        self.statics.image.write(table + cells.detail, &[traits]);
         for (field, number) in [(cells.table_used, count), (cells.table_live, count), (cells.table_room, room)] {
             self.statics.image.word(table + field, number);
         }
@@ -315,7 +323,9 @@ impl Placer<'_> {
 
     fn place_layout_tables(&mut self) {
         let (layouts, cells) = (&self.module.layouts, self.cells);
-        if let Some(table) = self.place_link(Link::LayoutHeaders, self.row_size()) {
+        if !self.statics.has_headers {
+            self.statics.links.insert(Link::LayoutHeaders, 0);
+        } else if let Some(table) = self.place_link(Link::LayoutHeaders, self.row_size()) {
             for &id in &self.reach.indexed_layouts {
                 self.statics
                     .image
