@@ -93,6 +93,8 @@ test('a TypeScript project, as tsc takes it', () => {
   const mode = { 0: 'Off', 4: 'Low', 5: 'Both', Off: 0, Low: 4, High: 5, Both: 5 };
   assert.deepEqual(JSON.parse(result), [mode, { pitch: 6, note: 3, span: 12 }]);
   assert.match(refusal({ 'a.ts': `export { typo } from './b'`, 'b.ts': 'export const type = 1' }), /no export named 'typo'/);
+  const types = { 'a.ts': `export { T } from './b'; export const f = (x) => x * 2;`, 'b.ts': 'export type T = 1' };
+  assert.deepEqual(Object.keys(load(types).exports), ['f']);
   assert.match(refusal({ 'a.ts': 'class A { @bound m() {} }' }), /help: jz does not take decorators/);
 });
 

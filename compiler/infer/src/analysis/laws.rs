@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::types::*;
-use jz_ir::{Datum, Level, Range, WellKnown};
+use jz_ir::{Datum, Range, WellKnown};
 
 /// Small types of every sort, and the unions of pairs of them.
 fn samples(analysis: &mut Analysis) -> Vec<Type> {
@@ -18,7 +18,7 @@ fn samples(analysis: &mut Analysis) -> Vec<Type> {
 
 #[test]
 fn types_form_a_semilattice() {
-    let analysis = &mut Analysis::new(jz_runtime::program(), Level::O2);
+    let analysis = &mut Analysis::new(jz_runtime::program());
     let types = samples(analysis);
     for &a in &types {
         assert_eq!((analysis.join(a, a), analysis.join(a, Type::default())), (a, a));
@@ -36,7 +36,7 @@ fn types_form_a_semilattice() {
 
 #[test]
 fn widening_covers_both_and_soon_ends() {
-    let analysis = &mut Analysis::new(jz_runtime::program(), Level::O2);
+    let analysis = &mut Analysis::new(jz_runtime::program());
     for start in samples(analysis) {
         let (mut widened, mut changes) = (start, 0);
         for step in 0..2000 {

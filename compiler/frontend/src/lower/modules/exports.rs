@@ -127,7 +127,8 @@ impl Exports {
         for (id, _) in graph.modules.iter().filter(|(_, module)| crate::parse::is_typescript(&module.name)) {
             let is_type = |imported: &Imported| {
                 imported.name.as_ref().is_some_and(|name| types.contains(name))
-                    && matches!(exports.resolve_import(imported), Err(Unresolved::Missing))
+                    && (graph.modules[imported.module].body.is_empty()
+                        || matches!(exports.resolve_import(imported), Err(Unresolved::Missing)))
             };
             let values = exports.0[id].reexports.iter().filter(|(_, imported)| !is_type(imported));
             exports.0[id].reexports = values.map(|(name, imported)| (name.clone(), imported.clone())).collect();
