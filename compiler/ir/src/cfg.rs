@@ -139,21 +139,26 @@ impl Dominators {
     fn parents_by_position(cfg: &Cfg) -> Vec<u32> {
         let mut parents = vec![UNREACHED; cfg.order.len()];
         parents[0] = 0;
-        let mut changed = true;
+        // The last search that passed each block. A later walk of that search can stop there, so that the arms of a
+        // long `switch` do not each climb all of its tests.
+        let (mut passed, mut search) = (vec![0; cfg.order.len()], 0u32);
+        let (mut changed, mut has_back_edge) = (true, false);
         while std::mem::take(&mut changed) {
             for (index, &block) in cfg.order.iter().enumerate().skip(1) {
-                // Latest first, so that the many arms of an `else if` chain each meet in one step.
-                let done = cfg.predecessors(block).iter().rev().map(|&p| cfg.position(p));
-                let parent = done.filter(|&p| parents[p as usize] != UNREACHED).reduce(|mut a, mut b| {
-                    while a != b {
-                        let later = if a > b { &mut a } else { &mut b };
+                let predecessors = cfg.predecessors(block);
+                let mut parent = cfg.position(predecessors[0]);
+                search += 1;
+                for mut other in predecessors[1..].iter().map(|&from| cfg.position(from)) {
+                    has_back_edge |= other >= index as u32;
+                    while parents[other as usize] != UNREACHED && other != parent && passed[other as usize] != search {
+                        let later = if parent > other { &mut parent } else { &mut other };
+                        passed[*later as usize] = search;
                         *later = parents[*later as usize];
                     }
-                    a
-                });
-                let parent = parent.expect("a reachable block has an earlier predecessor");
+                }
                 changed |= std::mem::replace(&mut parents[index], parent) != parent;
             }
+            changed &= has_back_edge;
         }
         parents
     }

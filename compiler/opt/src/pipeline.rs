@@ -18,6 +18,9 @@ use jz_ir::{Diagnostic, FuncId, Function, Level, Module, Op, Origin, Settings};
 
 /// One round takes apart one level of nested objects, or inlines one level of calls that became direct.
 const MAX_ROUNDS: usize = 8;
+const MAX_ROUNDS_IF_COLD: usize = 2;
+/// A function with more values is treated as cold. Made fast, it could pass the size that engines take.
+const MAX_HOT_VALUES: usize = 200_000;
 
 const INLINE_CORE: Pass = Pass { name: "inline-core", run: |function, cx| inline::run(function, cx, Stage::Late) };
 
@@ -88,7 +91,8 @@ fn trim_signature(id: FuncId, cx: &mut Context) -> FuncId {
 
 fn simplify(function: &mut Function, cx: &mut Context) {
     cx.run(CLEANUP, function);
-    for _ in 0..MAX_ROUNDS {
+    function.traits.cold |= function.values.len() > MAX_HOT_VALUES;
+    for _ in 0..if function.traits.cold { MAX_ROUNDS_IF_COLD } else { MAX_ROUNDS } {
         let inlined = cx.run(INLINE, function);
         if inlined {
             // A wrapper leaves a call of its worker, which needs no cleanup before it is inlined in turn.
@@ -122,7 +126,8 @@ fn finish(function: &mut Function, cx: &mut Context) {
         cx.run(INLINE_CORE, function);
         cx.run(CLEANUP, function);
     }
-    if cx.run(HOIST, function) | cx.run(PROMOTE, function) {
+    let is_hot = !function.traits.cold;
+    if is_hot && cx.run(HOIST, function) | cx.run(PROMOTE, function) {
         cx.run(CLEANUP, function);
     }
     cx.run(crate::tracks::TRACKS, function);
@@ -131,9 +136,11 @@ fn finish(function: &mut Function, cx: &mut Context) {
     cx.run(LATE_CLEANUP, function);
     run_and_tidy(SWITCHES, function, cx);
     cx.run(SELECTS, function);
-    let changed = cx.run(EGRAPH, function) | cx.run(crate::BRANCHLESS, function) | cx.run(FORGET_RANGES, function);
-    tidy_after(changed, function, cx);
-    cx.run(HOIST, function);
+    let changed = is_hot && cx.run(EGRAPH, function) | cx.run(crate::BRANCHLESS, function);
+    tidy_after(changed | cx.run(FORGET_RANGES, function), function, cx);
+    if is_hot {
+        cx.run(HOIST, function);
+    }
     run_and_tidy(crate::tracks::LOWER_LOOPS, function, cx);
     place(function, cx);
 }

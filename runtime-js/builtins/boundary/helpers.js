@@ -7,6 +7,7 @@ import { throwUnhandledRejection } from '../async/promise.js';
 import { runTimers } from '../host/timers.js';
 import { ERROR } from '../kinds.js';
 import { throwReferenceError } from '../objects/errors.js';
+import { outOfMemoryError, stackOverflowError, stringTooLongError } from '../objects/helpers.js';
 import { exactly } from './lists.js';
 import { errorClassOf } from './prototypes.js';
 import { sendAlone } from './send.js';
@@ -59,5 +60,9 @@ export function describeException(index, errorsArePlain) {
   if (!errorsArePlain || $kind(exception) !== ERROR) return sendAlone(exception, false);
   const text = $ownValue(exception, 'message');
   errorMessage = typeof text === 'string' ? text : '';
-  return ~errorClassOf($getProto(exception));
+  return ~(exception?.$firstClass ?? errorClassOf($getProto(exception)));
 }
+
+// These were made before the classes had numbers.
+outOfMemoryError.$firstClass = errorClassOf($getProto(outOfMemoryError));
+stackOverflowError.$firstClass = stringTooLongError.$firstClass = outOfMemoryError.$firstClass;

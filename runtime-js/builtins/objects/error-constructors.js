@@ -6,6 +6,7 @@ import { FULL_DATA, HIDDEN } from './attributes.js';
 import { defineConstructor, defineGetter, defineMethod, defineValue } from './define.js';
 import {
   AggregateErrorPrototype,
+  allocateError,
   ErrorPrototype,
   EvalErrorPrototype,
   RangeErrorPrototype,
@@ -24,7 +25,7 @@ import { definePropertyOrThrow, prototypeFromConstructor, requireObject } from '
  * @param {any} options
  */
 function constructError(newTarget, proto, message, options) {
-  const error = $create(ERROR, newTarget === undefined ? proto : prototypeFromConstructor(newTarget, proto));
+  const error = allocateError(newTarget === undefined ? proto : prototypeFromConstructor(newTarget, proto));
   if (message !== undefined) $define(error, 'message', $toString(message), HIDDEN);
   if ($isObject(options) && 'cause' in options) $define(error, 'cause', options.cause, HIDDEN);
   return error;

@@ -14,11 +14,22 @@ export const TypeErrorPrototype = $create(OBJECT, ErrorPrototype);
 export const URIErrorPrototype = $create(OBJECT, ErrorPrototype);
 
 /**
+ * The boundary reads the class from the error itself where it can, so that no prototype has to ship.
+ * @param {any} proto
+ */
+export function allocateError(proto) {
+  'use inline';
+  const error = $create(ERROR, proto);
+  error.$firstClass = proto?.$errorClass;
+  return error;
+}
+
+/**
  * @param {any} proto
  * @param {string} message
  */
 export function createError(proto, message) {
-  const error = $create(ERROR, proto);
+  const error = allocateError(proto);
   $define(error, 'message', message, HIDDEN);
   return error;
 }

@@ -48,6 +48,8 @@ struct Evidence<'a> {
     facts: &'a Facts,
     /// The places that the value reaches, nearest first.
     reached: OrderedSet<Place>,
+    /// The parameters of unknown callees whose namesakes are among those already.
+    followed: OrderedSet<(Place, usize)>,
     /// Whether the nearest uses that tell are numeric, and of which kind, or treat it as something else.
     verdict: Option<Verdict>,
     /// Added to or compared with something unknown.
@@ -84,6 +86,7 @@ impl<'a> Evidence<'a> {
         let mut evidence = Self {
             facts,
             reached: places.into_iter().collect(),
+            followed: OrderedSet::default(),
             verdict: None,
             is_paired: false,
             is_printed: false,
@@ -130,6 +133,7 @@ impl<'a> Evidence<'a> {
             Use::Passed { callee, index } => match self.facts.callable(callee) {
                 Some(callable) if let Some(place) = parameter(callable, *index) => return farther.push(place),
                 Some(_) => {}
+                None if !self.followed.insert((callee.clone(), *index)) => {}
                 None => {
                     guessed.extend(self.facts.namesakes(callee).into_iter().filter_map(|one| parameter(one, *index)))
                 }

@@ -138,10 +138,11 @@ fn choose(function: &Function, cx: &Context, stage: Stage, site: &Site) -> Optio
     let is_only = usage.calls <= 1 && !usage.is_root;
     let call_size = 3 + site.call.args.len() / 2;
     let scale = if cx.settings.level == Level::O3 { 2 } else { 1 };
+    let is_hot_loop = profile.has_loops && site.is_hot && traits.origin == Origin::User;
     let limit = match () {
         _ if traits.inline && site.caller_size < 8 * MAX_CALLER && (!is_for_size || is_only) => usize::MAX,
         _ if site.caller_size > MAX_CALLER * scale => call_size,
-        _ if is_only && cx.settings.level == Level::Os => MAX_CALLER,
+        _ if is_only && cx.settings.level == Level::Os && (!is_hot_loop || frees) => MAX_CALLER,
         _ if is_for_size => {
             if is_only {
                 16

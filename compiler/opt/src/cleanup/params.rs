@@ -10,6 +10,7 @@ use jz_ir::{Const, Function, Inst, Op, OrderedMap, OrderedSet, Pos, Prim, Termin
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::collections::hash_map::Entry;
 
 /// Conversions that lose nothing, each with one that undoes it on a constant.
 const WRAPPERS: [(Prim, Prim); 6] = [
@@ -170,8 +171,16 @@ pub fn convert_early(function: &mut Function, cfg: &Cfg) -> bool {
     let (sources, homes, incoming) = (Sources::new(function, cfg), homes(function, cfg), incoming_edges(function, cfg));
     let mut converted = OrderedMap::<(Prim, Value), Value>::default();
     let mut replacements = Replacements::default();
+    let mut verdicts = FxHashMap::<_, Option<Value>>::default();
     for inst in candidates {
         let (Op::Prim(conversion), param) = (function.values[inst].op, function.values[inst].args[0]) else { continue };
+        // A parameter of a large `switch` has as many arguments as conversions, so each question is asked once.
+        let verdict = verdicts.entry((conversion, param, loops.depth(homes[inst])));
+        if let Entry::Occupied(verdict) = verdict {
+            verdict.get().iter().for_each(|&result| replacements.insert(inst, result));
+            continue;
+        }
+        let verdict = verdict.or_insert(None);
         let depth = loops.depth(homes[param]);
         let mut web = OrderedSet::from_iter([param]);
         let (mut next, mut pays) = (0, true);
@@ -205,7 +214,7 @@ pub fn convert_early(function: &mut Function, cfg: &Cfg) -> bool {
                 edge_mut(function, at).args.push(passed);
             }
         }
-        replacements.insert(inst, converted[&(conversion, param)]);
+        replacements.insert(inst, *verdict.insert(converted[&(conversion, param)]));
     }
     replacements.apply(function);
     !converted.is_empty()

@@ -22,8 +22,9 @@ const MAX_FIELDS: usize = 48;
 /// The most copies of one allocation on usual paths, and on all.
 const MAX_USUAL_COPIES: usize = 3;
 const MAX_COPIES: usize = 32;
-/// How many blocks may be visited, for each block of the function.
-const STEPS_PER_BLOCK: usize = 400;
+/// How many blocks may be visited: so many, and some more for each block of the function.
+const STEPS: usize = 60_000;
+const STEPS_PER_BLOCK: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Use {
@@ -81,7 +82,7 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     let sources = Sources::new(function, &cfg);
     let mut objects = find_objects(function, &cfg, &sources);
     record_uses(function, cx.module, &cfg, &mut objects);
-    let (heats, steps) = (heats(function, &cfg), STEPS_PER_BLOCK * cfg.order.len());
+    let (heats, steps) = (heats(function, &cfg), STEPS + STEPS_PER_BLOCK * cfg.order.len());
     let marks = vec![Marks::default(); function.blocks.len()];
     let precedes_check = precede_checks(function, &cfg);
     Planner { function, cfg: &cfg, sources: &sources, heats, precedes_check, objects: &mut objects, marks, steps }

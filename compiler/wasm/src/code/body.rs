@@ -46,6 +46,17 @@ pub struct Instr {
     pub hint: Option<bool>,
     /// It seldom runs.
     pub is_cold: bool,
+    pub aim: Aim,
+}
+
+/// Whether an instruction may move into a function of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Aim {
+    /// It may not.
+    Speed,
+    /// It may run often, so only if that saves much, and only once: engines inline a limited number of calls.
+    Balance,
+    Size,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,8 +80,6 @@ pub struct Body {
     pub is_recursive: bool,
     /// Something other than a direct call names it, so it stays and keeps its signature.
     pub is_pinned: bool,
-    /// It is in the function table.
-    pub is_entry: bool,
     pub is_cold: bool,
     /// It holds a stretch of code that other functions had in common.
     pub is_outlined: bool,

@@ -1,13 +1,13 @@
 //! Lists the instructions of a scheduled and structured function.
 
-use super::body::{Body, Code, Instr, Variable, negate};
+use super::body::{Aim, Body, Code, Instr, Variable, negate};
 use super::locals::Locals;
 use super::machine_type;
 use super::schedule::{Step, Steps};
 use super::structure::{Hint, Item, Label};
-use crate::link::Plan;
+use crate::link::{Plan, call_may_stay};
 use cranelift_entity::SecondaryMap;
-use jz_ir::{Const, Edge, Function, Heat, Level, Op, Pos, Prim, Raw, Ty, Value, ssa};
+use jz_ir::{Const, Edge, FuncId, Function, Heat, Level, Op, Origin, Pos, Prim, Raw, Ty, Value, ssa};
 use rustc_hash::FxHashMap;
 
 struct Emitter<'a> {
@@ -18,10 +18,14 @@ struct Emitter<'a> {
     /// By [`Locals::web`].
     variables: SecondaryMap<Value, Option<u32>>,
     is_cold: bool,
+    is_repeated: bool,
+    /// How many loops are open.
+    loops: u32,
 }
 
 pub fn emit(
     plan: &Plan,
+    id: FuncId,
     function: &Function,
     steps: &Steps,
     locals: &Locals,
@@ -39,7 +43,16 @@ pub fn emit(
         ..Body::default()
     };
     let variables = SecondaryMap::with_capacity(function.values.len());
-    let mut out = Emitter { plan, function, locals, body, variables, is_cold: function.traits.cold };
+    let mut out = Emitter {
+        plan,
+        function,
+        locals,
+        body,
+        variables,
+        is_cold: function.traits.cold,
+        is_repeated: plan.repeated.contains(&id),
+        loops: 0,
+    };
     out.body.params = function.params().iter().map(|&param| out.variable(param)).collect();
     // The depth at which each label that some branch takes is open.
     let mut depths = FxHashMap::<Label, u32>::default();
@@ -75,6 +88,7 @@ pub fn emit(
             Item::Open(label) => {
                 depth += 1;
                 depths.insert(label, depth);
+                out.loops += u32::from(matches!(label, Label::Again(_)));
                 out.put(if let Label::Before(_) = label { Code::Block(Ty::Void) } else { Code::Loop(Ty::Void) });
             }
             Item::If(hint) => {
@@ -85,6 +99,7 @@ pub fn emit(
             Item::Close(_) | Item::EndIf => {
                 depth -= 1;
                 out.put(Code::End(Ty::Void));
+                out.loops -= u32::from(matches!(item, Item::Close(Label::Again(_))));
                 if items.peek().is_none() && function.result != Ty::Void {
                     out.put(Code::Trap);
                 }
@@ -105,7 +120,29 @@ pub fn emit(
 
 impl Emitter<'_> {
     fn instr(&self, code: Code) -> Instr {
-        Instr { code, pos: Pos::NONE, hint: None, is_cold: self.is_cold }
+        Instr { code, pos: Pos::NONE, hint: None, is_cold: self.is_cold, aim: self.aim() }
+    }
+
+    fn aim(&self) -> Aim {
+        /// Core has such functions for hot code to call.
+        const SMALL_BLOCKS: usize = 6;
+        let (function, is_in_loop) = (self.function, self.loops > 0);
+        let is_for_size = self.plan.settings.level == Level::Os;
+        match () {
+            // A cold track does run, if a guess is wrong.
+            _ if function.traits.cold => {
+                if is_in_loop {
+                    Aim::Balance
+                } else {
+                    Aim::Size
+                }
+            }
+            // Even a call that is never made costs a loop registers.
+            _ if self.is_cold && (is_for_size || !is_in_loop) || !is_in_loop && !self.is_repeated => Aim::Size,
+            _ if function.traits.origin == Origin::Core && function.blocks.len() <= SMALL_BLOCKS => Aim::Speed,
+            _ if is_for_size && !call_may_stay(self.is_repeated, self.loops) => Aim::Balance,
+            _ => Aim::Speed,
+        }
     }
 
     fn put(&mut self, code: Code) {

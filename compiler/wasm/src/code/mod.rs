@@ -8,7 +8,7 @@ mod reducible;
 mod schedule;
 mod structure;
 
-pub use body::{Bodies, Body, Code, Instr, Variable, literal_bytes, negate};
+pub use body::{Aim, Bodies, Body, Code, Instr, Variable, literal_bytes, negate};
 pub use encode::{Indices, SHORT_INDICES, encode, literal};
 
 use crate::link::Plan;
@@ -27,9 +27,8 @@ pub fn body(plan: &Plan, id: FuncId, lowered: Lowered) -> Body {
     locals.drop_idle_moves(&mut function, &steps);
     reducible::make_reducible(&mut function, &mut locals, &mut steps);
     let items = structure::structure(&mut function, &steps, cold_edges);
-    let body = emit::emit(plan, &function, &steps, &locals, &items, lowered.tail_calls);
-    let (is_pinned, is_entry) = (plan.is_pinned(id), plan.reach.entries.contains(&id));
-    Body { is_recursive: lowered.is_recursive, is_pinned, is_entry, ..body }
+    let body = emit::emit(plan, id, &function, &steps, &locals, &items, lowered.tail_calls);
+    Body { is_recursive: lowered.is_recursive, is_pinned: plan.is_pinned(id), ..body }
 }
 
 pub fn machine_type(ty: Ty) -> Ty {

@@ -3,12 +3,12 @@
 //! Most of the time of that check goes to seeing that the double is whole. Sums and products of whole numbers are, so
 //! in a loop it is enough to look at the *terms* that come from outside it, once each. `core/indices.js` has the rest.
 
-use super::is_compact;
+use super::{call_may_stay, is_compact};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
 use jz_ir::{
-    Block, Const, Datum, FuncId, Function, Level, Op, OrderedSet, Prim, Program, Settings, Terminator, Ty, Value,
+    Block, Const, Datum, FuncId, Function, Heat, Level, Op, OrderedSet, Prim, Program, Settings, Terminator, Ty, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -23,22 +23,30 @@ struct Terms<'a> {
     loops: Loops,
 }
 
-pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings) {
+/// Returns whether there were any.
+pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings, is_repeated: bool) -> bool {
     let function = &program.functions[id];
     let is_check = |value: &Value| function.values[*value].op == Op::Prim(Prim::IndexInBounds);
-    let has_checks = |block: &Block| {
-        let data = &function.blocks[*block];
-        is_compact(settings, function, data.heat) && data.insts.iter().any(is_check)
-    };
-    if settings.level == Level::O0 || !function.blocks.keys().any(|block| has_checks(&block)) {
-        return;
+    if !function
+        .blocks
+        .values()
+        .any(|data| is_compact(settings, function, data.heat) && data.insts.iter().any(is_check))
+    {
+        return false;
     }
     let [exact, whole, note] = ["exactIndex", "wholeIndex", "noteTerm"].map(|name| program.core_function(name));
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let terms = Terms::new(function, &cfg, &dominators);
     let (mut helpers, mut noted) = (FxHashMap::default(), OrderedSet::default());
-    for &block in cfg.order.iter().filter(|block| has_checks(block)) {
+    let mut takes_calls = SecondaryMap::<Block, bool>::new();
+    for &block in &cfg.order {
+        let heat = function.blocks[block].heat;
+        let is_hot = heat == Heat::Normal && !function.traits.cold;
+        takes_calls[block] =
+            is_compact(settings, function, heat) && !(is_hot && call_may_stay(is_repeated, terms.loops.depth(block)));
+    }
+    for &block in cfg.order.iter().filter(|&&block| takes_calls[block]) {
         for &check in function.blocks[block].insts.iter().filter(|value| is_check(value)) {
             let number = function.values[check].args[0];
             let found = terms.of(number, block).filter(|_| settings.level == Level::Os);
@@ -52,7 +60,6 @@ pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings) {
     let mut converted = FxHashMap::<Value, (Value, Block)>::default();
     let mut replacements = jz_ir::ssa::Replacements::default();
     for &block in &cfg.order {
-        let is_compact = is_compact(settings, function, function.blocks[block].heat);
         let data = &mut function.blocks[block];
         let (params, old) = (data.params.clone(), std::mem::take(&mut data.insts));
         let mut insts = Vec::with_capacity(old.len());
@@ -60,7 +67,7 @@ pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings) {
             let (op, pos) = (function.values[value].op, function.values[value].pos);
             let is_wanted =
                 op == Op::Prim(Prim::IndexInBounds) || op == Op::Prim(Prim::WrapInteger) && !is_general[value];
-            if let Some(&number) = function.values[value].args.first().filter(|_| is_compact && is_wanted)
+            if let Some(&number) = function.values[value].args.first().filter(|_| takes_calls[block] && is_wanted)
                 && let Some(&helper) = helpers.get(&number)
             {
                 if converted.get(&number).is_none_or(|found| !dominators.dominates(found.1, block)) {
@@ -82,6 +89,7 @@ pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings) {
         function.blocks[block].insts = insts;
     }
     replacements.apply(function);
+    !helpers.is_empty()
 }
 
 /// The values with a use other than as the index of an access, where only what passed the check arrives.

@@ -2,15 +2,18 @@
 
 mod calls;
 mod fold;
+mod frequency;
 mod image;
 mod indices;
 mod keyed;
 mod reach;
 mod rewind;
 mod statics;
+mod switches;
 
 pub use calls::{Callee, Calls, Convention};
 pub use fold::initial_value;
+pub use frequency::call_may_stay;
 pub use keyed::KEY_SHIFT;
 pub use reach::Reach;
 pub use statics::{FIRST_CELL, Statics};
@@ -35,6 +38,8 @@ pub struct Plan<'a> {
     pub reach: Reach,
     pub calls: Calls,
     pub statics: Statics,
+    /// The functions that may run many times for one call of an export.
+    pub repeated: OrderedSet<FuncId>,
     pub exports: Vec<(String, FuncId)>,
     /// 1 while an exception unwinds.
     pub thrown: GlobalId,
@@ -56,13 +61,38 @@ impl<'a> Plan<'a> {
         if rewind::replace_collector(&mut module, settings, &reach, &calls) {
             (exports, reach, calls) = settle(&mut module, settings);
         }
+        let mut repeated = frequency::repeated(&module, &reach, |id| calls.of(Callee::Direct(id)).recursive);
+        let has_memory = reach.links.contains(&Link::HeapStart) || !reach.buffers.is_empty();
+        let mut has_changed = false;
+        for &id in reach.functions.iter().filter(|_| settings.level != Level::O0) {
+            has_changed |= indices::convert_by_call(&mut module.program, id, settings, repeated.contains(&id));
+            has_changed |= has_memory && switches::tabulate(&mut module.program, id);
+        }
+        if has_changed {
+            let known = reach.functions.clone();
+            (reach, calls) = connect(&module, settings, &exports, reach.found);
+            repeated.extend(reach.functions.difference(&known));
+        }
         let cells = Cells::new(&module.program);
         let statics = Statics::new(&module, &cells, &reach)?;
         let mut add = |name: &str, ty, value| module.program.globals.push(Global { name: name.into(), ty, value });
         let thrown = add("thrown", Ty::I32, Datum::number(0.0));
         let host_top = add("hostTop", Ty::I32, Datum::number(statics.end.into()));
         let base = settings.is_relocatable().then(|| add("base", Ty::I32, Datum::number(0.0)));
-        Ok(Self { module, settings, cells, reach, calls, statics, exports, thrown, host_top, base, heap_start: 0 })
+        Ok(Self {
+            module,
+            settings,
+            cells,
+            reach,
+            calls,
+            statics,
+            repeated,
+            exports,
+            thrown,
+            host_top,
+            base,
+            heap_start: 0,
+        })
     }
 
     /// Whether something other than a direct call names the function.
@@ -145,16 +175,25 @@ pub fn helper(program: &Program, op: Op, operands: usize, compact: bool) -> Opti
 fn settle(module: &mut Module, settings: &Settings) -> (Vec<(String, FuncId)>, Reach, Calls) {
     let (mut exports, coarse) = survey_without_tables(module, settings);
     fold::fold(module, &coarse, settings);
-    coarse.functions.iter().for_each(|&id| indices::convert_by_call(&mut module.program, id, settings));
     // The host passes no hidden parameters and checks no flag, so it gets its own way in to a shared function.
     for function in exports.iter_mut().map(|export| &mut export.1).chain(&mut module.start) {
         if coarse.called.contains(function) {
             *function = wrap(&mut module.program, *function);
         }
     }
+    let (reach, calls) = connect(module, settings, &exports, coarse.found);
+    (exports, reach, calls)
+}
+
+/// `features` are at least those that the code has.
+fn connect(
+    module: &Module,
+    settings: &Settings,
+    exports: &[(String, FuncId)],
+    mut features: Features,
+) -> (Reach, Calls) {
     let roots = exports.iter().map(|export| export.1).chain(module.start);
     let roots: Vec<_> = roots.chain(crate::relocation::roots(module, settings)).collect();
-    let mut features = coarse.found;
     let reach = loop {
         let reach = Reach::new(module, settings, &roots, features);
         if std::mem::replace(&mut features, reach.found) == reach.found {
@@ -162,7 +201,7 @@ fn settle(module: &mut Module, settings: &Settings) -> (Vec<(String, FuncId)>, R
         }
     };
     let calls = Calls::new(module, settings, &reach);
-    (exports, reach, calls)
+    (reach, calls)
 }
 
 /// Gives one function of core the body of another, if the program has core.

@@ -5,6 +5,7 @@
 //! - A loop that allocates stores no reference, and carries none of its own round.
 //! - Between two rewinds there are few allocations, so the memory in use is within a small factor of the largest.
 
+use super::frequency::close;
 use super::{Callee, Calls, Reach, wrap};
 use crate::components::cycles;
 use crate::propagate::postorder;
@@ -115,11 +116,7 @@ impl Survey<'_> {
             let exports = self.module.exports.iter().filter(|export| export.only_if_throwing == is_for_exception);
             let mut found: OrderedSet<_> =
                 exports.filter_map(|it| reach.functions.get_index_of(&it.function)).collect();
-            let mut next = 0;
-            while let Some(&index) = found.get_index(next) {
-                found.extend(&callees[index]);
-                next += 1;
-            }
+            close(&mut found, &callees);
             found
         };
         let (ordinary, describing) = (reached_from(false), reached_from(true));
@@ -166,6 +163,8 @@ impl Survey<'_> {
     fn summarize(&self, function: &Function, collects: bool) -> Option<(Summary, Vec<Rewind>)> {
         let cfg = Cfg::new(function);
         let (mut total, mut blocks) = (Summary::default(), SecondaryMap::<Block, Summary>::new());
+        // The most allocations on a path to the end of each block that goes round no loop.
+        let mut on_path = SecondaryMap::<Block, u32>::new();
         for &block in &cfg.order {
             let data = &function.blocks[block];
             let mut own = Summary::default();
@@ -182,8 +181,9 @@ impl Survey<'_> {
             if data.terminator == Terminator::Unreachable && !self.has_handlers {
                 own.allocations = 0;
             }
-            (blocks[block], total.keeps) = (own, total.keeps || own.keeps);
-            total.allocations = total.allocations.saturating_add(own.allocations);
+            let before = cfg.predecessors(block).iter().map(|&from| on_path[from]).max().unwrap_or(0);
+            (blocks[block], on_path[block]) = (own, own.allocations.saturating_add(before));
+            total = Summary { allocations: total.allocations.max(on_path[block]), keeps: total.keeps || own.keeps };
         }
         total.keeps &= !function.traits.quiet;
         let mut rewinds = Vec::new();

@@ -2,7 +2,7 @@
 //! of core, and merging and outlining take calls away.
 
 use super::tidy::tidy;
-use crate::code::{Bodies, Body, Code, Instr, SHORT_INDICES, Variable};
+use crate::code::{Aim, Bodies, Body, Code, Instr, SHORT_INDICES, Variable};
 use jz_ir::{FuncId, Op, Origin, Pos, Ty};
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ pub fn inline_single_calls(bodies: &mut Bodies, is_for_size: bool) {
                     if let Some((at, _, callee)) = bodies.get_full(&id)
                         && at != index
                         && calls[&id] == 1
-                        && suits(&caller, callee, is_for_size) =>
+                        && suits(&caller, callee, instr, is_for_size) =>
                 {
                     splice(&mut caller, callee, instr);
                     // Each further result had an `Also`.
@@ -46,10 +46,14 @@ pub fn inline_single_calls(bodies: &mut Bodies, is_for_size: bool) {
     bodies.retain(|_, _| is_gone.next() == Some(false));
 }
 
-fn suits(caller: &Body, callee: &Body, is_for_size: bool) -> bool {
+fn suits(caller: &Body, callee: &Body, call: Instr, is_for_size: bool) -> bool {
     let is_wanted = if is_for_size {
+        // An engine optimizes a function for its next call, so a loop is better off in one that returns now and then.
+        let has_loop = callee.instrs.iter().any(|instr| matches!(instr.code, Code::Loop(_)));
+        let stays_apart =
+            callee.origin == Origin::User && (caller.origin != Origin::User || has_loop && call.aim != Aim::Size);
         // The names that start so mark slow paths for those who read the text format.
-        !callee.name.starts_with("__") && (callee.origin != Origin::User || caller.origin == Origin::User)
+        !callee.name.starts_with("__") && !stays_apart
     } else {
         callee.is_outlined || [caller.origin, callee.origin] == [Origin::Core; 2] && caller.is_cold == callee.is_cold
     };

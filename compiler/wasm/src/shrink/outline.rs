@@ -3,9 +3,9 @@
 //! A stretch takes its operands, the variables that it reads and the constants that differ as parameters. It returns
 //! what it leaves on the stack, and the variables that it writes for other code.
 
-use super::repeats::{Aim, Repeat, Text};
+use super::repeats::{Repeat, Text};
 use super::tidy::tidy;
-use crate::code::{Bodies, Body, Code, Instr};
+use crate::code::{Aim, Bodies, Body, Code, Instr};
 use jz_ir::{FuncId, Op, OrderedMap, Origin, Pos, Ty};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,11 +13,10 @@ use std::collections::BinaryHeap;
 /// Returns whether it found anything.
 pub fn outline(bodies: &mut Bodies, is_for_size: bool, fresh_id: &mut impl FnMut() -> FuncId) -> bool {
     let (mut text, mut spans) = (Text::default(), Vec::new());
-    for (index, is_repeated) in repeated(bodies).into_iter().enumerate() {
-        let aims = aims(&bodies[index], is_repeated, is_for_size);
-        if aims.iter().any(|&aim| aim != Aim::Speed) {
+    for (index, body) in bodies.values().enumerate() {
+        if body.instrs.iter().any(|instr| instr.aim != Aim::Speed) {
             spans.push((index, text.places.len() as u32));
-            text.add(bodies, index, &aims);
+            text.add(bodies, index);
         }
     }
     let mut repeats = Vec::new();
@@ -71,62 +70,9 @@ pub fn outline(bodies: &mut Bodies, is_for_size: bool, fresh_id: &mut impl FnMut
     !calls.is_empty()
 }
 
-/// Whether each instruction is in a loop.
-fn in_loops(body: &Body) -> impl Iterator<Item = bool> + '_ {
-    let (mut nesting, mut outermost) = (0, None);
-    body.instrs.iter().map(move |instr| {
-        if let Code::Loop(_) = instr.code {
-            outermost.get_or_insert(nesting);
-        }
-        let is_inside = outermost.is_some();
-        nesting += instr.code.nesting();
-        outermost.take_if(|outermost| *outermost == nesting);
-        is_inside
-    })
-}
-
-/// Whether each function may run many times for one call of an export. So may an export that has no loop under it.
-fn repeated(bodies: &Bodies) -> Vec<bool> {
-    let index = |id: FuncId| bodies.get_index_of(&id).expect("callees ship");
-    let mut pending = Vec::new();
-    let mut callers = vec![Vec::new(); bodies.len()];
-    let mut looping = Vec::new();
-    for (at, body) in bodies.values().enumerate() {
-        pending.extend((body.is_recursive || body.is_entry).then_some(at));
-        for (instr, is_in_loop) in body.instrs.iter().zip(in_loops(body)).filter(|(instr, _)| !instr.is_cold) {
-            pending.extend(instr.code.callee().filter(|_| is_in_loop).map(index));
-            instr.code.callee().into_iter().for_each(|callee| callers[index(callee)].push(at));
-            looping.extend((matches!(instr.code, Code::Loop(_)) && body.origin == Origin::User).then_some(at));
-        }
-    }
-    let mut has_loop = vec![false; bodies.len()];
-    while let Some(at) = looping.pop() {
-        if !std::mem::replace(&mut has_loop[at], true) {
-            looping.extend(&callers[at]);
-        }
-    }
-    pending.extend((0..bodies.len()).filter(|&at| bodies[at].is_pinned && !has_loop[at]));
-    let mut is_repeated = vec![false; bodies.len()];
-    while let Some(at) = pending.pop() {
-        if !std::mem::replace(&mut is_repeated[at], true) {
-            pending
-                .extend(bodies[at].instrs.iter().filter(|it| !it.is_cold).filter_map(|it| it.code.callee()).map(index));
-        }
-    }
-    is_repeated
-}
-
-fn aims(body: &Body, is_repeated: bool, is_for_size: bool) -> Vec<Aim> {
-    let aim = |(instr, is_in_loop): (&Instr, bool)| match () {
-        // A cold track does run, if a guess is wrong.
-        _ if body.is_cold && is_in_loop => Aim::Balance,
-        // Even a call that is never made costs a loop registers.
-        _ if instr.is_cold && (is_for_size || !is_in_loop) => Aim::Size,
-        _ if !is_in_loop && !is_repeated && (is_for_size || body.origin != Origin::Core) => Aim::Size,
-        _ if is_for_size => Aim::Balance,
-        _ => Aim::Speed,
-    };
-    body.instrs.iter().zip(in_loops(body)).map(aim).collect()
+/// What becomes of the aim of code once it has been outlined.
+fn spent(aim: Aim) -> Aim {
+    if aim == Aim::Size { aim } else { Aim::Speed }
 }
 
 fn variable_at(text: &Text, repeat: &Repeat, start: u32, index: usize) -> u32 {
@@ -149,7 +95,9 @@ fn function(text: &Text, bodies: &Bodies, repeat: &Repeat) -> Body {
     let (start, stretch) = (repeat.starts[0], &repeat.stretch);
     let source = &bodies[text.places[start as usize].body as usize];
     let is_cold = repeat.starts.iter().all(|&start| text.places[start as usize].instr.is_cold);
-    let instr = |code| Instr { code, pos: Pos::NONE, hint: None, is_cold };
+    let aims = repeat.starts.iter().map(|&start| text.places[start as usize].instr.aim);
+    let aim = spent(aims.min().expect("a repeat has places"));
+    let instr = |code| Instr { code, pos: Pos::NONE, hint: None, is_cold, aim };
     let mut body =
         Body { name: "shared code".into(), origin: Origin::Core, is_outlined: true, is_cold, ..Body::default() };
     let originals: Vec<_> = (0..stretch.variables.len()).map(|index| variable_at(text, repeat, start, index)).collect();
@@ -207,5 +155,8 @@ fn call(text: &Text, repeat: &Repeat, start: u32, id: FuncId, callee: &Body) -> 
     let places = &text.places[start as usize..][..repeat.stretch.length as usize];
     let placed = || places.iter().map(|place| place.instr).filter(|instr| instr.pos != Pos::NONE);
     let place = placed().find(|instr| instr.code.callee().is_some()).or(placed().next()).unwrap_or(places[0].instr);
-    codes.into_iter().map(|code| Instr { is_cold: places[0].instr.is_cold, ..place.with(code) }).collect()
+    codes
+        .into_iter()
+        .map(|code| Instr { is_cold: places[0].instr.is_cold, aim: spent(places[0].instr.aim), ..place.with(code) })
+        .collect()
 }

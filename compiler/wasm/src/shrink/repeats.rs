@@ -4,7 +4,7 @@
 //! suffix tree to a bounded depth. A variable is compared by the distance to its previous access, as in Baker,
 //! "A Theory of Parameterized Pattern Matching".
 
-use crate::code::{Bodies, Body, Code, Instr};
+use crate::code::{Aim, Bodies, Body, Code, Instr};
 use jz_ir::{Const, Op, Raw, Ty};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -18,24 +18,14 @@ const FUNCTION_BYTES: i32 = 9;
 /// About what a constant takes once the frequent ones are pooled.
 const MAX_CONSTANT_BYTES: u32 = 5;
 /// What a call must save in code that runs often. Engines inline only so many.
-const MIN_SAVING_IF_HOT: i32 = 7;
+const MIN_SAVING_IF_HOT: i32 = 8;
 /// The token of what stays where it is.
 const BARRIER: u32 = 0;
-
-/// How an instruction may be treated.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Aim {
-    Speed,
-    /// It may run often, but size comes first.
-    Balance,
-    Size,
-}
 
 #[derive(Clone, Copy)]
 pub struct Place {
     pub instr: Instr,
     pub body: u32,
-    aim: Aim,
     /// Equal for equal instructions; and the same, but for the values of constants.
     tokens: [u32; 2],
     /// How far back its variable was last accessed.
@@ -89,22 +79,22 @@ pub struct Repeat {
 }
 
 impl Text {
-    pub fn add(&mut self, bodies: &Bodies, index: usize, aims: &[Aim]) {
+    pub fn add(&mut self, bodies: &Bodies, index: usize) {
         let (body, start) = (&bodies[index], self.places.len() as u32);
         if self.stacks.is_empty() {
             self.stacks.push((Ty::Void, 0));
         }
         let mut extents = vec![(u32::MAX, 0); body.variables.len()];
         let (mut stack, mut open) = (0, Vec::new());
-        for ((&instr, &aim), at) in body.instrs.iter().zip(aims).zip(start..) {
+        for (&instr, at) in body.instrs.iter().zip(start..) {
             let (code, mut back) = (instr.code, 0);
             if let Some(extent) = code.variable().map(|variable| &mut extents[variable as usize]) {
                 back = if extent.0 == u32::MAX { 0 } else { at - extent.1 };
                 *extent = (extent.0.min(at), at);
             }
-            let is_movable = aim != Aim::Speed && can_move(bodies, body, code);
+            let is_movable = instr.aim != Aim::Speed && can_move(bodies, body, code);
             let tokens = if is_movable { self.tokens(body, code) } else { [BARRIER; 2] };
-            self.places.push(Place { instr, body: index as u32, aim, tokens, back, extent: (0, 0), stack });
+            self.places.push(Place { instr, body: index as u32, tokens, back, extent: (0, 0), stack });
             (0..code.effect().0).for_each(|_| stack = self.stacks[stack as usize].1);
             match code {
                 Code::Block(_) | Code::Loop(_) | Code::If(_) => open.push(stack),
@@ -270,7 +260,7 @@ impl Text {
         let suits = |&start: &u32| {
             let end = start + stretch.length;
             let suits = start >= free_from
-                && saving >= if self.places[start as usize].aim == Aim::Size { 1 } else { MIN_SAVING_IF_HOT }
+                && saving >= if self.places[start as usize].instr.aim == Aim::Size { 1 } else { MIN_SAVING_IF_HOT }
                 && self.outputs(stretch, start) & !outputs == 0
                 && !matches!(self.code(end), Code::Also(_));
             free_from = if suits { end } else { free_from };
@@ -285,6 +275,10 @@ impl Text {
                 differing |= 1 << offset;
                 saving -= pooled_bytes(self.code(first + offset));
             }
+        }
+        if saving < MIN_SAVING_IF_HOT && starts.iter().any(|&start| self.places[start as usize].instr.aim != Aim::Size)
+        {
+            return None;
         }
         let params = stretch.taken + inputs + differing.count_ones() as i32;
         let function = FUNCTION_BYTES + stretch.bytes + 2 * (stretch.taken + outputs.count_ones() as i32) + params / 2;
