@@ -3,14 +3,16 @@
 mod completion;
 mod initialization;
 mod narrowing;
+mod own_reads;
 
-pub use initialization::InitialKeys;
+pub use initialization::{InitialKeys, constant_key};
 pub use narrowing::{Narrowing, Predicate};
+pub use own_reads::Witness;
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
-use jz_ir::{Block, Function, Generic, Intrinsic, Op, Value, ssa};
-use rustc_hash::{FxHashMap, FxHashSet};
+use jz_ir::{Block, Function, Generic, Intrinsic, Op, Program, Value, ssa};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// An instruction or a terminator, numbered in reverse postorder.
@@ -33,20 +35,25 @@ pub struct Body {
     pub narrowings: FxHashMap<Block, SmallVec<[Narrowing; 2]>>,
     /// The properties that an allocation's object has before anything else can see it.
     pub initial_keys: FxHashMap<Value, InitialKeys>,
-    /// The stores that give it those properties.
-    pub initializers: FxHashSet<Value>,
+    /// The stores that give it those properties, each with the allocation.
+    pub initializers: FxHashMap<Value, Value>,
     /// For each store of the form `target[key] = source[key]`, its read.
     pub copies: FxHashMap<Value, Value>,
+    /// For each `$defineAll` of one object's keys and values, that object.
+    pub spreads: FxHashMap<Value, Value>,
+    pub own_reads: FxHashMap<Value, own_reads::OwnRead>,
     pub completions: completion::Completions,
     pub counts_arguments: bool,
 }
 
 impl Body {
-    pub fn new(mut function: Function) -> Self {
+    pub fn new(mut function: Function, program: &Program) -> Self {
         let cfg = Cfg::new(&function);
         ssa::clear_unreachable(&mut function, &cfg);
         let copies = find_copies(&function);
-        let narrowings = narrowing::add_params(&mut function);
+        let spreads = find_spreads(&function);
+        let own_reads = own_reads::find(&function, &cfg);
+        let narrowings = narrowing::add_params(&mut function, program.helper("isOwnEnumerable"));
         let cfg = Cfg::new(&function);
         if !narrowings.is_empty() {
             narrowing::rename_uses(&mut function, &Dominators::new(&cfg), &narrowings);
@@ -65,6 +72,8 @@ impl Body {
             initial_keys,
             initializers,
             copies,
+            spreads,
+            own_reads,
             completions,
             counts_arguments,
         };
@@ -79,6 +88,9 @@ impl Body {
             for &inst in &data.insts {
                 let position = self.steps.len() as Position;
                 self.function.values[inst].args.iter().for_each(|&arg| self.users[arg].push(position));
+                let own_read = self.own_reads.get(self.copies.get(&inst).unwrap_or(&inst));
+                let watched = own_read.into_iter().flat_map(|read| read.watched(&self.function).chain([read.object]));
+                watched.chain(self.spreads.get(&inst).copied()).for_each(|value| self.users[value].push(position));
                 self.steps.push(Step::Inst(inst));
             }
             let position = self.steps.len() as Position;
@@ -91,6 +103,18 @@ impl Body {
     pub fn is_used(&self, value: Value) -> bool {
         !self.users[value].is_empty()
     }
+}
+
+fn find_spreads(function: &Function) -> FxHashMap<Value, Value> {
+    let listed = |list: Value, intrinsic| {
+        let inst = &function.values[list];
+        (inst.op == Op::Intrinsic(intrinsic)).then(|| inst.args[0])
+    };
+    let spread = |(define, inst): (Value, &jz_ir::Inst)| {
+        let source = listed(inst.args[1], Intrinsic::OwnKeys)?;
+        (listed(inst.args[2], Intrinsic::OwnValues)? == source).then_some((define, source))
+    };
+    function.insts().filter(|(_, inst)| inst.op == Op::Intrinsic(Intrinsic::DefineAll)).filter_map(spread).collect()
 }
 
 fn find_copies(function: &Function) -> FxHashMap<Value, Value> {
