@@ -12,7 +12,7 @@ for (const name of ['fili', 'fraction-js', 'papaparse']) {
   test(name, (context) => {
     const run = (...command) => spawnSync(command[0], [...command.slice(1), local(`${name}.js`)], { encoding: 'utf8' });
     const [node, jz] = [run(process.execPath), run(local('../../target/release/jz'), 'run', '--engine', 'wasmi')];
-    assert.match(node.stdout, /^(ok .*\n)+$/);
+    assert.equal(node.status, 0, node.stdout);
     assert.equal(jz.stdout, node.stdout, jz.stderr);
     assert.equal(jz.status, 0, jz.stderr);
     context.diagnostic(`${jz.stdout.match(/^ok /gm).length} tests`);

@@ -6,10 +6,13 @@ use super::properties::Receiver;
 use super::solver::Types;
 use super::{Analysis, InstanceId, Role};
 use crate::types::*;
-use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, OrderedMap, Range, WellKnown};
+use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, OrderedMap, Origin, Range, WellKnown};
 
 /// A call that can reach more functions than this is indirect.
 const MAX_DIRECT_TARGETS: usize = 4;
+/// Up to this many built-ins among them are still called directly. They are mostly methods that an unknown key can
+/// find in `Object.prototype`, and one shared instance of each would mix the receivers of unrelated calls.
+const MAX_DIRECT_BUILTINS: usize = 14;
 /// The ranges of parameters stay exact for this many calls, which is enough for one from a loop to settle.
 const EXACT_ENTRIES: u32 = 8;
 /// How many arguments of a call through the pool of functions are told apart.
@@ -57,8 +60,8 @@ struct PooledCall {
 }
 
 pub struct CallPlan {
-    pub targets: Vec<Obj>,
-    pub is_indirect: bool,
+    pub direct: Vec<Obj>,
+    pub indirect: Vec<Obj>,
     /// The callee can be something other than a function.
     pub may_be_uncallable: bool,
     /// The call can be a `new` of a function that is not a constructor.
@@ -74,8 +77,17 @@ impl Analysis {
             targets.retain(|&function| self.is_constructor(function) != Some(false));
         }
         let has_pool = targets.iter().any(|&function| self.objects[function].members().is_some());
-        let is_indirect = has_pool || targets.len() > MAX_DIRECT_TARGETS;
-        CallPlan { targets, is_indirect, may_be_uncallable: functions != callee, may_refuse_new }
+        let is_builtin = |&function: &Obj| {
+            self.objects[function].code.is_some_and(|code| self.program.functions[code].traits.origin != Origin::User)
+        };
+        let (builtins, others): (Vec<_>, Vec<_>) = targets.iter().copied().partition(is_builtin);
+        let (direct, indirect) = match () {
+            _ if has_pool || builtins.len() > MAX_DIRECT_BUILTINS => (Vec::new(), targets),
+
+            _ if others.len() > MAX_DIRECT_TARGETS => (builtins, others),
+            _ => (targets, Vec::new()),
+        };
+        CallPlan { direct, indirect, may_be_uncallable: functions != callee, may_refuse_new }
     }
 
     /// Unknown for a pool of functions.
@@ -95,13 +107,13 @@ impl Analysis {
         let mut result = Type::default();
         let holders =
             method.filter(|_| !self.is_saturated(arguments.this)).map(|name| self.holders(arguments.this, name));
-        for target in plan.targets {
+        for &target in plan.direct.iter().chain(&plan.indirect) {
             let this =
                 holders.as_ref().map_or(arguments.this, |holders| self.receivers_of(target, holders, arguments.this));
             let arguments = &Arguments { this, ..arguments.clone() };
             let returned = match self.objects[target].members() {
                 Some(_) => self.call_pool(target, arguments),
-                None => self.call_function(Role::Callee(target), target, arguments, plan.is_indirect),
+                None => self.call_function(Role::Callee(target), target, arguments, !plan.direct.contains(&target)),
             };
             result = self.join(result, returned);
         }

@@ -22,6 +22,7 @@ use std::rc::Rc;
 entity!(InstanceId, "instance");
 
 const MAX_CONTEXT_DEPTH: u8 = 4;
+const LARGE_BODY: usize = 100;
 
 /// Stands in a signature for any argument that can be very many things. No argument is the hole.
 fn vast() -> Type {
@@ -186,6 +187,10 @@ impl Analysis {
             if !exact {
                 *ty = ty.without_strings().with(if ty.has_string() { ANY_NAME } else { 0 });
                 *ty = ty.with(if ty.has(BOOLEAN) { BOOLEAN } else { 0 });
+                // A flag or a missing argument is not worth a copy of much code, unless it would box a number.
+                if body.steps.len() > LARGE_BODY && !ty.has_number() {
+                    *ty = ty.with(ODDBALL);
+                }
             }
         }
         if function.traits.has_rest || body.counts_arguments {

@@ -150,6 +150,12 @@ impl Analysis {
         (is_mixed || self.predictions.are_complete).then_some(!is_mixed)
     }
 
+    /// Whether only an inherited name leads to the function.
+    pub fn is_dormant_callee(&self, callee: Obj) -> bool {
+        self.predictions.are_complete
+            && self.objects[callee].code.is_some_and(|code| !self.predictions.reached.contains(&code))
+    }
+
     /// Whether the function is in the module only because a value can be anything.
     pub fn is_dormant(&self, function: FuncId) -> bool {
         let is_builtin = self.program.functions[function].traits.origin != Origin::User;

@@ -10,13 +10,15 @@ use crate::analysis::objects::Place;
 use crate::analysis::own::KeyCase;
 use crate::analysis::properties::{Handling, NUMBER_ROUTE, OTHER_ROUTE, Receiver};
 use crate::types::*;
-use jz_ir::{Datum, Field, Flags, Generic, Heat, Key, Kind, Level, Op, Prim, Test, Ty, Value};
+use jz_ir::{Datum, Field, Flags, Generic, Heat, Key, Kind, Level, Op, Prim, StrId, Test, Ty, Value};
 use smallvec::{SmallVec, smallvec};
 
 /// An access whose receivers fall into more runs of layouts than this finds its slot at run time.
 const MAX_RUNS: usize = 6;
 /// Methods have no slot to find, so more of them are worth testing for.
 const MAX_CONSTANT_RUNS: usize = 32;
+
+const MAX_TESTED_NAMES: usize = 6;
 
 /// The operands of an access on one route, and what it falls back on.
 pub struct Access {
@@ -72,10 +74,45 @@ impl Builder<'_> {
             Some(ty) => self.folded(ty).or(Some(key.known(ty))),
             None => self.call_role(Role::ToKey, &[key.known(other)]).map(|key| key.known(key.ty.without(NUMERAL))),
         };
-        if let Some(key) = canonical {
+        if let Some(mut key) = canonical {
+            let names = self.names_to_test(op, operation, object, key);
+            if let Some((&last, others)) = names.split_last() {
+                for &name in others {
+                    let is_name = self.is_same(key, name);
+                    let (other, name) = (self.require(is_name, Heat::Normal), self.operand(name));
+                    self.route(op, operation, object, name, OTHER_ROUTE, &mut join);
+                    self.block = other;
+                }
+                key = self.operand(last);
+            }
             self.route(op, operation, object, key, OTHER_ROUTE, &mut join);
         }
         self.finish(join)
+    }
+
+    /// A key that is one of a few names is told by its cell, and each name then has a slot.
+    fn names_to_test(&mut self, op: Generic, operation: &Operation, object: Operand, key: Operand) -> Vec<Datum> {
+        let is_for_speed = self.inlines_fast_paths();
+        let analysis = &mut self.emitter.analysis;
+        let names: Vec<_> = analysis.sets.members(key.ty.strings).map(StrId::from_u32).map(Datum::String).collect();
+        let is_few = (2..=MAX_TESTED_NAMES).contains(&names.len()) && key.ty.is_string() && !key.ty.has(ANY_STRING);
+        if !is_for_speed
+            || !is_few
+            || !object.ty.without_objects().is_empty()
+            || analysis.sets.get(object.ty.objects).len() > 2
+        {
+            return Vec::new();
+        }
+        let (route, written) =
+            (analysis.route(operation.inst, OTHER_ROUTE, key.ty), operation.args.get(2).map(|value| value.ty));
+        let receivers = analysis.receivers(object.ty);
+        let is_direct = |receiver| {
+            matches!(
+                analysis.handling(op, operation.inst, receiver, route, written),
+                Handling::Direct(_) | Handling::Own(_)
+            )
+        };
+        if receivers.into_iter().all(is_direct) { names } else { Vec::new() }
     }
 
     fn route(&mut self, op: Generic, operation: &Operation, object: Operand, key: Operand, index: u8, join: &mut Join) {

@@ -150,7 +150,7 @@ impl Builder<'_> {
         let [callee, _, new_target] = implicit;
         let plan = self.emitter.analysis.plan_call(callee.ty, new_target.ty);
         let refuse = |this: &mut Self| _ = this.call_role(Role::Failure, &[callee, new_target]);
-        if plan.targets.is_empty() {
+        if plan.direct.is_empty() && plan.indirect.is_empty() {
             refuse(self);
             return None;
         }
@@ -165,20 +165,24 @@ impl Builder<'_> {
             let refused = self.require(is_allowed, Heat::Cold);
             self.aside(refused, refuse);
         }
-        if plan.is_indirect {
-            plan.targets.iter().for_each(|&target| self.provide_entry(target));
-            let mut join = self.join(result);
-            if let (Supplied::Each(arguments), true) = (supplied, self.inlines_fast_paths()) {
-                self.try_likely_callees(&plan.targets, implicit, arguments, &mut join);
-            }
-            let returned = self.call_generically(Op::CallIndirect, implicit, supplied, result);
-            self.arrive(&mut join, Some(returned));
-            return self.finish(join);
-        }
-        let cases: Vec<_> = plan.targets.iter().map(|&target| (Receiver::Object(target), target)).collect();
+        let direct = plan.direct.iter().map(|&target| (Receiver::Object(target), Some(target)));
+        let cases: Vec<_> =
+            direct.chain(plan.indirect.iter().map(|&target| (Receiver::Object(target), None))).collect();
         let mut join = self.join(result);
         for (target, block) in self.dispatch(callee, &cases) {
             self.block = block;
+            let Some(target) = target else {
+                plan.indirect.iter().for_each(|&target| self.provide_entry(target));
+                if let (Supplied::Each(arguments), true) = (supplied, self.inlines_fast_paths()) {
+                    self.try_likely_callees(&plan.indirect, implicit, arguments, &mut join);
+                }
+                let returned = self.call_generically(Op::CallIndirect, implicit, supplied, result);
+                self.arrive(&mut join, Some(returned));
+                continue;
+            };
+            if cases.len() > 1 && self.emitter.analysis.is_dormant_callee(target) {
+                self.function.blocks[block].heat = self.heat().max(Heat::Cold);
+            }
             let instance = self.instance_for(Role::Callee(target));
             let returned = match supplied {
                 Supplied::Each(arguments) => self.call_instance(instance, implicit, arguments),
