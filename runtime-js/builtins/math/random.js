@@ -3,7 +3,7 @@
 import { randomSeed } from '../host/services.js';
 
 /** The compiler sets it if the options give a seed. @type {number | undefined} */
-export let fixedRandomSeed;
+export let fixedRandomSeed = undefined;
 
 let isSeeded = false;
 let a = 0;

@@ -31,7 +31,8 @@ impl Explainer<'_> {
         let mixed: BTreeSet<_> = findings.iter().filter(is_mixed).map(|(_, finding)| finding.pos).collect();
         for (frequency, finding) in findings.into_iter().filter(|found| found.0 >= Frequency::PerCall) {
             // One dynamic operator that only feeds another is no cause.
-            if matches!(finding.trail.start, Start::Made(pos) if mixed.contains(&pos) && self.is_in_loop(pos, Work::Runs)) {
+            if matches!(finding.trail.start, Start::Made(pos) if mixed.contains(&pos) && self.is_in_loop(pos, Work::Runs))
+            {
                 self.dynamic.insert(finding.pos);
                 continue;
             }

@@ -15,7 +15,7 @@ impl Paths {
     pub fn new(graph: &Graph, kept: Command) -> Self {
         let mut root = graph.modules[graph.entry].name.as_str();
         for module in graph.modules.values().filter(|module| !is_virtual(&module.name)) {
-            while !root.is_empty() && !(root.ends_with(SEPARATORS) && module.name.starts_with(root)) {
+            while !(root.is_empty() || root.ends_with(SEPARATORS) && module.name.starts_with(root)) {
                 root = &root[..root.floor_char_boundary(root.len() - 1)];
             }
         }
