@@ -141,7 +141,11 @@ for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) 
       await import(pathToFileURL(`${file}.mjs`).href),
       instantiate(readFileSync(`${file}.wasm`)).exports,
     ];
-    const times = sizes.map((size) => measure(subjects, size));
+    // The largest comes first, which gives both engines time to optimize.
+    const times = sizes
+      .toReversed()
+      .map((size) => measure(subjects, size))
+      .reverse();
     const allowed = source.includes('new RegExp') ? MAX_SLOWDOWN_OF_BUILT_PATTERNS : MAX_SLOWDOWN;
     times.forEach(([node, jz], index) => {
       const label = `${name} (${sizes[index]})`;

@@ -6,6 +6,8 @@ import {
 } from './cells.js';
 import { newObject } from './objects.js';
 
+/** Up to this many bytes, a loop is faster than the engine's `memory.fill`. */
+const SHORT_FILL = 256;
 /** Two bits for each kind of view, from the lowest: the base-2 logarithm of its element size. */
 const VIEW_SHIFTS = 0b00_11_11_01_11_10_10_10_01_01_00_00_00;
 
@@ -27,7 +29,8 @@ export function createBuffer(layout, proto, length, capacity) {
   $storeU32(buffer, SIZE, length);
   $storeU32(buffer, PARTNER, 0);
   $storeU32(buffer, BUFFER_ROOM, room);
-  $memoryFill(data, 0, length);
+  if (length > SHORT_FILL) $memoryFill(data, 0, length);
+  else for (let at = 0; at < length; at += 8) $storeU64(data + at, 0, 0n);
   return buffer;
 }
 

@@ -12,7 +12,7 @@ import { stringTooLongError } from './errors.js';
 import { vectorAt } from './scans.js';
 
 const MAX_LENGTH = (1 << 29) - 24;
-/** A narrow slice or sum of up to this many units is a copy. */
+/** A narrow slice, or a sum, of up to this many bytes is a copy. */
 const SHORT_SLICE = 8;
 const SHORT_SUM = 40;
 /** Up to this many bytes, a loop is faster than the engine's `memory.copy`. */
@@ -147,13 +147,13 @@ function roomBefore(text) {
 }
 
 /**
- * A narrow string whose units may be written a word at a time: the bytes after its end belong to no cell.
- * @param {u32} length @returns {ref}
+ * A string whose units may be written a word at a time: the bytes after its end belong to no cell.
+ * @param {u32} length @param {u32} shift @returns {ref}
  */
-function newShortString(length) {
+function newShortString(length, shift) {
   'use inline';
-  const cell = allocate((OWN_UNITS - HEADER + length + 15) & -8);
-  return initialize(cell, length, 0, cell + OWN_UNITS, undefined);
+  const cell = allocate((OWN_UNITS - HEADER + (length << shift) + 15) & -8);
+  return initialize(cell, length, shift, cell + OWN_UNITS, undefined);
 }
 
 /** Copies whole words, and at least one. @param {u32} to @param {u32} from @param {u32} bytes */
@@ -173,10 +173,10 @@ export function concat(left, right) {
   if (leftLength === 0) return right;
   const length = leftLength + rightLength;
   const shift = shiftOf(left) | shiftOf(right);
-  if (length > SHORT_SUM || shift !== 0) return longSum(left, right, length, shift);
-  const string = newShortString(length);
-  copyWords(string + OWN_UNITS, $loadU32(left, UNITS), leftLength);
-  copyWords(string + OWN_UNITS + leftLength, $loadU32(right, UNITS), rightLength);
+  if (length << shift > SHORT_SUM || shiftOf(left) !== shiftOf(right)) return longSum(left, right, length, shift);
+  const string = newShortString(length, shift);
+  copyWords(string + OWN_UNITS, $loadU32(left, UNITS), leftLength << shift);
+  copyWords(string + OWN_UNITS + (leftLength << shift), $loadU32(right, UNITS), rightLength << shift);
   return string;
 }
 
@@ -196,7 +196,9 @@ function longSum(left, right, length, shift) {
     if (end === $loadU32(text, TEXT_END)) {
       after = roomAfter(text);
       if (appends && added <= after) {
-        copyString(end, shift, right);
+        if (added <= SHORT_SUM && added + 8 <= after && shiftOf(right) === shift) {
+          copyWords(end, $loadU32(right, UNITS), added);
+        } else copyString(end, shift, right);
         $storeU32(text, TEXT_END, end + added);
         return newSlice(text, units, length, shift);
       }
@@ -244,7 +246,7 @@ export function slice(string, start, end) {
     const owner = $ref_at($loadU32(string, OWNER));
     return newSlice(owner === undefined ? string : owner, $loadU32(string, UNITS) + (start << shift), length, shift);
   }
-  const part = newShortString(length);
+  const part = newShortString(length, 0);
   $storeU64(part, OWN_UNITS, $loadU64($loadU32(string, UNITS) + start));
   return part;
 }

@@ -25,9 +25,12 @@ use rustc_hash::FxHashMap;
 
 const INTERPRETS: &str = "interprets";
 const ONE_OF: &str = "oneOf";
-/// The most instructions in one copy, and in all of them, at `-O2`.
-const MAX_COPY: usize = 6_000;
-const MAX_TOTAL: usize = 20_000;
+/// The most instructions in one copy at `-O2`.
+const MAX_COPY: usize = 4_000;
+/// All copies together may have this many, and one more for every few of the module's.
+const FREE_TOTAL: usize = 8_000;
+const MODULE_SHARE: usize = 5;
+const O3_SCALE: usize = 4;
 
 /// Whether it is one of the two functions of core that an interpreter calls for this pass.
 pub fn is_marker(function: &Function) -> bool {
@@ -52,7 +55,7 @@ pub fn compile_programs(cx: &mut Context) -> Vec<FuncId> {
         remove_markers(&mut function, interprets, one_of);
         if let Some(interpreter) = interpreter.filter(|_| matches!(cx.settings.level, Level::O2 | Level::O3)) {
             let (programs, is_all) = programs(cx.module, &reachable, &interpreter);
-            let copies = make_copies(cx, &interpreter, &programs);
+            let copies = make_copies(cx, &interpreter, &programs, &reachable);
             let code = interpreter.code;
             dispatch(&mut function, cx.module, code, &copies, is_all && copies.len() == programs.len());
             for (_, copy) in copies {
@@ -110,11 +113,17 @@ fn bytes_of(module: &mut Module, program: ObjectId) -> &mut [u8] {
 }
 
 /// As many as the budget allows, from the smallest up.
-fn make_copies(cx: &mut Context, interpreter: &Interpreter, programs: &[ObjectId]) -> Vec<(ObjectId, FuncId)> {
-    let scale = if cx.settings.level == Level::O3 { 4 } else { 1 };
+fn make_copies(
+    cx: &mut Context,
+    interpreter: &Interpreter,
+    programs: &[ObjectId],
+    reachable: &Reachable,
+) -> Vec<(ObjectId, FuncId)> {
+    let size: usize = reachable.functions.iter().map(|&id| cx.module.program.functions[id].values.len()).sum();
+    let scale = if cx.settings.level == Level::O3 { O3_SCALE } else { 1 };
     let mut programs: Vec<_> = programs.iter().map(|&id| (bytes_of(cx.module, id).len(), id)).collect();
     programs.sort();
-    let (mut copies, mut budget) = (Vec::new(), MAX_TOTAL * scale);
+    let (mut copies, mut budget) = (Vec::new(), (FREE_TOTAL + size / MODULE_SHARE) * scale);
     for (_, program) in programs {
         let words = bytes_of(cx.module, program).as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
         let limit = budget.min(MAX_COPY * scale);

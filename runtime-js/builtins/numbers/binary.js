@@ -1,5 +1,8 @@
 // The parts of a double, and products with powers of ten that are good to about 100 bits.
 
+import { createScratch } from '../binary/scratch.js';
+import { FLOAT64_ARRAY } from '../kinds.js';
+
 /**
  * The `e` of a positive, finite `m * 2^e`, where `m` is the integer that the format stores.
  * @param {number} x
@@ -37,6 +40,16 @@ export function smallPower(base, exponent) {
   return result;
 }
 
+/** Those that a double holds exactly. */
+const POWERS_OF_FIVE = createScratch(FLOAT64_ARRAY, 23);
+for (let exponent = 0, power = 1; exponent <= 22; exponent++, power *= 5) $setElement(POWERS_OF_FIVE, exponent, power);
+
+/** @param {number} exponent From 0 to 22. */
+export function powerOfTen(exponent) {
+  'use inline';
+  return $element(POWERS_OF_FIVE, exponent) * powerOfTwo(exponent);
+}
+
 /**
  * What rounding took from `a * b`, exactly (Dekker, 1971).
  * @param {number} a
@@ -64,7 +77,7 @@ export let scaledTail = 0;
 export function timesPowerOfFive(head, tail, exponent) {
   'use shared';
   for (let left = $abs(exponent) | 0; left > 0; left -= 22) {
-    const factor = smallPower(5, $min(left, 22));
+    const factor = $element(POWERS_OF_FIVE, left < 22 ? left : 22);
     let rounded;
     if (exponent > 0) {
       rounded = head * factor;

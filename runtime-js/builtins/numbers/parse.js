@@ -2,7 +2,7 @@
 // arithmetic, and what that cannot decide is compared with the exact halfway point.
 
 import { digitValue, isDigit, skipLeadingSpace, skipTrailingSpace, unitAt } from '../strings/characters.js';
-import { powerOfTwo, productError, scaledTail, smallPower, timesPowerOfFive } from './binary.js';
+import { powerOfTen, powerOfTwo, productError, scaledTail, timesPowerOfFive } from './binary.js';
 import { compareExactly } from './exact.js';
 
 /** Where the number that was last scanned ends. */
@@ -100,7 +100,7 @@ export function scanDecimal(string, start) {
   }
   if (value === 0) return 0;
   if (value >= 0x20000000000000 || $abs(exponent) > 22) return roundDecimal(string, start, index, exponent);
-  return exponent < 0 ? value / smallPower(10, -exponent) : value * smallPower(10, exponent);
+  return exponent < 0 ? value / powerOfTen(-exponent | 0) : value * powerOfTen(exponent | 0);
 }
 
 /**

@@ -143,7 +143,9 @@ function writeShortest(x) {
     const upFits = high < 0 || (high === 0 && endsIncluded);
     chosen = downFits ? down : up;
     if (downFits && upFits) {
-      const middle = compareCandidate(down + 0.5 - lower, upper, down + 0.5, exponent, x, 0);
+      // One multiplication is exact, and so is `lower` if the tail is short. Ties are common among short binary fractions.
+      const isExact = exponent <= 0 && exponent >= -22 && $floor(scaledTail * 0x100000) === scaledTail * 0x100000;
+      const middle = isExact ? down + 0.5 - lower : compareCandidate(down + 0.5 - lower, upper, down + 0.5, exponent, x, 0);
       if (middle < 0 || (middle === 0 && (down & 1) !== 0)) chosen = up;
     }
     if (downFits || upFits) break;

@@ -219,9 +219,15 @@ function emitFork(out, preferred, other) {
  */
 function compileCharacter(out, { set }) {
   'use shared';
-  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode))
+  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode)) {
     emit(out, [STEP, addSet(out, set), out.direction]);
-  else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set)] : [SET, addSet(out, set)]);
+    return;
+  }
+  const isPair = $arrayLength(set) === 4 && $item(set, 1) - $item(set, 0) === 1 && $item(set, 3) - $item(set, 2) === 1;
+  // The two cases of most letters differ in one bit.
+  const difference = isPair ? $item(set, 0) ^ $item(set, 2) : 0;
+  if (isPair && (difference & (difference - 1)) === 0) emit(out, [UNIT, $item(set, 2), difference]);
+  else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set), 0] : [SET, addSet(out, set)]);
 }
 
 /**
@@ -302,7 +308,8 @@ function addRunStops(out, body, max, wanted) {
   'use shared';
   if (max !== UNBOUNDED || narrowCount(firstOf(body)) < BROAD_SET) return 0;
   const others = guardOfSet(complement(body.set));
-  return addConstant(out, stopsOf(wanted === undefined ? others : either(others, wanted)));
+  const stops = wanted === undefined ? others : either(others, wanted);
+  return narrowCount(stops) > 256 - BROAD_SET ? 0 : addConstant(out, stopsOf(stops));
 }
 
 /**

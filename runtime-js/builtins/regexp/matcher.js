@@ -314,9 +314,9 @@ function interpret(code, program, string, from, once) {
           const operand = word(code, pc, 1);
           switch ($element(code, pc)) {
             case UNIT:
-              if (unit !== operand) break;
+              if ((unit | word(code, pc, 2)) !== operand) break;
               position = (position + 1) | 0;
-              pc = (pc + 2) | 0;
+              pc = (pc + 3) | 0;
               continue moved;
             case SET:
               if (!inSet(code, operand, unit)) break;
@@ -354,7 +354,8 @@ function interpret(code, program, string, from, once) {
               const most = word(code, pc, 3);
               const end = most === UNBOUNDED || ((length - position) | 0) < most ? length : (position + most) | 0;
               limit = (position + word(code, pc, 2)) | 0;
-              position = skipToStop(code, word(code, pc, 4), string, position);
+              if (word(code, pc, 4) !== 0 && inSet(code, operand, unit))
+                position = $indexOfSet(string, code, word(code, pc, 4) << 2, (position + 1) | 0);
               while (position < end && inSet(code, operand, $charCode(string, position))) position++;
               if (position < limit) break;
               pc = (pc + 5) | 0;
@@ -393,7 +394,7 @@ function interpret(code, program, string, from, once) {
               pc = (pc + 2) | 0;
               continue;
             case TAKE_MORE:
-              for (position = skipToStop(code, word(code, pc, 4), string, position); ; position = (position + 1) | 0) {
+              for (; ; position = skipToStop(code, word(code, pc, 4), string, (position + 1) | 0)) {
                 const next = unitAt(string, position);
                 const hasMore = position < limit && inSet(code, operand, next);
                 if (passes(code, word(code, pc, 2), next)) {

@@ -58,7 +58,7 @@ export const ENTRY_WORDS = 3;
 export const UNBOUNDED = 0x3fffffff;
 
 // Instructions and their operands.
-/** unit */
+/** unit, bits that are set in it and do not matter */
 export const UNIT = 0;
 /** set: one unit. */
 export const SET = 1;
