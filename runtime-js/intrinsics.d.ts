@@ -68,7 +68,9 @@ declare function $ownSetter(object: any, key: Key): any;
 declare function $ownKeys(object: any): Key[];
 /** Whether every property is a *name*: an enumerable data property whose key is a string. */
 declare function $hasOnlyNames(object: any): boolean;
-/** A fresh array, in the order of `$ownKeys`, for an object that has only names. */
+/** `$ownKeys` of an object that has only names. */
+declare function $ownNames(object: any): string[];
+/** Its values, in the same order. */
 declare function $ownValues(object: any): any[];
 /** Whether a property whose key is not a symbol is enumerable. */
 declare function $hasEnumerable(object: any): boolean;
@@ -78,9 +80,11 @@ declare function $mayHaveElements(object: any): boolean;
 declare function $put(object: any, key: Key, value: any): void;
 /** Adds or replaces a data property; a replaced one keeps its place in the order. Raises a length like `$put`. */
 declare function $define(object: any, key: Key, value: any, flags: number): void;
-/** `$define` with flags 7 for `count` keys and their values, from that index of both lists on. Not for an array. */
+/** `$define` with flags 7 for `count` keys and their values, from that index of both lists on. The object is new. */
 declare function $defineAll(object: any, keys: Key[], values: any[], from: number, count: number): void;
-/** The same for an accessor. `flags` may have bits 2 and 4. */
+/** The same for each property of an object that has only names. The target is another one, and ordinary. */
+declare function $defineFrom(target: any, source: any): void;
+/** `$define` for an accessor. `flags` may have bits 2 and 4. */
 declare function $defineAccessor(object: any, key: Key, getter: any, setter: any, flags: number): void;
 declare function $remove(object: any, key: Key): void;
 

@@ -1,4 +1,5 @@
-// What `$kind` returns. Up to DATA_VIEW these are the compiler's; the rest are brands of ordinary objects.
+// What `$kind` returns. Up to DATA_VIEW these are the compiler's, and building the runtime checks that the two agree.
+// The rest are brands of ordinary objects.
 
 export const UNDEFINED = 0;
 export const NULL = 1;
@@ -29,6 +30,7 @@ export const BIGINT64_ARRAY = 26;
 export const BIGUINT64_ARRAY = 27;
 export const DATA_VIEW = 28;
 
+export const FIRST_BRAND = 32;
 /** The wrappers hold their primitive in `$primitive`. */
 export const BOOLEAN_OBJECT = 32;
 export const NUMBER_OBJECT = 33;

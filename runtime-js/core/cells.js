@@ -3,29 +3,13 @@
 // A cell's address lies `HEADER` bytes before its header. Only functions, arrays, buffers and views use those bytes,
 // their *prefix*; for the rest they belong to the previous cell. Slots thus have the same offsets in every object.
 
+export * from '../builtins/kinds.js';
+
+// The kinds of cells that are not values.
 /** Code units that several strings share, with room to add more. No cell in the heap is a boolean. */
 export const TEXT = 2;
-export const NUMBER = 3;
-export const STRING = 4;
-export const SYMBOL = 5;
-export const BIGINT = 6;
 /** A row of values: an array's items, an environment, a property table or a getter and its setter. */
 export const STORAGE = 7;
-export const OBJECT = 8;
-export const FUNCTION = 9;
-export const ARRAY = 10;
-export const BUFFER = 11;
-export const EPHEMERON = 12;
-export const INT8_ARRAY = 16;
-export const UINT8_ARRAY = 17;
-export const UINT8_CLAMPED_ARRAY = 18;
-export const INT16_ARRAY = 19;
-export const UINT16_ARRAY = 20;
-export const INT32_ARRAY = 21;
-export const UINT32_ARRAY = 22;
-export const FLOAT32_ARRAY = 23;
-export const FLOAT64_ARRAY = 24;
-export const FIRST_BRAND = 32;
 
 // The upper halves of an `any` that is not a number. Negative ones are the shortest to encode.
 export const REF_TAG = 0xfff7fffe;

@@ -16,8 +16,9 @@ export * from './dynamic.js';
 export * from './errors.js';
 export * from './interpreters.js';
 export * from './listing.js';
+export { ownKeys as ownNames } from './listing.js';
 export * from './numbers.js';
-export { isConstructor } from './objects.js';
+export { MAX_CAPACITY, isConstructor } from './objects.js';
 export { claimStatics, relocate, vacate } from './pages.js';
 export * from './primitives.js';
 export {

@@ -1,11 +1,11 @@
 // Reading and defining all of an object's properties at once.
 
-import { adoptStorage } from './arrays.js';
+import { allocate } from './allocator.js';
 import {
   ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, STRING, SYMBOL, TABLE_ENTRIES, TABLE_LIVE,
 } from './cells.js';
 import { findSlot, keyHash, keysOf, slotCell, slotFlags, slotKey, slotValue } from './keys.js';
-import { fillValues, newStorage } from './objects.js';
+import { fillValues, initializeObject, newStorage, objectSize } from './objects.js';
 import { ACCESSOR, PLAIN, define, denseItem, fillSlot, isListed } from './properties.js';
 import { claimEntry, entriesEnd, entryKey, entryValue, newTable } from './tables.js';
 
@@ -17,11 +17,23 @@ function namedCount(object) {
   return object.$Table === undefined ? $loadU16(object, DETAIL) : $loadU32(object.$Table, TABLE_LIVE);
 }
 
-/** @param {u32} layout @param {ref} proto @param {ref} list @param {u32} count @returns {ref} */
-function finishList(layout, proto, list, count) {
+/** @param {u32} layout @param {ref} proto @param {ref} list @param {u32} end Of its items. @returns {ref} */
+function finishList(layout, proto, list, end) {
   'use inline';
-  fillValues(list + ITEMS + (count << 3), list + ITEMS + (list.$Capacity << 3), $hole());
-  return adoptStorage(layout, proto, list, count);
+  fillValues(end, list + ITEMS + (list.$Capacity << 3), $hole());
+  const count = (end - list - ITEMS) >>> 3;
+  const array = initializeObject(allocate(objectSize(layout)), layout, proto);
+  array.$Storage = list;
+  array.$Count = count;
+  array.$Length = count;
+  return array;
+}
+
+/** @param {u32} end @param {any} value @returns {u32} */
+function list(end, value) {
+  'use inline';
+  $storeU64(end, 0, value);
+  return end + 8;
 }
 
 /** @param {u32} layout @param {ref} proto @param {ref} object @returns {ref} */
@@ -30,23 +42,28 @@ export function ownKeys(layout, proto, object) {
   const table = object.$Table;
   const dense = object.$Kind === ARRAY ? object.$Count : 0;
   const named = namedCount(object);
-  const list = newStorage((dense + named) | 1);
-  let count = 0;
+  const storage = newStorage((dense + named) | 1);
+  let end = storage + ITEMS;
   for (let index = 0; index < dense; index++) {
-    if (!$is_hole($item(object.$Storage, index))) $setItem(list, count++, $f64_convert_i32_s(index));
+    if (!$is_hole($item(object.$Storage, index))) end = list(end, $f64_convert_i32_s(index));
   }
-  if (table === undefined) {
-    const keys = keysOf(object);
-    for (let slot = 0; slot < named; slot++) {
-      if (isListed(object, keys, slot)) $setItem(list, count++, slotKey(keys, slot));
-    }
-  } else {
-    for (let entry = table + TABLE_ENTRIES, end = entriesEnd(table); entry !== end; entry += ENTRY_SIZE) {
+  const keys = keysOf(object);
+  if (table !== undefined) {
+    for (let entry = table + TABLE_ENTRIES, last = entriesEnd(table); entry !== last; entry += ENTRY_SIZE) {
       const key = entryKey(entry);
-      if (!$is_hole(key) && $is_hole(denseItem(object, key))) $setItem(list, count++, key);
+      if (!$is_hole(key) && $is_hole(denseItem(object, key))) end = list(end, key);
     }
+  } else if (keys !== 0) {
+    for (let slot = 0; slot < named; slot++) if (isListed(object, keys, slot)) end = list(end, slotKey(keys, slot));
   }
-  return finishList(layout, proto, list, count);
+  return finishList(layout, proto, storage, end);
+}
+
+/** @param {ref} object @param {u32} entry Not a removed one. @returns {any} */
+function valueOfEntry(object, entry) {
+  'use inline';
+  const value = entryValue(entry);
+  return $is_hole(value) ? slotValue(object, findSlot(object, entryKey(entry), keyHash(entryKey(entry)))) : value;
 }
 
 /** @param {u32} layout @param {ref} proto @param {ref} object @returns {ref} */
@@ -54,22 +71,17 @@ export function ownValues(layout, proto, object) {
   'use quiet';
   const table = object.$Table;
   const named = namedCount(object);
-  const list = newStorage(named | 1);
-  let count = 0;
-  if (table === undefined) {
-    const keys = keysOf(object);
-    for (let slot = 0; slot < named; slot++) {
-      if (isListed(object, keys, slot)) $setItem(list, count++, slotValue(object, slot));
+  const storage = newStorage(named | 1);
+  let end = storage + ITEMS;
+  const keys = keysOf(object);
+  if (table !== undefined) {
+    for (let entry = table + TABLE_ENTRIES, last = entriesEnd(table); entry !== last; entry += ENTRY_SIZE) {
+      if (!$is_hole(entryKey(entry))) end = list(end, valueOfEntry(object, entry));
     }
-  } else {
-    for (let entry = table + TABLE_ENTRIES, end = entriesEnd(table); entry !== end; entry += ENTRY_SIZE) {
-      const key = entryKey(entry);
-      if ($is_hole(key)) continue;
-      const value = entryValue(entry);
-      $setItem(list, count++, $is_hole(value) ? slotValue(object, findSlot(object, key, keyHash(key))) : value);
-    }
+  } else if (keys !== 0) {
+    for (let slot = 0; slot < named; slot++) if (isListed(object, keys, slot)) end = list(end, slotValue(object, slot));
   }
-  return finishList(layout, proto, list, count);
+  return finishList(layout, proto, storage, end);
 }
 
 /**
@@ -119,12 +131,6 @@ export function defineAll(object, keys, values, from, count) {
   const end = from + count;
   const layoutKeys = keysOf(object);
   const slots = layoutKeys === 0 ? 0 : $loadU16(object, DETAIL);
-  let isEmpty = object.$Table === undefined;
-  for (let slot = 0; slot < slots; slot++) if (isListed(object, layoutKeys, slot)) isEmpty = false;
-  if (!isEmpty) {
-    for (; from !== end; from++) define(object, $item(keys.$Storage, from), $item(values.$Storage, from), PLAIN);
-    return;
-  }
   // For as long as the keys come in the layout's order, they need no table.
   let index = from;
   for (let next = 0; index !== end && next < slots; index++) {
@@ -147,4 +153,30 @@ export function defineAll(object, keys, values, from, count) {
     $storeU32(entry, ENTRY_FLAGS, PLAIN);
   }
   object.$Table = table;
+}
+
+/** @param {ref} target @param {ref} source */
+export function defineFrom(target, source) {
+  const table = source.$Table;
+  if (table !== undefined) {
+    for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
+      if (!$is_hole(entryKey(entry))) define(target, entryKey(entry), valueOfEntry(source, entry), PLAIN);
+    }
+    return;
+  }
+  const keys = keysOf(source);
+  const targetKeys = keysOf(target);
+  // A key that has the next of the target's free slots goes straight there.
+  const room = targetKeys === 0 || target.$Table !== undefined ? 0 : $loadU16(target, DETAIL);
+  let next = room;
+  while (next !== 0 && !isListed(target, targetKeys, next - 1)) next--;
+  for (let slot = 0, count = $loadU16(source, DETAIL); slot < count; slot++) {
+    if (!isListed(source, keys, slot)) continue;
+    if (next < room && slotCell(targetKeys, next) === slotCell(keys, slot) && slotFlags(targetKeys, next) === PLAIN) {
+      $storeU64(target + (next++ << 3), SLOTS, slotValue(source, slot));
+    } else {
+      define(target, slotKey(keys, slot), slotValue(source, slot), PLAIN);
+      next = room;
+    }
+  }
 }

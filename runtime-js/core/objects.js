@@ -1,5 +1,6 @@
 // Making the cells that hold values.
 
+import { MAX_DENSE_LENGTH } from '../builtins/arrays/limits.js';
 import { allocate } from './allocator.js';
 import {
   CAPACITY, DETAIL, ENTRY, FUNCTION, HEADER, ITEMS, KIND_SHIFT, LAYOUT, PROTO, SLOTS, STORAGE, TABLE,
@@ -7,7 +8,7 @@ import {
 import { outOfMemoryError } from './errors.js';
 
 /** Inference relies on this bound for the count of an array. */
-export const MAX_CAPACITY = 1 << 27;
+export const MAX_CAPACITY = MAX_DENSE_LENGTH;
 
 /** @param {u32} start @param {u32} end @param {any} value */
 export function fillValues(start, end, value) {
@@ -30,14 +31,24 @@ export function newStorage(capacity) {
  */
 export function newObject(layout, proto, extra) {
   'use quiet';
-  const header = $loadU32($layoutHeaders() + (layout << 2));
-  const end = SLOTS + ((header & 0xffff) << 3);
-  const object = allocate(end + extra) + HEADER;
+  return initializeObject(allocate(objectSize(layout) + extra), layout, proto);
+}
+
+/** @param {u32} layout @returns {u32} With a full prefix. */
+export function objectSize(layout) {
+  'use inline';
+  return SLOTS + ($loadU16($layoutHeaders() + (layout << 2)) << 3);
+}
+
+/** @param {u32} start Of what was allocated. @param {u32} layout @param {ref} proto @returns {ref} */
+export function initializeObject(start, layout, proto) {
+  'use inline';
+  const object = start + HEADER;
   $storeU32(object, LAYOUT, layout);
-  $storeU32(object, DETAIL, header);
+  $storeU32(object, DETAIL, $loadU32($layoutHeaders() + (layout << 2)));
   $storeU32(object, PROTO, proto);
   $storeU32(object, TABLE, 0);
-  fillValues(object + SLOTS, object + end, $hole());
+  fillValues(object + SLOTS, object + objectSize(layout), $hole());
   return $ref_at(object);
 }
 

@@ -22,6 +22,12 @@ export function denseItem(object, key) {
   return index < object.$Count ? $item(object.$Storage, index) : $hole();
 }
 
+/** @param {ref} object @param {any} key @returns {boolean} Whether only an item could have the key. */
+function isItemKey(object, key) {
+  'use inline';
+  return object.$Kind === ARRAY && $is_number(key) && object.$Table === undefined;
+}
+
 /** @param {ref} object @param {any} key @param {u32} hash @returns {any} The hole if there is no such property. */
 export function ownOrHole(object, key, hash) {
   'use quiet';
@@ -55,6 +61,7 @@ export function ownSetter(object, key) {
 export function ownFlags(object, key) {
   'use quiet';
   if (!$is_hole(denseItem(object, key))) return PLAIN;
+  if (isItemKey(object, key)) return -1;
   const hash = keyHash(key);
   const entry = findEntry(object, key, hash);
   if (entry !== 0) return $loadU32(entry, ENTRY_FLAGS);
@@ -114,6 +121,7 @@ export function defineAccessor(object, key, getter, setter, flags) {
 /** @param {ref} object @param {any} key */
 export function remove(object, key) {
   if (!$is_hole(denseItem(object, key))) $setItem(object.$Storage, toIndex(key), $hole());
+  if (isItemKey(object, key)) return;
   const hash = keyHash(key);
   const slot = findSlot(object, key, hash);
   if (slot !== -1) $storeU64(object + (slot << 3), SLOTS, $hole());

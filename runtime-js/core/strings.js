@@ -289,9 +289,14 @@ export function isWide(string) {
 /** @param {ref} string @returns {u32} */
 export function stringHash(string) {
   'use quiet';
-  let hash = $loadU32(string, HASH);
-  if (hash !== 0) return hash;
-  hash = 0x811c9dc5;
+  'use inline';
+  return $loadU32(string, HASH) || computeStringHash(string);
+}
+
+/** @param {ref} string @returns {u32} */
+function computeStringHash(string) {
+  'use quiet';
+  let hash = 0x811c9dc5;
   const mask = $loadU16(string, DETAIL);
   const shift = shiftOf(string);
   let unit = $loadU32(string, UNITS);

@@ -40,9 +40,15 @@ globalThis.$createView = (kind, _proto, buffer, offset, length) => {
 };
 globalThis.$element = (view, index) => view[index];
 globalThis.$setElement = (view, index, value) => (view[index] = value);
+globalThis.$read = (view, offset, kind) => {
+  if (kind !== INT32_ARRAY) throw new TypeError('unknown kind');
+  return new DataView(view.buffer, view.byteOffset).getInt32(offset, true);
+};
 globalThis.$write = (view, offset, kind, value) => {
-  if (kind !== UINT16_ARRAY) throw new TypeError('unknown kind');
-  new DataView(view.buffer, view.byteOffset).setUint16(offset, value, true);
+  const bytes = new DataView(view.buffer, view.byteOffset);
+  if (kind === UINT16_ARRAY) bytes.setUint16(offset, value, true);
+  else if (kind === INT32_ARRAY) bytes.setInt32(offset, value, true);
+  else throw new TypeError('unknown kind');
 };
 globalThis.$item = (array, index) => array[index];
 globalThis.$setItem = (array, index, value) => (array[index] = value);

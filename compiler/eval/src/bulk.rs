@@ -30,6 +30,13 @@ impl Store<'_> {
             }
             return Ok(Datum::Undefined);
         }
+        if intrinsic == Intrinsic::DefineFrom {
+            let source = Args(&args.0[1..]);
+            let keys = self.intrinsic(Intrinsic::OwnKeys, source, site)?;
+            let values = self.on_all(Intrinsic::OwnValues, source, site)?;
+            let length = count(Args(&[keys]).items(0, self)?.len());
+            return self.on_all(Intrinsic::DefineAll, Args(&[args.value(0)?, keys, values, count(0), length]), site);
+        }
         let keys = self.own_keys(object);
         let mut named = self.object(object).properties.iter().filter(|(key, _)| !matches!(key, Key::Internal(_)));
         let has_items = keys.len() > named.clone().count();
@@ -43,6 +50,7 @@ impl Store<'_> {
                 has_items || named.any(|(key, own)| !matches!(key, Key::Symbol(_)) && own.flags.has(Flags::ENUMERABLE)),
             )),
             _ if !has_only_names => args.wrong(0, "an object that has only names"),
+            Intrinsic::OwnNames => self.create_array(keys, site),
             _ => self.create_array(named.map(|(_, own)| own.value).collect(), site),
         }
     }

@@ -130,7 +130,9 @@ impl Store<'_> {
             | ViewOffset | ViewLength | Element | SetElement | Read | Write => self.on_buffers(intrinsic, args, site),
             StringLength | CharCode | CharString | Concat | Slice | StringFromUnits | CopyUnits | IsWide
             | StringHash | IndexOfUnit => self.on_strings(intrinsic, args),
-            OwnValues | HasOnlyNames | HasEnumerable | DefineAll | AppendItems => self.on_all(intrinsic, args, site),
+            OwnNames | OwnValues | HasOnlyNames | HasEnumerable | DefineAll | DefineFrom | AppendItems => {
+                self.on_all(intrinsic, args, site)
+            }
             IndexOfRange | IndexOfSet | MatchLength => self.scan(intrinsic, args),
             CopyDigits | AddDigits | SubtractDigits | MultiplyDigits => self.on_digits(intrinsic, args),
             WrapBigInt | JoinBigInt | BigIntHalf => self.on_words(intrinsic, args),

@@ -19,6 +19,7 @@ named_enum! {
         OwnGetter = "$ownGetter",
         OwnSetter = "$ownSetter",
         OwnKeys = "$ownKeys",
+        OwnNames = "$ownNames",
         OwnValues = "$ownValues",
         HasOnlyNames = "$hasOnlyNames",
         HasEnumerable = "$hasEnumerable",
@@ -26,6 +27,7 @@ named_enum! {
         Put = "$put",
         Define = "$define",
         DefineAll = "$defineAll",
+        DefineFrom = "$defineFrom",
         DefineAccessor = "$defineAccessor",
         Remove = "$remove",
 

@@ -15,6 +15,7 @@ pub fn build_image(loader: &dyn Loader, root: &str) -> Result<Vec<u8>, String> {
     if lowered.is_none() || !errors.is_empty() {
         return Err(errors.join("\n"));
     }
+    check_constants(&program)?;
     jz_eval::evaluate(&mut program, Budget::UNLIMITED)
         .map_err(|stop| format!("while initializing the runtime: {stop}"))?;
     program.runtime_objects = program.heap.objects.len();
@@ -28,6 +29,25 @@ fn lower(program: &mut Program, loader: &dyn Loader, root: &str, diagnostics: &m
     let builtins =
         Graph::load(&format!("{root}/builtins/index.js"), loader, &options, &mut program.sources, diagnostics)?;
     lower_builtins(program, &builtins, diagnostics).ok().map(drop)
+}
+
+/// The compiler and the runtime both state these.
+fn check_constants(program: &Program) -> Result<(), String> {
+    use jz_ir::{Element, Kind};
+    macro_rules! kinds {
+        ($($name:ident)*) => { [$((stringify!($name).to_owned(), Kind::$name.0.into())),*] };
+    }
+    let named = kinds!(UNDEFINED NULL BOOLEAN NUMBER STRING SYMBOL BIGINT OBJECT FUNCTION ARRAY BUFFER EPHEMERON DATA_VIEW
+        FIRST_BRAND BOOLEAN_OBJECT NUMBER_OBJECT STRING_OBJECT);
+    let views =
+        "INT8 UINT8 UINT8_CLAMPED INT16 UINT16 INT32 UINT32 FLOAT32 FLOAT64 FLOAT16 BIGINT64 BIGUINT64".split(' ');
+    let views = views.zip(i64::from(Element::I8.kind().0)..).map(|(name, kind)| (format!("{name}_ARRAY"), kind));
+    let limits = [("MAX_CAPACITY".to_owned(), jz_ir::MAX_DENSE_LENGTH.into())];
+    let mut all = named.into_iter().chain(views).chain(limits);
+    match all.find(|(name, value)| program.core_constants.get(name) != Some(value)) {
+        Some((name, value)) => Err(format!("the compiler has {value} for the runtime's `{name}`")),
+        None => Ok(()),
+    }
 }
 
 fn describe(diagnostic: &Diagnostic, sources: &[SourceFile]) -> String {

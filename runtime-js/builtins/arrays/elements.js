@@ -7,9 +7,9 @@ import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { createDataPropertyOrThrow, deletePropertyOrThrow, isArray } from '../objects/properties.js';
 import { symbolSpecies } from '../objects/symbols.js';
 import { ArrayConstructor, arrayCreate, MAX_ARRAY_LENGTH } from './create.js';
+import { MAX_DENSE_LENGTH } from './limits.js';
 
-/** The most that `$createArray` makes dense. */
-export const MAX_DENSE_LENGTH = 134217728;
+export { MAX_DENSE_LENGTH };
 
 /**
  * Whether the array's length can change freely.

@@ -18,6 +18,7 @@ const EMPTY = 0;
 /** Its top bit matches no hash. */
 const REMOVED = -0x80000000;
 const MIN_SLOTS = 16;
+const SMALL_TABLE = 2048;
 /** This keeps the arrays of entries dense. */
 const MAX_SLOTS = 1 << 28;
 
@@ -123,7 +124,8 @@ function rebuild(table) {
   'use cold';
   const count = sizeOf(table);
   let length = MIN_SLOTS;
-  while (length < 3 * count) length *= 2;
+  // Spare slots cost little in a small table, and make probes short and rebuilding rare.
+  while (length < (count < SMALL_TABLE ? 6 : 3) * count) length *= 2;
   if (length > MAX_SLOTS) throwRangeError('The collection is too large');
   const slots = createScratch(INT32_ARRAY, length);
   if (table.$deleted !== 0) dropHoles(table);
@@ -182,7 +184,7 @@ export function deleteEntry(table, key) {
   if ($kind(table) === MAP) $remove(table.$values, index);
   table.$deleted = (table.$deleted + 1) | 0;
   if (index === table.$first) table.$first = nextLive(table, index);
-  if (mask > 255 && sizeOf(table) < mask >> 4) rebuild(table);
+  if (mask > 255 && sizeOf(table) < mask >> 5) rebuild(table);
   return true;
 }
 

@@ -85,7 +85,7 @@ function appendQuoted(builder, string) {
  * @param {any} object
  */
 export function enumerableKeys(object) {
-  return isRecord(object) ? $ownKeys(object) : filterKeys(object, ownKeys(object));
+  return isRecord(object) ? $ownNames(object) : filterKeys(object, ownKeys(object));
 }
 
 /**
@@ -153,7 +153,7 @@ function writeMembers(writer, object) {
   const { builder } = writer;
   // The values can be read at once, and hold until some of the program's code may have run.
   let values = writer.allowedKeys === undefined && isRecord(object) ? $ownValues(object) : undefined;
-  const keys = values !== undefined ? $ownKeys(object) : (writer.allowedKeys ?? filterKeys(object, ownKeys(object)));
+  const keys = values !== undefined ? $ownNames(object) : (writer.allowedKeys ?? filterKeys(object, ownKeys(object)));
   let hasMembers = false;
   for (let index = 0; index < $arrayLength(keys); index++) {
     const key = $item(keys, index);

@@ -52,7 +52,7 @@ function mayAddKeys(object) {
  */
 export function enumerableKeys(subject) {
   if (subject == null) return [];
-  if (isRecord(subject) && !mayAddKeys($getProto(subject))) return $ownKeys(subject);
+  if (isRecord(subject) && !mayAddKeys($getProto(subject))) return $ownNames(subject);
   const object = toObject(subject);
   return collectKeys([], object, object);
 }

@@ -4,7 +4,8 @@
 // The candidates are those of Giulietti's "The Schubfach way to render doubles". In place of its table of powers, they
 // are tested in double-double arithmetic, and against the exact expansion when that is too close to call.
 
-import { UINT16_ARRAY } from '../kinds.js';
+import { createScratch } from '../binary/scratch.js';
+import { FLOAT64_ARRAY, INT32_ARRAY, UINT16_ARRAY } from '../kinds.js';
 import { reserve } from '../strings/builder.js';
 import { createBytes } from '../strings/units.js';
 import { binaryExponent, powerOfTwo, scaledTail, significand, timesPowerOfFive } from './binary.js';
@@ -12,7 +13,7 @@ import { compareExactly } from './exact.js';
 
 /** Digits are written backwards from here. There is room before them for "-0.00000", and after them for zeros. */
 const DIGITS_END = 28;
-const text = createBytes(56);
+const text = createBytes(64);
 
 /**
  * Writes at least `count` digits of an unsigned integer so that they end at `end`, and returns where they start.
@@ -42,15 +43,45 @@ function writeDigits(value, end, count) {
 }
 
 /**
- * Writes `upper * 1e8 + lower`, which is positive, and returns where it starts.
+ * @param {number} value Below 10,000.
+ * @param {number} start
+ */
+function writeFourDigits(value, start) {
+  'use inline';
+  const hundreds = $imul(value, 5243) >>> 19;
+  const pairs = hundreds | ((value - hundreds * 100) << 16);
+  const tens = ($imul(pairs, 103) >>> 10) & 0xf000f;
+  $write(text, start, INT32_ARRAY, 0x30303030 | tens | ((pairs - tens * 10) << 8));
+}
+
+/**
+ * Writes the last eight digits of an unsigned integer, and returns the rest of it.
+ * @param {number} value
+ * @param {number} start
+ */
+function writeEightDigits(value, start) {
+  'use inline';
+  const rest = $mulHigh(value, 0x55e63b89) >>> 25;
+  const upper = $mulHigh(value, 0xd1b71759) >>> 13;
+  writeFourDigits((upper - rest * 10000) | 0, start);
+  writeFourDigits((value - upper * 10000) | 0, start + 4);
+  return rest;
+}
+
+/**
+ * Writes `upper * 1e8 + lower`, which is positive and below 1e17, and returns where it starts.
  * @param {number} upper
  * @param {number} lower May be negative or above 1e8.
  */
 function writeLong(upper, lower) {
   'use shared';
-  const carry = $floor(lower / 1e8);
-  const top = upper + carry;
-  return writeDigits(top, writeDigits(lower - carry * 1e8, DIGITS_END, top === 0 ? 0 : 8), 0);
+  const carry = lower >= 0 && lower < 1e8 ? 0 : $floor(lower / 1e8);
+  writeEightDigits((lower - carry * 1e8) | 0, DIGITS_END - 8);
+  const top = writeEightDigits((upper + carry) | 0, DIGITS_END - 16);
+  let start = DIGITS_END - 17;
+  $setElement(text, start, 0x30 + top);
+  while ($element(text, start) === 0x30) start = (start + 1) | 0;
+  return start;
 }
 
 /** @param {number} x A 32-bit integer. */
@@ -82,13 +113,16 @@ export function appendNumber(builder, x) {
   const isInt32 = (x | 0) === x;
   const start = isInt32 ? writeInt32(x | 0) : writeDouble(x);
   const end = isInt32 ? DIGITS_END : digitsEnd;
-  reserve(builder, end - start);
+  // Whole groups of four are widened.
+  reserve(builder, end - start + 3);
   const { units } = builder;
-  let length = builder.length | 0;
-  for (let index = start; index < end; index++, length = (length + 1) | 0) {
-    $setElement(units, length, $element(text, index));
+  const length = builder.length | 0;
+  for (let index = start | 0, to = length << 1; index < end; index = (index + 4) | 0, to = (to + 8) | 0) {
+    const four = $read(text, index, INT32_ARRAY);
+    $write(units, to, INT32_ARRAY, (four & 0xff) | ((four & 0xff00) << 8));
+    $write(units, (to + 4) | 0, INT32_ARRAY, ((four >> 16) & 0xff) | ((four >>> 24) << 16));
   }
-  builder.length = length;
+  builder.length = (length + end - start) | 0;
 }
 
 /** The `n` of the specification for the last result of `writeShortest`: how many digits stand before the point. */
@@ -128,14 +162,14 @@ function writeShortest(x) {
   // The power of ten that makes the interval that rounds to `x` between 1 and 10 wide.
   const exponent = (e * 315653 - (below === -1 ? 131008 : 0)) >> 20;
   const head = timesPowerOfFive(m * powerOfTwo(e - exponent), 0, -exponent);
-  const upper = $floor(head / 1e8);
+  const upper = $floor(head * 1e-8);
   const lower = head - upper * 1e8 + scaledTail;
   const quarter = head / m / 4;
   const endsIncluded = ($lowWord(x) & 1) === 0;
 
   let chosen;
   for (let step = 10; ; step = 1) {
-    const down = $floor(lower / step) * step;
+    const down = step === 1 ? $floor(lower) : $floor(lower * 0.1) * 10;
     const up = down + step;
     const low = compareCandidate(down - lower - below * quarter, upper, down, exponent, x, below);
     const high = compareCandidate(up - lower - 2 * quarter, upper, up, exponent, x, 2);
@@ -184,12 +218,25 @@ function writeShortDecimal(x) {
   return start;
 }
 
+/** Programs may print the same numbers again and again, since V8 caches them. A place holds a text and its length. */
+const RECENT_COUNT = 128;
+const RECENT_BYTES = 32;
+const recentNumbers = createScratch(FLOAT64_ARRAY, RECENT_COUNT);
+const recentTexts = createBytes(RECENT_COUNT * RECENT_BYTES);
+
 /** @param {number} x Not zero. */
 function doubleToString(x) {
   'use shared';
   if (!($abs(x) < Infinity)) return nonFiniteToString(x);
-  const start = writeDouble(x);
-  return $stringFromUnits(text, start, digitsEnd);
+  const index = ($imul($highWord(x) ^ $lowWord(x), 0x9e3779b1) >>> 16) & (RECENT_COUNT - 1);
+  const place = index * RECENT_BYTES;
+  if ($element(recentNumbers, index) !== x) {
+    const start = writeDouble(x);
+    for (let at = 0; at < RECENT_BYTES; at += 4) $write(recentTexts, place + at, INT32_ARRAY, $read(text, start + at, INT32_ARRAY));
+    $setElement(recentTexts, place + RECENT_BYTES - 1, digitsEnd - start);
+    $setElement(recentNumbers, index, x);
+  }
+  return $stringFromUnits(recentTexts, place, place + $element(recentTexts, place + RECENT_BYTES - 1));
 }
 
 /** @param {number} x */

@@ -118,7 +118,7 @@ function mapEnumerable(value, select) {
 
 defineMethod(ObjectConstructor, 'entries', 1, function (value) {
   if (!isRecord(value)) return mapEnumerable(value, (object, key) => [keyToValue(key), object[key]]);
-  const keys = $ownKeys(value);
+  const keys = $ownNames(value);
   const values = $ownValues(value);
   /** @type {any[]} */
   const entries = [];
@@ -127,7 +127,7 @@ defineMethod(ObjectConstructor, 'entries', 1, function (value) {
 });
 
 defineMethod(ObjectConstructor, 'keys', 1, (value) =>
-  isRecord(value) ? $ownKeys(value) : mapEnumerable(value, (_object, key) => keyToValue(key)),
+  isRecord(value) ? $ownNames(value) : mapEnumerable(value, (_object, key) => keyToValue(key)),
 );
 
 defineMethod(ObjectConstructor, 'values', 1, (value) =>

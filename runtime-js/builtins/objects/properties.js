@@ -231,7 +231,7 @@ export function deleteProperty(object, key) {
 }
 
 /**
- * Whether it is an ordinary object whose properties are all enumerable data with strings for keys. `$ownKeys` and
+ * Whether it is an ordinary object whose properties are all enumerable data with strings for keys. `$ownNames` and
  * `$ownValues` then list them in the specified order.
  * @param {any} object
  */
@@ -246,7 +246,7 @@ export function isRecord(object) {
  * @returns {Key[]}
  */
 export function ownKeys(object) {
-  if (isRecord(object)) return $ownKeys(object);
+  if (isRecord(object)) return $ownNames(object);
   const exotic = object?.$exotic;
   if (exotic !== undefined) return exotic.ownKeys(object);
   return ordinaryOwnKeys(object, $kind(object) >= INT8_ARRAY && $kind(object) < DATA_VIEW ? $viewLength(object) : 0);
@@ -451,8 +451,7 @@ export function copyDataProperties(target, source, excluded) {
   if (source == null) return target;
   const from = toObject(source);
   if (excluded === undefined && isRecord(from)) {
-    const names = $ownKeys(from);
-    $defineAll(target, names, $ownValues(from), 0, $arrayLength(names));
+    $defineFrom(target, from);
     return target;
   }
   const keys = ownKeys(from);

@@ -46,7 +46,7 @@ impl Analysis {
                 Type::booleans(may, true)
             }
             HasOnlyNames | HasEnumerable => self.summarize_properties(intrinsic, args[0]),
-            OwnValues | DefineAll => self.object_intrinsic(intrinsic, inst, args),
+            OwnNames | OwnValues | DefineAll | DefineFrom => self.object_intrinsic(intrinsic, inst, args),
             AppendItems => {
                 let items = self.read_all(args[1], Place::All(KeyClass::Number));
                 let has_holes = self.objects_of(args[1]).any(|source| self.marks(source) & HOLEY != 0);
@@ -160,11 +160,13 @@ impl Analysis {
                     _ => Type::objects(own.setters).with(if own.may_lack_setter { UNDEFINED } else { 0 }),
                 }
             }
-            OwnKeys | OwnValues => {
+            OwnKeys | OwnNames | OwnValues => {
                 let (list, mut keys) =
                     (self.new_object(inst, jz_ir::Kind::ARRAY, None), self.read_all(args[0], Place::Keys));
                 if intrinsic == OwnValues {
                     keys = self.read_all(args[0], Place::All(KeyClass::String));
+                } else if intrinsic == OwnNames {
+                    keys = keys.without_numbers().without_symbols();
                 }
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
@@ -174,6 +176,17 @@ impl Analysis {
             }
             Put => self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2])),
             Define => self.define(args[0], args[1], args[2], args[3]),
+            DefineFrom => {
+                let names = self.read_all(args[1], Place::Keys).without_numbers().without_symbols();
+                for case in self.key_cases(self.coarsened(args[1], names)) {
+                    let value = self.read_all(args[1], case.read_place());
+                    if !value.is_empty() {
+                        let content = Content::data(value, Flags::PLAIN);
+                        self.each_object(args[0], |this, object| this.store_own(object, case, content));
+                    }
+                }
+                Type::of(UNDEFINED)
+            }
             DefineAll => {
                 let [keys, values] = [args[1], args[2]].map(|list| self.read_all(list, Place::All(KeyClass::Number)));
                 let is_empty = keys.is_empty() || values.is_empty();

@@ -25,6 +25,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | Put
             | Define
             | DefineAll
+            | DefineFrom
             | DefineAccessor
             | Remove
             | SetArrayLength
@@ -80,7 +81,7 @@ impl Builder<'_> {
             OwnFlags => return self.read_own(Question::OwnFlags, operation),
             OwnValue => return self.read_own(Question::OwnValue, operation),
             Put | Define => return self.write_own(args[0], args[1], args[2], args.get(3).copied()),
-            OwnKeys | OwnValues | CreateArray => {
+            OwnKeys | OwnNames | OwnValues | CreateArray => {
                 let array = self.made(inst, jz_ir::Kind::ARRAY, None);
                 let [layout, proto] = self.layout_and_proto(array, None);
                 self.call_core(core_name, &[layout, proto, args[0]], result)
