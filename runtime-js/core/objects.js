@@ -31,6 +31,7 @@ export function newStorage(capacity) {
  */
 export function newObject(layout, proto, extra) {
   'use quiet';
+  if (!$hasHeaders()) return $ref_at(allocate(SLOTS + extra) + HEADER);
   return initializeObject(allocate(objectSize(layout) + extra), layout, proto);
 }
 

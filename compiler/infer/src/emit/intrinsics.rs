@@ -55,6 +55,9 @@ impl Builder<'_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, operation: &Operation) -> Option<Operand> {
         use Intrinsic::*;
         let Operation { inst, args, result, .. } = *operation;
+        if intrinsic == Intercept && self.emitter.analysis.has_collapsed {
+            return Some(self.call_core("intercept", args, result));
+        }
         if result.is_empty() || !has_effect(intrinsic) && self.folded(result).is_some() {
             return self.folded(result);
         }
@@ -68,7 +71,7 @@ impl Builder<'_> {
             _ if is_arithmetic(intrinsic) => self.arithmetic_intrinsic(intrinsic, args, result),
             Kind => Operand::int(self.kind(args[0])),
             Create | CreateView => return self.create(intrinsic, operation),
-            MayHaveElements => self.operand(Datum::Bool(true)),
+
             GetProto => load(self, Field::Proto),
             SetProto => {
                 let (analysis, layouts) = (&self.emitter.analysis, &self.emitter.layouts);
@@ -135,7 +138,8 @@ impl Builder<'_> {
                 Operand::new(self.new_object(object, Some(args[1]), &[]), Repr::Ref, result)
             } else {
                 let operands = [&self.layout_and_proto(object, Some(args[1])), &args[2..]].concat();
-                self.call_core("createView", &operands, result)
+                let may_track = args[4].ty.numbers.lo() < 0.0;
+                self.call_core(if may_track { "createViewOrTracker" } else { "createView" }, &operands, result)
             };
             self.arrive(&mut join, Some(made));
         }
