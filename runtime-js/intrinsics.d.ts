@@ -64,11 +64,8 @@ declare function $ownValue(object: any, key: Key): any;
 declare function $ownGetter(object: any, key: Key): any;
 /** The setter of an accessor property. */
 declare function $ownSetter(object: any, key: Key): any;
-/**
- * A fresh array: an array's dense indices in order, then the other keys in order of insertion.
- * `isRecord` tells inference that the object is ordinary and has only names.
- */
-declare function $ownKeys(object: any, isRecord?: true): Key[];
+/** A fresh array: an array's dense indices in order, then the other keys in order of insertion. */
+declare function $ownKeys(object: any): Key[];
 /** Whether every property is a *name*: an enumerable data property whose key is a string. */
 declare function $hasOnlyNames(object: any): boolean;
 /** `$ownKeys` of an object that has only names. */

@@ -225,12 +225,6 @@ impl Analysis {
         }
     }
 
-    /// The objects whose `$ownKeys` and `$ownValues` a `$defineAll` takes.
-    fn source_of_values(&self, define: Value) -> Option<Type> {
-        let instance = &self.instances[self.current().instance];
-        instance.body.spreads.get(&define).map(|&source| instance.types[source])
-    }
-
     fn lengths(&mut self, objects: Type) -> Range {
         self.objects_of(objects).fold(Range::empty(), |lengths, object| lengths.join(self.length_of(object, true)))
     }

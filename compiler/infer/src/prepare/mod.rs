@@ -39,8 +39,6 @@ pub struct Body {
     pub initializers: FxHashMap<Value, Value>,
     /// For each store of the form `target[key] = source[key]`, its read.
     pub copies: FxHashMap<Value, Value>,
-    /// For each `$defineAll` of one object's keys and values, that object.
-    pub spreads: FxHashMap<Value, Value>,
     pub own_reads: FxHashMap<Value, own_reads::OwnRead>,
     pub completions: completion::Completions,
     pub counts_arguments: bool,
@@ -51,7 +49,6 @@ impl Body {
         let cfg = Cfg::new(&function);
         ssa::clear_unreachable(&mut function, &cfg);
         let copies = find_copies(&function);
-        let spreads = find_spreads(&function);
         let own_reads = own_reads::find(&function, &cfg);
         let narrowings = narrowing::add_params(&mut function, program.helper("isOwnEnumerable"));
         let cfg = Cfg::new(&function);
@@ -72,7 +69,6 @@ impl Body {
             initial_keys,
             initializers,
             copies,
-            spreads,
             own_reads,
             completions,
             counts_arguments,
@@ -90,7 +86,7 @@ impl Body {
                 self.function.values[inst].args.iter().for_each(|&arg| self.users[arg].push(position));
                 let own_read = self.own_reads.get(self.copies.get(&inst).unwrap_or(&inst));
                 let watched = own_read.into_iter().flat_map(|read| read.watched(&self.function).chain([read.object]));
-                watched.chain(self.spreads.get(&inst).copied()).for_each(|value| self.users[value].push(position));
+                watched.for_each(|value| self.users[value].push(position));
                 self.steps.push(Step::Inst(inst));
             }
             let position = self.steps.len() as Position;
@@ -103,18 +99,6 @@ impl Body {
     pub fn is_used(&self, value: Value) -> bool {
         !self.users[value].is_empty()
     }
-}
-
-fn find_spreads(function: &Function) -> FxHashMap<Value, Value> {
-    let listed = |list: Value, intrinsic| {
-        let inst = &function.values[list];
-        (inst.op == Op::Intrinsic(intrinsic)).then(|| inst.args[0])
-    };
-    let spread = |(define, inst): (Value, &jz_ir::Inst)| {
-        let source = listed(inst.args[1], Intrinsic::OwnKeys)?;
-        (listed(inst.args[2], Intrinsic::OwnValues)? == source).then_some((define, source))
-    };
-    function.insts().filter(|(_, inst)| inst.op == Op::Intrinsic(Intrinsic::DefineAll)).filter_map(spread).collect()
 }
 
 fn find_copies(function: &Function) -> FxHashMap<Value, Value> {
