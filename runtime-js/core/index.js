@@ -17,8 +17,9 @@ export * from './errors.js';
 export * from './indices.js';
 export * from './interpreters.js';
 export * from './listing.js';
+export { ownKeys as ownNames } from './listing.js';
 export * from './numbers.js';
-export { isConstructor, newObject } from './objects.js';
+export { MAX_CAPACITY, isConstructor, newObject } from './objects.js';
 export { claimStatics, relocate, vacate } from './pages.js';
 export * from './primitives.js';
 export {
