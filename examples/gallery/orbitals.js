@@ -83,9 +83,9 @@ export function render(pixels, size, n, l, m, turn) {
         clear -= light;
       }
       const at = 4 * (row * size + column);
-      pixels[at] = 10 + 380 * positive + 40 * negative;
-      pixels[at + 1] = 12 + 170 * positive + 210 * negative;
-      pixels[at + 2] = 22 + 70 * positive + 360 * negative;
+      pixels[at] = 12 + 380 * positive + 40 * negative;
+      pixels[at + 1] = 15 + 170 * positive + 210 * negative;
+      pixels[at + 2] = 26 + 70 * positive + 360 * negative;
       pixels[at + 3] = 255;
     }
   }
