@@ -194,6 +194,13 @@ declare function $fromWords(high: number, low: number): number;
 
 /** Calls the import with that literal name from the module `jz`. */
 declare function $host(name: string, ...args: number[]): number;
+/**
+ * The object, whose internal slot of that literal name is `expected`, or with true is set. Inference forgets the objects
+ * of which that cannot hold. This alone goes on at compile time.
+ */
+declare function $assumeSlot(object: any, name: string, expected: any): any;
+/** Gives a writable own property a primitive of the type that it has, so that no property gains a type. */
+declare function $replace(object: any, key: string, value: any): void;
 /** Where a view's first byte is in memory. The caller keeps the view alive, in a module-level variable. */
 declare function $address(view: View): number;
 /** The exception that last left the module. */

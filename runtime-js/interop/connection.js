@@ -1,14 +1,15 @@
 // One instance of a module, and all that the host knows about it.
 //
-// No import throws into the module: the host's exceptions cross as values.
+// The host's exceptions cross as values if the module could notice them, and otherwise pass straight through it.
 
 import * as format from './format.js';
 import { Handles } from './handles.js';
 import { Loans } from './loans.js';
 import { Pins } from './pins.js';
-import { COPIED, Reader, createError } from './reader.js';
+import { COPIED, Reader, createError, readValue } from './reader.js';
 import { References } from './references.js';
 import { createServices } from './services.js';
+import { wellKnown } from './tags.js';
 import { Writer } from './writer.js';
 
 export class Connection {
@@ -22,61 +23,79 @@ export class Connection {
    * @type {[symbol[], symbol[]]}
    */
   symbols = [[], []];
-  /** @type {Map<number, { promise: Promise<unknown>, settle: ((value: unknown) => void)[] }>} */
-  promises = new Map();
   /**
-   * Handles that live as long as the instance.
-   * @type {unknown[]}
+   * Each with the functions that reject and resolve it.
+   * @type {Map<number, [Function, Function, Promise<unknown>]>}
    */
-  kept = [];
+  #promises = new Map();
   /** How many calls into the module are under way. */
   depth = 0;
   isClosed = false;
-  #hasJobs;
-  #hasJobsScheduled = false;
+  isShared = false;
+  /** Whether running its jobs is due, in a module that has any. */
+  #needsJobs = false;
+  /**
+   * By depth, how much of the shadow stack was in use when a call began.
+   * @type {number[]}
+   */
+  #tops = [];
   #words = new Float64Array(0);
   #units = new Uint16Array(0);
   #bytes = new Uint8Array(0);
 
   /**
    * @param {WebAssembly.Module} module
+   * @param {import('./exports.js').Details} details
    * @param {import('./index.js').InstanceOptions} options
+   * @param {WebAssembly.Memory} [memory] The one that it imports.
    */
-  constructor(module, options) {
+  constructor(module, details, options, memory) {
+    this.details = details;
     this.options = options;
     /** @type {Record<string, Function>} */
-    const jz = {
+    const services = {
       ...createServices(this),
+      ...this.references.serve(),
       fetch: (/** @type {number} */ address, /** @type {number} */ capacity) => this.writer.fetch(address, capacity),
       lend: (/** @type {number} */ index, /** @type {number} */ address) => this.loans.place(index, address),
-      ask: (/** @type {number} */ operation, /** @type {number} */ address) => this.references.ask(operation, address),
       settle: this.#settle.bind(this),
     };
-    this.instance = new WebAssembly.Instance(module, { jz, env: { memory: options.memory } });
+    const imports = Object.create(null);
+    for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
+      imports[from] ??= Object.create(null);
+      imports[from][name] =
+        kind === 'memory' ? memory : from === 'jz' ? services[name] : this.references.link(from, name);
+    }
+    try {
+      this.instance = new WebAssembly.Instance(module, imports);
+    } catch (error) {
+      // All that a start function does is claim pages.
+      throw error instanceof WebAssembly.RuntimeError ? new RangeError('Out of memory') : error;
+    }
     /** @type {Record<string, any>} */
-    this.raw = { ...this.instance.exports };
-    this.#hasJobs = 'jz:jobs' in this.raw;
+    const raw = (this.raw = { ...this.instance.exports });
     /** @type {WebAssembly.Memory | undefined} */
-    this.memory = this.raw.memory ?? options.memory;
-    if (this.raw['jz:initialize']) this.run(this.raw['jz:initialize']);
+    this.memory = memory ?? raw.memory;
+    this.isShared = !!details.memory?.shared;
+    this.#needsJobs = 'jz:jobs' in raw;
+    this.#tops[0] = raw['jz:top']?.value;
+    if (raw['jz:initialize']) this.run(raw['jz:initialize']);
   }
 
-  /** Growing the memory empties the views of its old buffer. */
-  #refresh() {
-    const { buffer } = /** @type {WebAssembly.Memory} */ (this.memory);
-    this.#words = new Float64Array(buffer);
-    this.#units = new Uint16Array(buffer);
-    this.#bytes = new Uint8Array(buffer);
-  }
-
+  /** Growing the memory empties the views of its old buffer, or if it is shared leaves them short. */
   get bytes() {
-    if (this.#bytes.length === 0) this.#refresh();
+    const memory = /** @type {WebAssembly.Memory} */ (this.memory);
+    if (this.#bytes.length === 0 || (this.isShared && this.#bytes.buffer !== memory.buffer)) {
+      const { buffer } = memory;
+      this.#words = new Float64Array(buffer);
+      this.#units = new Uint16Array(buffer);
+      this.#bytes = new Uint8Array(buffer);
+    }
     return this.#bytes;
   }
 
   get units() {
-    if (this.#units.length === 0) this.#refresh();
-    return this.#units;
+    return this.bytes && this.#units;
   }
 
   /**
@@ -88,97 +107,93 @@ export class Connection {
    */
   read(address, purpose, parse) {
     const { units } = this;
-    return new Reader(this, this.#words, units, address / 8, purpose).run(parse);
-  }
-
-  /** Starts a call into the module. `leave` takes what it returns. */
-  enter() {
-    if (this.isClosed) throw new Error('The handle is from before memory.reset()');
-    this.depth++;
-    return this.loans.open();
-  }
-
-  /** @param {number} outer */
-  leave(outer) {
-    this.depth--;
-    this.loans.close(outer);
-    this.pins.refreshStored();
-    if (this.#hasJobs && !this.#hasJobsScheduled) {
-      // The module's jobs are the host's microtasks: they run once the caller's stack is empty.
-      this.#hasJobsScheduled = true;
-      Promise.resolve().then(() => this.#runJobs());
-    }
+    return new Reader(this, this.#words, units, address >>> 3, purpose).run(parse);
   }
 
   #runJobs() {
     try {
       if (!this.isClosed) this.run(this.raw['jz:jobs']);
+      this.#needsJobs = true;
     } catch (error) {
       // The jobs after the one that threw still run.
       Promise.resolve().then(() => this.#runJobs());
       throw error;
-    } finally {
-      this.#hasJobsScheduled = false;
     }
   }
 
   /**
+   * Makes a call into the module, which may borrow the host's values, call back and queue jobs.
    * @template T
-   * @param {() => T} call Calls into the module.
+   * @param {(a?: any, b?: any) => T} call
+   * @param {unknown} [a]
+   * @param {unknown} [b]
    */
-  run(call) {
-    const outer = this.enter();
+  run(call, a, b) {
+    if (this.isClosed) throw new Error('The handle is from before memory.reset()');
+    const { depth, loans } = this;
+    const { transient } = this.references;
+    const { length } = transient;
+    if (depth > 0) this.#tops[depth] = this.raw['jz:top']?.value;
+    const outer = loans.open();
+    this.depth++;
     try {
-      return call();
+      return call(a, b);
     } catch (error) {
-      throw this.explain(error);
+      throw this.explain(error, depth);
     } finally {
-      this.leave(outer);
+      this.depth = depth;
+      loans.close(outer);
+      while (transient.length > length) transient.pop();
+      this.pins.refreshStored();
+      if (this.#needsJobs) {
+        // The module's jobs are the host's microtasks: they run once the caller's stack is empty.
+        this.#needsJobs = false;
+        Promise.resolve().then(() => this.#runJobs());
+      }
     }
   }
 
   /**
    * The exception that a trap stands for. Any other error is itself.
    * @param {unknown} error
+   * @param {number} [depth] That at which `run` made the call.
    */
-  explain(error) {
-    const describe = this.raw['jz:exception'];
-    if (!(describe && error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message))) return error;
+  explain(error, depth = this.depth && -1) {
+    const { 'jz:exception': describe, 'jz:top': top } = this.raw;
+    // An exception that passed through an import has left the shadow stack raised.
+    if (top && depth >= 0) top.value = this.#tops[depth];
+    const isTrap = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
+    if (!describe || !isTrap || error === this.references.thrown) return error;
     const address = describe(-1);
-    if (address > 0) return this.read(address, COPIED, (reader) => reader.value());
+    if (address > 0) return this.read(address, COPIED, readValue);
     let message = '';
-    for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
-    return Object.defineProperty(createError(~address), 'message', {
-      value: message,
-      writable: true,
-      configurable: true,
-    });
+    for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
+    return createError(~address, message);
   }
 
   /** @param {number} number */
   promiseFor(number) {
-    let pending = this.promises.get(number);
-    if (!pending) {
-      /** @type {((value: unknown) => void)[]} */
-      const settle = [];
-      pending = { promise: new Promise((resolve, reject) => settle.push(reject, resolve)), settle };
-      this.promises.set(number, pending);
+    if (!this.#promises.has(number)) {
+      /** @type {any} */
+      const parts = [];
+      parts.push(new Promise((resolve, reject) => parts.push(reject, resolve)));
+      this.#promises.set(number, parts);
     }
-    return pending.promise;
+    return this.#promises.get(number)?.[2];
   }
 
   /**
    * @param {number} number
-   * @param {number} isFulfilled
+   * @param {0 | 1} isFulfilled
    * @param {number} address
    */
   #settle(number, isFulfilled, address) {
-    const settle = this.promises.get(number)?.settle;
-    this.promises.delete(number);
+    const parts = this.#promises.get(number);
+    this.#promises.delete(number);
     try {
-      settle?.[isFulfilled](this.read(address, COPIED, (reader) => reader.value()));
+      parts?.[isFulfilled](this.read(address, COPIED, readValue));
     } catch (error) {
-      settle?.[0](error);
+      parts?.[0](error);
     }
   }
 
@@ -189,13 +204,13 @@ export class Connection {
    * @returns {symbol}
    */
   symbolFor(owner, index, description) {
-    if (owner === format.SHARED_SYMBOL) return Symbol.for(description);
-    if (owner !== format.WELL_KNOWN_SYMBOL) return (this.symbols[owner][index] ??= Symbol(description));
-    return /** @type {any} */ (Symbol)[description.slice('Symbol.'.length)] ?? Symbol.for(description);
+    if (owner < format.SHARED_SYMBOL) return (this.symbols[owner][index] ??= Symbol(description));
+    return (owner === format.WELL_KNOWN_SYMBOL && wellKnown(description)) || Symbol.for(description);
   }
 
   close() {
+    if (!this.isClosed) this.raw['jz:vacate']?.();
     this.isClosed = true;
-    for (const { settle } of this.promises.values()) settle[0](new Error('memory.reset() ended the call'));
+    for (const [reject] of this.#promises.values()) reject(new Error('memory.reset() ended the call'));
   }
 }

@@ -1,196 +1,186 @@
 // The functions that the host calls: each checks its arguments against a contract, passes them and reads the result.
 
 import * as format from './format.js';
-import { RETURNED } from './reader.js';
+import { RETURNED, readValue } from './reader.js';
 import { NAMES, countNumbers, tagOf } from './tags.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
-/** @typedef {[name: string, kinds: number, flags: number]} Parameter */
+/**
+ * One that takes no kind is ignored.
+ * @typedef {[name: string, kinds: number, flags: number]} Parameter
+ */
 /**
  * An export without parameters is a value. One with 0 for them is a class, which never changes.
  * @typedef {[name: string, form: number, parameters?: Parameter[] | 0]} Contract
  */
+/**
+ * @typedef {object} Details
+ * @property {[module: string, name: string, yields: number][]} [imports] Each is the reference with its index.
+ * @property {number} [exceptions] What the host's exceptions yield, if the module could notice them.
+ * @property {string[]} [keys] The names that the module asks for by number.
+ * @property {Record<number, Parameter[]>} [signatures] The receiver and parameters of the functions behind handles.
+ * @property {Parameter[]} [fields] The properties that the host may set on any instance.
+ * @property {{ initial?: number, maximum?: number, shared: boolean }} [memory] The memory that it imports.
+ */
+/**
+ * @typedef {object} Target
+ * @property {string} name Empty for a handle, which is the second argument.
+ * @property {number} form
+ * @property {Parameter[]} parameters
+ * @property {Connection} connection
+ * @property {Function} raw
+ * @property {(reader: import('./reader.js').Reader) => any} parse
+ */
 
-const NUMBERS = 1 << format.NUMBER;
+export const NUMBERS = 1 << format.NUMBER;
 /** The kinds that pass as WebAssembly's own parameters. */
 const SCALARS = NUMBERS | (1 << format.UNDEFINED) | (1 << format.NULL) | (1 << format.BOOLEAN);
 
 /**
  * @param {WebAssembly.Module} module
- * @returns {Map<string, Contract>}
+ * @returns {[Contract[], Details]}
  */
-export function readContracts(module) {
+export function readSection(module) {
   const [section] = WebAssembly.Module.customSections(module, 'jz');
-  if (!section) return new Map();
-  const [version, ...contracts] = JSON.parse(
-    Array.from(new Uint8Array(section), (unit) => String.fromCharCode(unit)).join(''),
-  );
+  const text = new Uint8Array(section).reduce((before, unit) => before + String.fromCharCode(unit), '');
+  const [version, contracts = [], details = {}] = text ? JSON.parse(text) : [format.VERSION];
   if (version !== format.VERSION) {
-    throw new Error(
-      `The module has version ${version} of jz's boundary, and jz/interop has ${format.VERSION}; compile it again`,
-    );
+    throw new Error(`The module is of version ${version} and jz/interop of ${format.VERSION}; compile it again`);
   }
-  return new Map(contracts.map((/** @type {Contract} */ contract) => [contract[0], contract]));
+  return [contracts, details];
 }
 
 /**
- * `bind` points the same functions at another instance.
+ * The second result points the same functions at another instance.
  * @param {Connection} first
- * @param {Map<string, Contract>} contracts
+ * @param {Contract[]} contracts
+ * @returns {[Record<string, any>, (connection: Connection) => void]}
  */
 export function wrapExports(first, contracts) {
-  /** @type {Record<string, any>} */
   const exports = Object.create(null);
-  /** @type {Target[]} */
-  const targets = [];
+  const byName = new Map(contracts.map((contract) => [contract[0], contract]));
+  /** @type {((connection: Connection) => unknown)[]} */
+  const binders = [];
   for (const [entry, raw] of Object.entries(first.raw)) {
     if (typeof raw !== 'function' || /^jz:(?!:)/.test(entry)) continue;
     /** @type {Parameter[]} */
     const converted = Array(raw.length).fill(['', NUMBERS, format.CONVERTS]);
-    const [, form, parameters] = contracts.get(entry) ?? [entry, format.NUMBER_FORM, converted];
+    const [, form, parameters] = byName.get(entry) ?? [entry, format.NUMBER_FORM, converted];
     const name = entry.replace(/^jz::/, '');
     /** @type {Target} */
-    const target = {
-      name,
-      entry,
-      form,
-      parameters: parameters || [],
-      isClass: parameters === 0,
-      connection: first,
-      raw,
-    };
-    targets.push(target);
+    const target = { name, form, parameters: parameters || [], connection: first, raw, parse: readValue };
+    binders.push((connection) => {
+      target.connection = connection;
+      target.raw = connection.raw[entry];
+      // Once the host has seen a class's prototype, the errors that inherit from it are its instances here too.
+      return parameters === 0 && invoke(target, []).prototype;
+    });
     if (!parameters) {
-      Object.defineProperty(exports, name, { enumerable: true, get: () => call(target, []) });
+      Object.defineProperty(exports, name, { enumerable: true, get: () => invoke(target, []) });
     } else if (parameters === converted && !first.memory && !first.raw['jz:exception']) {
       exports[name] = raw;
     } else {
-      const wrapper = wrapNumeric(target) ?? ((/** @type {unknown[]} */ ...args) => call(target, args));
+      const wrapper = wrapNumeric(target) ?? ((/** @type {unknown[]} */ ...args) => invoke(target, args));
       exports[name] = Object.defineProperties(wrapper, { name: { value: name }, length: { value: parameters.length } });
     }
   }
-  const bind = (/** @type {Connection} */ connection) => {
-    for (const target of targets) {
-      target.connection = connection;
-      target.raw = connection.raw[target.entry];
-      // Once the host holds a class's prototype, the errors that inherit from it are its instances here too.
-      if (target.isClass) connection.kept.push(call(target, []).prototype);
-    }
-  };
+  const bind = (/** @type {Connection} */ connection) => binders.forEach((binder) => binder(connection));
   bind(first);
-  return { exports, bind };
+  return [exports, bind];
 }
 
 /**
- * @typedef {object} Target
- * @property {string} name
- * @property {string} entry Its name in the module.
- * @property {number} form
- * @property {Parameter[]} parameters
- * @property {boolean} isClass
- * @property {Connection} connection
- * @property {Function} raw
- */
-
-/**
- * A wrapper that an engine can inline, for a few numbers in and a scalar out.
+ * A wrapper for a few numbers in and a scalar out. Where an engine inlines it, all that it closes over is constant.
  * @param {Target} target
  */
 function wrapNumeric(target) {
-  const { parameters, form, connection } = target;
-  const isNumeric = parameters.length <= 4 && parameters.every(([, kinds]) => kinds === NUMBERS);
-  if (!isNumeric || form > format.BOOLEAN_FORM) return null;
-  // A call can only borrow values or queue jobs in a module that has those services.
-  const needsScope = 'jz:jobs' in connection.raw || 'jz:holds' in connection.raw;
-  const [anyA, anyB, anyC, anyD] = [0, 1, 2, 3].map((index) => (parameters[index]?.[2] ?? format.CONVERTS) !== 0);
-  const isBoolean = form === format.BOOLEAN_FORM;
-  /** @type {(a: unknown, b: unknown, c: unknown, d: unknown) => unknown} */
-  return (a, b, c, d) => {
-    const isAdmitted =
-      (typeof a === 'number' || anyA) &&
-      (typeof b === 'number' || anyB) &&
-      (typeof c === 'number' || anyC) &&
-      (typeof d === 'number' || anyD);
-    if (!isAdmitted) return call(target, [a, b, c, d]);
-    const outer = needsScope ? target.connection.enter() : 0;
+  const { parameters, form, connection, raw } = target;
+  const isNumeric = parameters.length <= 6 && parameters.every(([, kinds]) => kinds === NUMBERS);
+  if (!isNumeric || form > format.BOOLEAN_FORM || 'jz:jobs' in connection.raw) return;
+  const checked = parameters.reduce((bits, [, , flags], index) => bits | (+!flags << index), 0);
+  /** @type {(...args: unknown[]) => unknown} */
+  return (a, b, c, d, e, f) => {
+    if (
+      (checked & 1 && typeof a !== 'number') ||
+      (checked & 2 && typeof b !== 'number') ||
+      (checked & 4 && typeof c !== 'number') ||
+      (checked & 8 && typeof d !== 'number') ||
+      (checked & 16 && typeof e !== 'number') ||
+      (checked & 32 && typeof f !== 'number')
+    ) {
+      return invoke(target, [a, b, c, d, e, f]);
+    }
     try {
-      const result = target.raw(a, b, c, d);
-      return isBoolean ? result !== 0 : result;
+      const result = target.raw === raw ? raw(a, b, c, d, e, f) : target.raw(a, b, c, d, e, f);
+      return form === format.BOOLEAN_FORM ? result !== 0 : result;
     } catch (error) {
       throw target.connection.explain(error);
-    } finally {
-      if (needsScope) target.connection.leave(outer);
     }
   };
+}
+
+/**
+ * @param {Target} target
+ * @param {any[]} args A list of its own.
+ */
+export function invoke(target, args) {
+  const { parameters } = target;
+  for (let index = 0; index < parameters.length; index++) {
+    const parameter = parameters[index];
+    const kinds = parameter[1];
+    const flags = parameter[2];
+    const value = flags & format.VARIADIC ? args.slice(index) : args[index];
+    const tag = tagOf(value);
+    if (!kinds || kinds & (1 << tag)) args[index] = value;
+    else if (!(flags & format.CONVERTS)) args[index] = admit(target.name || args[1].name, parameter, value, tag);
+    else args[index] = kinds & NUMBERS ? +value : flags & format.CONCATENATES ? '' + value : `${value}`;
+  }
+  return target.connection.run(cross, target, args);
 }
 
 /**
  * @param {Target} target
  * @param {any[]} args
  */
-function call(target, args) {
-  const { connection, parameters } = target;
-  if (parameters[0]?.[2] & format.VARIADIC) args = [args];
+function cross({ connection, parameters, raw, form, parse }, args) {
   /** @type {number[]} */
   const numbers = [];
   /** @type {number[]} */
   const tags = [];
-  let hasMessage = false;
-  for (let index = 0; index < parameters.length; index++) {
-    const parameter = parameters[index];
-    const value = parameter[2] & format.CONVERTS ? +args[index] : args[index];
-    const tag = admit(target, parameter, value);
-    if (parameter[1] & ~SCALARS) hasMessage = true;
-    else numbers.push(+value);
-    if (!(parameter[1] & ~SCALARS) && parameter[1] !== NUMBERS) tags.push(tag);
-  }
-  const outer = connection.enter();
+  const writer = connection.writer.open();
+  connection.loans.plan(args);
   try {
-    if (hasMessage) writeArguments(connection, parameters, args);
-    const result = tags.length ? target.raw(...numbers, ...tags) : target.raw(...numbers);
-    const form = target.form === format.MIXED_FORM ? connection.raw['jz:form']() : target.form;
-    if (form === format.MESSAGE_FORM) return connection.read(result, RETURNED, readValue);
-    return form === format.NUMBER_FORM ? result : form === format.BOOLEAN_FORM ? result !== 0 : undefined;
-  } catch (error) {
-    throw connection.explain(error);
-  } finally {
-    connection.leave(outer);
-  }
-}
-
-const readValue = (/** @type {import('./reader.js').Reader} */ reader) => reader.value();
-
-/**
- * @param {Connection} connection
- * @param {Parameter[]} parameters
- * @param {unknown[]} args
- */
-function writeArguments(connection, parameters, args) {
-  connection.writer.write((writer) => {
-    connection.loans.plan(args);
     for (let index = 0; index < parameters.length; index++) {
-      const [, kinds, flags] = parameters[index];
-      if (kinds & ~SCALARS) writer.value(args[index], kinds, !(flags & format.READ_ONLY));
+      const kinds = parameters[index][1];
+      if (kinds & ~SCALARS) writer.value(args[index], kinds, parameters[index][2]);
+      else if (kinds && numbers.push(+args[index]) && kinds !== NUMBERS) tags.push(tagOf(args[index]));
     }
-  });
+  } finally {
+    writer.close();
+  }
+  const result = tags.length ? raw(...numbers, ...tags) : numbers.length ? raw(...numbers) : raw();
+  form &= ~format.CALLS_HOST;
+  if (form === format.MIXED_FORM) form = connection.raw['jz:form']();
+  if (form === format.MESSAGE_FORM) return connection.read(result, RETURNED, parse);
+  return form === format.NUMBER_FORM ? result : form === format.BOOLEAN_FORM ? result !== 0 : undefined;
 }
 
 /**
- * Returns the value's tag, or throws if it is outside the contract.
- * @param {Target} target
+ * Returns a value whose tag is not among the parameter's kinds, or throws if it is outside the contract.
+ * @param {string} callee
  * @param {Parameter} parameter
  * @param {any} value
+ * @param {number} tag
  */
-function admit(target, [name, kinds], value) {
-  const tag = tagOf(value);
-  if (kinds & (1 << tag)) return tag;
-  const isNumbers = tag === format.ARRAY && countNumbers(value) >= 0;
-  if (isNumbers && kinds & (1 << format.NUMBER_ARRAY)) return tag;
-  const admitted = NAMES.filter((_, kind) => kinds & (1 << kind));
-  const given = isNumbers ? 'number[]' : NAMES[tag];
-  const expected = admitted.length > 9 ? 'an array of numbers or a typed array' : admitted.join(' | ');
-  const annotation = admitted.length > 9 ? given : [...admitted, given].join(' | ');
-  throw new TypeError(
-    `${target.name}: parameter ${name} takes ${expected}, not ${given}; \`@param {${annotation}} ${name}\` would admit it`,
-  );
+function admit(callee, [name, kinds, flags], value, tag) {
+  if (flags & format.BY_REFERENCE || (kinds & (1 << format.HANDLE) && tag === format.REFERENCE)) return value;
+  if (tag === format.ARRAY && countNumbers(value) >= 0) tag = format.NUMBER_ARRAY;
+  if (kinds & (1 << tag)) return value;
+  const admitted = NAMES.filter((kindName, kind) => kindName && kinds & (1 << kind));
+  const given = NAMES[tag];
+  const isLong = admitted.length > 9;
+  const expected = isLong ? 'an array of numbers or a typed array' : admitted.join(' | ') || 'a handle';
+  const annotation = isLong ? given : [...admitted, given].join(' | ');
+  const advice = admitted.length ? `; \`@param {${annotation}} ${name}\` would admit it` : '';
+  throw new TypeError(`${callee}: parameter ${name} takes ${expected}, not ${given}${advice}`);
 }

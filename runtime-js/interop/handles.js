@@ -1,12 +1,42 @@
 // The module's functions and instances, as proxies whose traps call into it.
 
+import { NUMBERS, invoke } from './exports.js';
 import * as format from './format.js';
-import { RETURNED, toDescriptor } from './reader.js';
-import { fieldsOf } from './references.js';
-import { SHARED_PROTOTYPES, handleOwners } from './tags.js';
+import { readValue, toDescriptor } from './reader.js';
+import { SHARED_PROTOTYPES, handleOwners, toKey } from './tags.js';
 
-/** @typedef {import('./writer.js').Writer} Writer */
+/** @typedef {import('./exports.js').Parameter} Parameter */
 /** @typedef {import('./reader.js').Reader} Reader */
+
+/** @type {Parameter} */
+const ANYTHING = ['', format.ANY, 0];
+/**
+ * Each request starts with a number and the handle.
+ * @type {Parameter[]}
+ */
+const HEAD = [['', NUMBERS, 0], ANYTHING];
+const OPERANDS = [...HEAD, ANYTHING, ANYTHING];
+/**
+ * A function without a contract takes any receiver and arguments.
+ * @type {Parameter[]}
+ */
+const UNSIGNED = [ANYTHING, ['', 1 << format.ARRAY, format.VARIADIC | format.READ_ONLY]];
+/** A proxy may report a property as not configurable only if its target has it so. */
+const CONFIGURABLE = 4;
+
+/**
+ * The descriptor of a property and whether it is own, or else the host's prototype in which the lookup goes on.
+ * @param {Reader} reader
+ * @returns {[found?: PropertyDescriptor, isOwn?: number, rest?: any]}
+ */
+function readFound(reader) {
+  const status = reader.take();
+  if (status !== format.FOUND) return [undefined, 0, SHARED_PROTOTYPES[status]];
+  const isOwn = reader.take();
+  return [toDescriptor(reader.take() | CONFIGURABLE, reader.value(), reader.value()), isOwn];
+}
+
+const refuse = () => false;
 
 export class Handles {
   /** @type {Map<number, WeakRef<object>>} */
@@ -14,37 +44,36 @@ export class Handles {
   /** @type {FinalizationRegistry<number>} */
   #finalizer = new FinalizationRegistry((index) => {
     // The object may have been sent again, and have a newer proxy.
-    if (this.#proxies.get(index)?.deref() === undefined && this.#proxies.delete(index)) {
-      this.connection.raw['jz:release'](index);
+    if (!this.#proxies.get(index)?.deref() && this.#proxies.delete(index) && !this.#connection.isClosed) {
+      this.#connection.raw['jz:release'](index);
     }
   });
+  #connection;
 
   /** @param {import('./connection.js').Connection} connection */
   constructor(connection) {
-    this.connection = connection;
+    this.#connection = connection;
   }
 
   /**
-   * -1 unless the object is a handle of this instance.
+   * Undefined unless the object is a handle of this instance.
    * @param {object} object
    */
   indexOf(object) {
     const owner = handleOwners.get(object);
     if (owner?.connection.isClosed) throw new Error('The handle is from before memory.reset()');
-    return owner?.connection === this.connection ? owner.index : -1;
+    return owner?.connection === this.#connection ? owner.index : undefined;
   }
 
   /**
    * @param {number} index
-   * @param {boolean} isFunction
+   * @param {number} signature -1 unless it is a function.
    */
-  proxyFor(index, isFunction) {
+  proxyFor(index, signature) {
     let proxy = this.#proxies.get(index)?.deref();
     if (!proxy) {
-      // A bound function can be called and constructed, yet has no property that a proxy must report.
-      const target = isFunction ? function () {}.bind(null) : {};
-      proxy = /** @type {object} */ (new Proxy(target, new Traps(this.connection, index)));
-      handleOwners.set(proxy, { connection: this.connection, index });
+      proxy = createProxy(this.#connection, signature);
+      handleOwners.set(proxy, { connection: this.#connection, index });
       this.#proxies.set(index, new WeakRef(proxy));
       this.#finalizer.register(proxy, index);
     }
@@ -52,130 +81,66 @@ export class Handles {
   }
 }
 
-/** @implements {ProxyHandler<any>} */
-class Traps {
-  #connection;
-  #index;
+/**
+ * @param {import('./connection.js').Connection} connection
+ * @param {number} signature
+ * @returns {object}
+ */
+function createProxy(connection, signature) {
+  const { raw, details } = connection;
+  /** @type {(entry: string, parameters: Parameter[], args: unknown[], parse?: (reader: Reader) => any) => any} */
+  const request = (entry, parameters, args, parse = readValue) =>
+    invoke({ name: '', form: format.MESSAGE_FORM, parameters, connection, raw: raw[entry], parse }, args);
+  /** @type {(operation: number, key: PropertyKey, parse?: (reader: Reader) => any, value?: unknown) => any} */
+  const operate = (operation, key, parse, value) =>
+    request('jz:operate', OPERANDS, [operation, proxy, toKey(key), value], parse);
+  /** @type {(key: PropertyKey) => ReturnType<typeof readFound>} */
+  const find = (key) => operate(format.FIND, key, readFound);
+  const parameters = signature < 0 ? HEAD : [...HEAD, ...(details.signatures?.[signature] ?? UNSIGNED)];
 
-  /**
-   * @param {import('./connection.js').Connection} connection
-   * @param {number} index
-   */
-  constructor(connection, index) {
-    this.#connection = connection;
-    this.#index = index;
-  }
-
-  /**
-   * @param {number} operation
-   * @param {(writer: Writer) => void} fill
-   * @param {(shared: any) => any} [inherit] Goes on in a prototype that the host has too.
-   * @param {(reader: Reader) => any} parse
-   */
-  #operate(operation, fill, inherit, parse = (reader) => reader.value()) {
-    const connection = this.#connection;
-    let shared = 0;
-    const answer = connection.run(() => {
-      connection.writer.write((writer) => fill(writer.put(this.#index)));
-      const address = connection.raw['jz:operate'](operation);
-      return connection.read(address, RETURNED, (reader) => (shared = reader.take()) || parse(reader));
-    });
-    return shared ? inherit?.(SHARED_PROTOTYPES[shared]) : answer;
-  }
-
-  /**
-   * @param {number} operation
-   * @param {unknown} receiver
-   * @param {unknown[]} args
-   */
-  #call(operation, receiver, args) {
-    return this.#operate(operation, (writer) => {
-      writer.value(receiver);
-      for (const arg of args) writer.value(arg);
-      writer.put(format.END);
-    });
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['apply']>} */
-  apply(_, receiver, args) {
-    return this.#call(format.APPLY, receiver, args);
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['construct']>} */
-  construct(_, args, newTarget) {
-    return this.#call(format.CONSTRUCT, newTarget, args);
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['get']>} */
-  get(_, key, receiver) {
-    const fill = (/** @type {Writer} */ writer) => writer.value(key).value(receiver);
-    return this.#operate(format.GET, fill, (shared) => Reflect.get(shared, key, receiver));
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['set']>} */
-  set(_, key, value, receiver) {
-    const isDone = this.#operate(format.PUT, (writer) => writer.value(key).value(value).value(receiver));
-    return isDone ?? Reflect.set(Object.create(null), key, value, receiver);
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['has']>} */
-  has(_, key) {
-    return this.#operate(
-      format.HAS,
-      (writer) => writer.value(key),
-      (shared) => key in shared,
-    );
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['deleteProperty']>} */
-  deleteProperty(_, key) {
-    return this.#operate(format.DELETE, (writer) => writer.value(key));
-  }
-
-  ownKeys() {
-    const keys = this.#operate(format.OWN_KEYS, () => {});
-    return keys.map((/** @type {PropertyKey} */ key) => (typeof key === 'number' ? `${key}` : key));
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['getOwnPropertyDescriptor']>} */
-  getOwnPropertyDescriptor(_, key) {
-    // A proxy may report a property as not configurable only if its target has it so.
-    const CONFIGURABLE = 4;
-    return this.#operate(
-      format.DESCRIBE,
-      (writer) => writer.value(key),
-      undefined,
-      (reader) => {
-        const flags = reader.value();
-        return flags === undefined ? flags : toDescriptor(flags | CONFIGURABLE, reader.value(), reader.value());
-      },
-    );
-  }
-
-  /** @type {NonNullable<ProxyHandler<any>['defineProperty']>} */
-  defineProperty(_, key, descriptor) {
-    if (descriptor.configurable === false) return false;
-    return this.#operate(format.DEFINE, (writer) => {
-      writer.value(key).put(fieldsOf(descriptor));
-      writer.value(descriptor.get ?? descriptor.value).value(descriptor.set);
-    });
-  }
-
-  getPrototypeOf() {
-    return (
-      this.#operate(
-        format.GET_PROTOTYPE,
-        () => {},
-        (shared) => shared,
-      ) ?? null
-    );
-  }
-
-  setPrototypeOf() {
-    return false;
-  }
-
-  preventExtensions() {
-    return false;
-  }
+  // A bound function can be called and constructed, yet has no property that a proxy must report.
+  const proxy = new Proxy(signature < 0 ? {} : function () {}.bind(null), {
+    apply: (_, receiver, args) => request('jz:call', parameters, [0, proxy, receiver, ...args]),
+    construct(_, args, newTarget) {
+      if (newTarget !== proxy) throw new TypeError("The host cannot extend the module's classes");
+      return request('jz:call', parameters, [1, proxy, undefined, ...args]);
+    },
+    get(_, key, receiver) {
+      const [found, , rest] = find(key);
+      if (found) return found.get ? Reflect.apply(found.get, receiver, []) : found.value;
+      return rest ? Reflect.get(rest, key, receiver) : undefined;
+    },
+    set(_, key, value, receiver) {
+      const [found, isOwn] = find(key);
+      if (found?.set) return (Reflect.apply(found.set, receiver, [value]), true);
+      if (found && !found.writable) return false;
+      if (receiver !== proxy) return Reflect.set(Object.create(null), key, value, receiver);
+      const field = details.fields?.findIndex(([name]) => name === key) ?? -1;
+      if (details.fields && field >= 0) {
+        return request('jz:call', [...HEAD, details.fields[field]], [2 + field, proxy, value], () => true);
+      }
+      const isAlike = typeof value === typeof found?.value && /number|string|boolean|bigint/.test(typeof value);
+      if (isOwn && isAlike) return operate(format.REPLACE, key, readValue, value);
+      throw new TypeError(`Cannot set ${String(key)}: the host can only replace a primitive by one of its type`);
+    },
+    has(_, key) {
+      const [found, , rest] = find(key);
+      return !!found || (!!rest && key in rest);
+    },
+    getOwnPropertyDescriptor(_, key) {
+      const [found, isOwn] = find(key);
+      return isOwn ? found : undefined;
+    },
+    ownKeys: () =>
+      operate(format.OWN_KEYS, 0, (reader) => reader.list().map((key) => (typeof key === 'number' ? `${key}` : key))),
+    getPrototypeOf() {
+      const parent = operate(format.GET_PROTOTYPE, 0);
+      return typeof parent === 'number' ? SHARED_PROTOTYPES[parent] : parent;
+    },
+    defineProperty: refuse,
+    deleteProperty: refuse,
+    setPrototypeOf: refuse,
+    preventExtensions: refuse,
+  });
+  return proxy;
 }

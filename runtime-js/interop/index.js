@@ -1,12 +1,16 @@
 // `jz/interop`: loads the modules that jz compiles. It contains no compiler, and uses no `eval` or `TextDecoder`.
 
 import { Connection } from './connection.js';
-import { readContracts, wrapExports } from './exports.js';
-import { createMemory } from './memory.js';
+import { readSection, wrapExports } from './exports.js';
+import { createMemory, settle } from './memory.js';
 import { readUrl } from './read-url.js';
+
+export { createMemory };
 
 /**
  * @typedef {object} InstanceOptions
+ * @property {Record<string, any>} [imports] The host modules that the source was compiled with.
+ * @property {unknown} [memory] A `WebAssembly.Memory` for a module that imports its memory. Without one it gets its own.
  * @property {number} [randomSeed] Makes `Math.random` reproducible.
  */
 
@@ -26,17 +30,20 @@ import { readUrl } from './read-url.js';
  */
 export function instantiate(wasm, options = {}) {
   const module = wasm instanceof WebAssembly.Module ? wasm : new WebAssembly.Module(wasm);
-  const contracts = readContracts(module);
-  let connection = new Connection(module, options);
-  const { exports, bind } = wrapExports(connection, contracts);
+  const [contracts, details] = readSection(module);
+  const given = options.memory instanceof WebAssembly.Memory ? options.memory : undefined;
+  const imported = details.memory ? (given ?? createMemory(details.memory)) : undefined;
+  const connect = () => new Connection(module, details, options, imported);
+  let connection = connect();
+  if (given && !imported && connection.memory) throw new TypeError('The module does not import its memory');
+  const [exports, bind] = wrapExports(connection, contracts);
   const restart = () => {
-    const fresh = new Connection(module, options);
     connection.close();
-    bind((connection = fresh));
+    bind((connection = connect()));
   };
   return {
     exports,
-    memory: connection.memory ? createMemory(() => connection, restart) : null,
+    memory: connection.memory ? settle(() => connection, restart, imported) : null,
     module,
     get instance() {
       return connection.instance;

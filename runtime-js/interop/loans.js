@@ -3,8 +3,8 @@
 // Each call has its own loans, above those of the calls that it is nested in. If the host's code may have run during
 // the call, only what the module changed is written back, so that the host's own changes stay.
 
-import { END } from './format.js';
 import { RETURNED } from './reader.js';
+import { handleOwners } from './tags.js';
 
 /**
  * @typedef {object} Loan
@@ -24,6 +24,10 @@ import { RETURNED } from './reader.js';
 /** The first loans are searched one by one, which is faster than keeping them in a Map. */
 const FEW = 8;
 
+/** Whether it holds no view but itself. */
+const isFlat = (/** @type {any} */ value) =>
+  Object(value) !== value || typeof value === 'function' || ArrayBuffer.isView(value) || handleOwners.has(value);
+
 export class Loans {
   /** @type {Loan[]} */
   list = [];
@@ -39,7 +43,7 @@ export class Loans {
   #temporary = Infinity;
   #hasLent = false;
   /**
-   * The call's arguments, if nothing else can be a view of their buffers.
+   * The call's arguments, until something else may be a view of their buffers.
    * @type {unknown[] | undefined}
    */
   #planned;
@@ -58,8 +62,7 @@ export class Loans {
 
   /** @param {unknown[]} args */
   plan(args) {
-    const isFlat = args.every((arg) => typeof arg !== 'object' || arg === null || ArrayBuffer.isView(arg));
-    this.#planned = isFlat ? args : undefined;
+    this.#planned = args;
   }
 
   /** @param {object} original */
@@ -127,6 +130,7 @@ export class Loans {
   spanOf(buffer, offset, size, unit, isWritten) {
     let span = this.#find(buffer);
     if (!span) {
+      if (!this.#planned?.every(isFlat)) this.#planned = undefined;
       let start = this.#planned ? offset : 0;
       let end = this.#planned ? offset + size : buffer.byteLength;
       for (const other of /** @type {any[]} */ (this.#planned ?? [])) {
@@ -258,9 +262,7 @@ export class Loans {
       throw connection.explain(error);
     }
     if (!address) return;
-    connection.read(address, RETURNED, (reader) => {
-      while (!reader.takeIf(END)) reader.value();
-    });
+    connection.read(address, RETURNED, (reader) => reader.list());
   }
 }
 

@@ -1,7 +1,8 @@
 // The `memory` of an instance.
 
 import { FIRST_VIEW, LAST_VIEW } from './format.js';
-import { NAMES } from './tags.js';
+import { refresh, release } from './pins.js';
+import { NAMES, viewClass } from './tags.js';
 
 /**
  * @template View
@@ -28,40 +29,76 @@ import { NAMES } from './tags.js';
  * @property {Allocator<BigUint64Array>} BigUint64Array
  */
 
+/** @typedef {import('./connection.js').Connection} Connection */
+/** @typedef {[current: () => Connection, restart: () => void, atStart: number]} Tenant */
+
+/** A shared memory must have a maximum. */
+const MAX_PAGES = 65536;
+
 /**
- * @param {() => import('./connection.js').Connection} current
+ * The instances on this thread that live in each memory.
+ * @type {WeakMap<object, Tenant[]>}
+ */
+const tenancies = new WeakMap();
+
+/**
+ * One memory for several modules.
+ * @param {{ initial?: number, maximum?: number, shared?: boolean }} [limits] In pages.
+ * @returns {Memory & WebAssembly.Memory}
+ */
+export function createMemory({ initial, maximum, shared } = {}) {
+  return equip(new WebAssembly.Memory({ initial: initial || 1, maximum: maximum ?? MAX_PAGES, shared }));
+}
+
+/** @param {Connection} connection */
+function measure({ raw, references }) {
+  const used = raw['jz:collect']?.() ?? 0;
+  return references.sweep() ? raw['jz:collect']() : used;
+}
+
+/**
+ * Adds an instance to the memory that it imports, or makes the `memory` of one that has its own.
+ * @param {() => Connection} current
  * @param {() => void} restart
+ * @param {any} memory
  * @returns {Memory}
  */
-export function createMemory(current, restart) {
-  const measure = () => {
-    const { raw, references } = current();
-    const used = raw['jz:collect']?.() ?? 0;
-    return references.sweep() ? (raw['jz:collect']?.() ?? 0) : used;
-  };
-  let atStart = current().raw['jz:initialize'] ? measure() : 0;
-  /** @type {any} */
-  const memory = {
-    get used() {
-      return Math.max(measure() - atStart, 0);
-    },
+export function settle(
+  current,
+  restart,
+  memory = {
     get buffer() {
       return current().bytes.buffer;
     },
-    reset() {
-      if (current().depth > 0) throw new Error('memory.reset() cannot run during a call');
-      restart();
-      atStart &&= measure();
-    },
-    release: (/** @type {ArrayBufferView} */ view) => current().pins.release(view),
-    refresh: (/** @type {ArrayBufferView} */ view) => current().pins.refresh(view),
-  };
+  },
+) {
+  /** @type {Tenant[]} */ (tenancies.get(equip(memory))).push([current, restart, measure(current())]);
+  return memory;
+}
+
+/** @param {any} memory */
+function equip(memory) {
+  if (tenancies.has(memory)) return memory;
+  /** @type {Tenant[]} */
+  const tenants = [];
+  tenancies.set(memory, tenants);
   for (let tag = FIRST_VIEW; tag < LAST_VIEW; tag++) {
     memory[NAMES[tag]] = (/** @type {number | ArrayLike<any>} */ source) => {
-      const view = current().pins.allocate(tag, typeof source === 'number' ? source : source.length);
-      if (typeof source !== 'number') view.set(source);
-      return view;
+      const connection = tenants.map(([current]) => current()).find(({ raw }) => raw['jz:allocate']);
+      if (!connection && !(memory.buffer instanceof ArrayBuffer)) throw new Error('No module in the memory allocates');
+      const view = new (viewClass(tag))(source);
+      return connection && view.length > 0 ? connection.pins.allocate(tag, view) : view;
     };
   }
-  return memory;
+  memory.release = release;
+  memory.refresh = refresh;
+  memory.reset = () => {
+    if (tenants.some(([current]) => current().depth)) throw new Error('memory.reset() cannot run during a call');
+    for (const tenant of tenants) {
+      tenant[1]();
+      tenant[2] = measure(tenant[0]());
+    }
+  };
+  const get = () => tenants.reduce((sum, [current, , atStart]) => sum + Math.max(measure(current()) - atStart, 0), 0);
+  return Object.defineProperty(memory, 'used', { get });
 }

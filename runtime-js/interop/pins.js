@@ -17,6 +17,42 @@ const places = new WeakMap();
 /** @type {FinalizationRegistry<Pin>} */
 const finalizer = new FinalizationRegistry((pin) => pin.owner.letGo(pin));
 
+/** The start of an imported memory belongs to no instance. */
+const TABLES = 1 << 17;
+const IDENTITY = 512;
+
+/**
+ * Each thread has a buffer object of its own for a shared memory, so the memory holds a random number to know it by.
+ * @param {ArrayBufferLike} buffer
+ */
+function identify(buffer, isOwn = false) {
+  const word = new Int32Array(buffer, IDENTITY, 1);
+  if (isOwn) Atomics.compareExchange(word, 0, 0, (Math.random() * 2 ** 32) | 1);
+  return word[0];
+}
+
+/** @param {ArrayBufferView} view */
+export function release(view) {
+  const place = places.get(view);
+  if (!place || place.isReleased) return;
+  place.isReleased = true;
+  finalizer.unregister(place);
+  place.pin.owner.letGo(place.pin);
+}
+
+/**
+ * @template {ArrayBufferView} View
+ * @param {View} view
+ * @returns {View}
+ */
+export function refresh(view) {
+  const place = places.get(view);
+  if (!place || place.isReleased || view.buffer.byteLength > 0) return view;
+  const fresh = place.pin.owner.createView({ ...place });
+  release(view);
+  return fresh;
+}
+
 export class Pins {
   /** @type {Map<number, Pin>} */
   byAddress = new Map();
@@ -64,98 +100,72 @@ export class Pins {
 
   /**
    * @param {number} tag
-   * @param {number} length
+   * @param {Uint8Array} elements A typed array of that kind.
    */
-  allocate(tag, length) {
+  allocate(tag, elements) {
     const { connection } = this;
-    const size = length * /** @type {any} */ (viewClass(tag)).BYTES_PER_ELEMENT;
-    if (!(Number.isInteger(length) && size >= 0 && size < 2 ** 31)) throw new RangeError(`Invalid length: ${length}`);
-    const allocate = connection.raw['jz:allocate'];
-    if (!allocate || size === 0) return new (viewClass(tag))(new ArrayBuffer(size), 0, length);
-    const pin = this.#add(
-      connection.run(() => allocate(size, this.#nextIndex())),
-      size,
-    );
-    return this.createView({ pin, tag, offset: 0, length });
+    const { byteLength, length } = elements;
+    if (byteLength >= 2 ** 31) throw new RangeError(`Invalid length: ${length}`);
+    const pin = this.#add(connection.run(connection.raw['jz:allocate'], byteLength, this.#nextIndex()), byteLength);
+    const view = this.createView({ pin, tag, offset: 0, length });
+    view.set(elements);
+    return view;
   }
 
   /** @param {Place} place */
   createView(place) {
-    if (!this.#hasViews) {
-      this.#hasViews = true;
-      try {
-        /** @type {any} */ (this.connection.memory).toResizableBuffer();
-      } catch {
-        // In this engine, growing the memory detaches its views.
-      }
-    }
+    const { connection } = this;
     const { pin, tag, offset, length } = place;
-    const view = new (viewClass(tag))(this.connection.bytes.buffer, pin.address + offset, length);
+    try {
+      if (!this.#hasViews && !connection.isShared) /** @type {any} */ (connection.memory).toResizableBuffer();
+    } catch {
+      // In this engine, growing the memory detaches its views.
+    }
+    this.#hasViews = true;
+    const view = new (viewClass(tag))(connection.bytes.buffer, pin.address + offset, length);
     pin.users++;
     places.set(view, place);
-    finalizer.register(view, pin, place);
+    // Another thread may still use the storage when this one's view is collected.
+    if (!connection.isShared) finalizer.register(view, pin, place);
     return view;
   }
 
   /** @param {Pin} pin */
   letGo(pin) {
-    if (--pin.users > 0) return;
+    if (--pin.users > 0 || this.connection.isClosed) return;
     this.byAddress.delete(pin.address);
     this.#freeIndices.push(pin.index);
     this.connection.raw['jz:unpin'](pin.index);
   }
 
   /**
-   * Where a view is in the module's storage, if it is.
+   * Where a view is in the module's memory, if it is. Without a pin, its storage is another instance's.
    * @param {any} view
    * @param {ArrayBufferLike} buffer
-   * @returns {Omit<Place, 'tag'> | undefined}
+   * @returns {{ pin?: Pin, offset: number, length: number } | undefined}
    */
   locate(view, buffer) {
+    const { bytes, isShared, details } = this.connection;
     const place = places.get(view);
     if (place) {
+      const { owner } = place.pin;
       if (place.isReleased) throw new TypeError('The view has been released');
-      if (place.pin.owner.connection.isClosed) throw new TypeError('The view is from before memory.reset()');
-      if (buffer.byteLength === 0 && !(this.isAnswering && place.pin.owner === this)) {
+      if (owner.connection.isClosed) throw new TypeError('The view is from before memory.reset()');
+      if (view.byteLength === 0 && place.length > 0 && !(this.isAnswering && owner === this)) {
         throw new TypeError('The view was detached when the memory grew; memory.refresh(view) gives a new one');
       }
-      return place.pin.owner === this ? place : undefined;
+      if (owner === this) return place;
     }
-    if (buffer !== this.connection.bytes.buffer) return undefined;
-    for (const pin of this.byAddress.values()) {
-      const offset = view.byteOffset - pin.address;
-      if (offset >= 0 && offset + view.byteLength <= pin.size)
-        return { pin, offset, length: view.length ?? view.byteLength };
+    if (isShared ? buffer instanceof ArrayBuffer : buffer !== bytes.buffer) return;
+    const length = view.length ?? view.byteLength;
+    if (!isShared || (buffer.byteLength > TABLES && identify(bytes.buffer, true) === identify(buffer))) {
+      for (const pin of this.byAddress.values()) {
+        const offset = view.byteOffset - pin.address;
+        if (offset >= 0 && offset + view.byteLength <= pin.size) return { pin, offset, length };
+      }
+      if (details.memory && view.byteOffset >= TABLES) return { offset: 0, length };
     }
-    throw new TypeError('The view is not within storage that the module gave out');
-  }
-
-  /** @param {ArrayBufferView} view */
-  #placeOf(view) {
-    const place = places.get(view);
-    return place?.pin.owner === this && !place.isReleased ? place : undefined;
-  }
-
-  /** @param {ArrayBufferView} view */
-  release(view) {
-    const place = this.#placeOf(view);
-    if (!place) return;
-    place.isReleased = true;
-    finalizer.unregister(place);
-    this.letGo(place.pin);
-  }
-
-  /**
-   * @template {ArrayBufferView} View
-   * @param {View} view
-   * @returns {View}
-   */
-  refresh(view) {
-    const place = this.#placeOf(view);
-    if (!place || view.buffer.byteLength > 0) return view;
-    const fresh = this.createView({ ...place });
-    this.release(view);
-    return fresh;
+    throw new TypeError('The view is not within storage that the memory gave out');
   }
 
   /**
@@ -172,7 +182,7 @@ export class Pins {
     for (const [object, keys] of this.#stored) {
       for (const key of keys) {
         const view = Reflect.getOwnPropertyDescriptor(object, key)?.value;
-        if (ArrayBuffer.isView(view) && view.buffer.byteLength === 0) Reflect.set(object, key, this.refresh(view));
+        if (ArrayBuffer.isView(view) && view.buffer.byteLength === 0) Reflect.set(object, key, refresh(view));
       }
     }
     if (this.connection.depth === 0) this.#stored.clear();

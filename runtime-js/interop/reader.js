@@ -23,9 +23,14 @@ const STRING_CHUNK = 8192;
  * @typedef {{ address: number, copy: ArrayBuffer, candidate: number }} Copy
  */
 
-/** @param {number} index Into ERROR_CLASSES. */
-export function createError(index) {
-  return Reflect.construct(Error, [], SHARED_PROTOTYPES[format.ERROR_PROTOTYPE + index].constructor);
+export const readValue = (/** @type {Reader} */ reader) => reader.value();
+
+/**
+ * @param {number} index Into ERROR_CLASSES.
+ * @param {string} [message]
+ */
+export function createError(index, message) {
+  return Reflect.construct(Error, [message], SHARED_PROTOTYPES[format.ERROR_PROTOTYPE + index].constructor);
 }
 
 export class Reader {
@@ -90,7 +95,7 @@ export class Reader {
         result = parse(this);
       }
     }
-    for (const [loan, contents] of this.#updates ?? []) this.connection.loans.update(loan, contents);
+    this.#updates?.forEach(([loan, contents]) => this.connection.loans.update(loan, contents));
     return result;
   }
 
@@ -116,6 +121,13 @@ export class Reader {
     return this.words[this.at] === tag && ++this.at > 0;
   }
 
+  /** The values up to END. */
+  list() {
+    const values = [];
+    while (!this.takeIf(format.END)) values.push(this.value());
+    return values;
+  }
+
   /** @returns {any} */
   value() {
     const tag = this.take();
@@ -135,9 +147,9 @@ export class Reader {
       case format.BIGINT:
         return this.#bigInt();
       case format.REFERENCE:
-        return this.connection.references.objects[this.take()];
+        return this.connection.references.at(this.take());
       case format.HANDLE:
-        return this.connection.handles.proxyFor(this.take(), this.take() !== 0);
+        return this.connection.handles.proxyFor(this.take(), this.take());
       case format.ARRAY:
         return this.#array();
       case format.BUFFER:
@@ -245,7 +257,7 @@ export class Reader {
     const error = this.#remember(createError(this.take()));
     const prototype = this.take();
     const name = this.value();
-    if (prototype >= 0) Object.setPrototypeOf(error, this.connection.handles.proxyFor(prototype, false));
+    if (prototype) Object.setPrototypeOf(error, this.connection.handles.proxyFor(prototype, -1));
     else if (name !== error.name) Object.defineProperty(error, 'name', toDescriptor(5, name));
     for (let flags; (flags = this.take()) !== format.END;) {
       Object.defineProperty(error, this.value(), toDescriptor(flags, this.value()));

@@ -9,7 +9,7 @@ const VIEW_NAMES = 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Fl
 
 /** The name of each tag that a contract can have. */
 export const NAMES = [
-  ...'undefined null boolean number string symbol bigint number[] object - any[] ArrayBuffer Map Set Date -'.split(' '),
+  ...'undefined null boolean number string symbol bigint number[] object  any[] ArrayBuffer Map Set Date '.split(' '),
   ...VIEW_NAMES,
 ];
 
@@ -37,7 +37,7 @@ export const SHARED_PROTOTYPES = [
 /**
  * An engine may lack Float16Array.
  * @param {number} tag
- * @returns {new (buffer: ArrayBufferLike, offset: number, length: number) => any}
+ * @returns {new (source: any, offset?: number, length?: number) => any}
  */
 export function viewClass(tag) {
   const found = /** @type {any} */ (globalThis)[NAMES[tag]];
@@ -60,6 +60,22 @@ export function tagOf(value) {
   if (ArrayBuffer.isView(value))
     return viewTags.get(/** @type {any} */ (value)[Symbol.toStringTag]) ?? format.REFERENCE;
   return (!handleOwners.has(value) && objectTags.get(Object.getPrototypeOf(value))) || format.REFERENCE;
+}
+
+/**
+ * The well-known symbol with that description, if there is one.
+ * @param {string} [description]
+ */
+export function wellKnown(description = '') {
+  return /** @type {any} */ (Symbol)[description.slice('Symbol.'.length)];
+}
+
+/**
+ * A property key as the module has it: one that is the text of a number is that number.
+ * @param {PropertyKey} key
+ */
+export function toKey(key) {
+  return typeof key === 'string' && `${+key}` === key ? +key : key;
 }
 
 /**

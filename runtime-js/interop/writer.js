@@ -1,7 +1,7 @@
 // Writes messages for the module, which fetches the last one.
 
 import * as format from './format.js';
-import { countNumbers, tagOf } from './tags.js';
+import { countNumbers, tagOf, wellKnown } from './tags.js';
 
 const SMALL_WORDS = 1024;
 /** Up to this size, a loop copies a message faster than making a subarray does. */
@@ -19,17 +19,17 @@ export class Writer {
     this.connection = connection;
   }
 
-  /** @param {(writer: Writer) => void} fill */
-  write(fill) {
+  /** Starts a message, which `close` must end. */
+  open() {
     if (this.#isWriting) throw new TypeError('Reading an argument called into the module');
     this.connection.references.sweepIfDue();
     this.#isWriting = true;
     this.#size = 0;
-    try {
-      fill(this);
-    } finally {
-      this.#isWriting = false;
-    }
+    return this;
+  }
+
+  close() {
+    this.#isWriting = false;
   }
 
   /**
@@ -81,22 +81,34 @@ export class Writer {
   /**
    * @param {any} value
    * @param {number} kinds
-   * @param {boolean} isWritten Whether the module may write to its elements.
+   * @param {number} flags
    */
-  value(value, kinds = format.ANY, isWritten = true) {
+  value(value, kinds, flags) {
     const tag = tagOf(value);
-    if (tag === format.REFERENCE) this.reference(value);
-    else if (tag === format.ARRAY) this.#array(value, kinds, isWritten);
+    const isWritten = !(flags & format.READ_ONLY);
+    if (tag === format.REFERENCE || (flags & format.BY_REFERENCE && !(kinds & (1 << tag)))) this.#reference(value, flags);
+    else if (tag === format.ARRAY) this.#array(value, kinds, flags);
     else if (tag >= format.FIRST_VIEW) this.#view(tag, value, isWritten);
-    else this.put(tag).#contents(tag, value);
+    else this.put(tag).#contents(tag, value, (flags >> format.YIELDS_SHIFT) & 3);
     return this;
+  }
+
+  /**
+   * Writes a property, an element or a result of a value that yields so much.
+   * @param {unknown} value
+   * @param {number} yields
+   */
+  part(value, yields, isByReference = false) {
+    const kinds = yields || isByReference ? format.SHALLOW_KINDS : format.ANY;
+    return this.value(value, kinds, yields ? format.SHALLOW_FLAGS : format.BY_REFERENCE);
   }
 
   /**
    * @param {number} tag
    * @param {any} value
+   * @param {number} yields
    */
-  #contents(tag, value) {
+  #contents(tag, value, yields) {
     switch (tag) {
       case format.BOOLEAN:
       case format.NUMBER:
@@ -114,7 +126,7 @@ export class Writer {
       case format.MAP:
       case format.SET:
         if (!this.#lend(value, false)) return;
-        for (const [key, item] of value.entries()) (tag === format.MAP ? this.value(key) : this).value(item);
+        for (const [key, item] of value.entries()) (tag === format.MAP ? this.part(key, yields) : this).part(item, yields);
         return this.put(format.END);
     }
   }
@@ -153,31 +165,35 @@ export class Writer {
     } else if (modules.includes(symbol)) {
       this.put(format.MODULE_SYMBOL).put(modules.indexOf(symbol));
     } else {
-      const isWellKnown = /** @type {any} */ (Symbol)[description?.slice('Symbol.'.length) ?? ''] === symbol;
+      const isWellKnown = wellKnown(description) === symbol;
       if (!hosts.includes(symbol)) hosts.push(symbol);
       this.put(isWellKnown ? format.WELL_KNOWN_SYMBOL : format.HOST_SYMBOL).put(hosts.indexOf(symbol));
     }
-    this.value(description);
+    this.part(description, 0);
   }
 
-  /** @param {object} object */
-  reference(object) {
-    const handle = this.connection.handles.indexOf(object);
-    if (handle >= 0) return this.put(format.HANDLE).put(handle);
+  /**
+   * @param {any} value
+   * @param {number} flags
+   */
+  #reference(value, flags) {
+    const { handles, references } = this.connection;
+    const handle = handles.indexOf(value);
+    if (handle !== undefined) return this.put(format.HANDLE).put(handle);
     return this.put(format.REFERENCE)
-      .put(this.connection.references.indexOf(object))
-      .put(+(typeof object === 'function'));
+      .put(references.indexOf(value, flags))
+      .put(+(typeof value === 'function'));
   }
 
   /**
    * @param {any[]} array
    * @param {number} kinds
-   * @param {boolean} isWritten
+   * @param {number} flags
    */
-  #array(array, kinds, isWritten) {
+  #array(array, kinds, flags) {
     const count = kinds & (1 << format.NUMBER_ARRAY) ? countNumbers(array) : -1;
     const { length } = array;
-    if (!this.put(count < 0 ? format.ARRAY : format.NUMBER_ARRAY).#lend(array, isWritten)) return;
+    if (!this.put(count < 0 ? format.ARRAY : format.NUMBER_ARRAY).#lend(array, !(flags & format.READ_ONLY))) return;
     this.put(length);
     if (count >= 0) {
       const start = this.put(count).#reserve(count);
@@ -186,7 +202,7 @@ export class Writer {
       return;
     }
     for (let index = 0; index < length; index++) {
-      if (index in array) this.value(array[index]);
+      if (index in array) this.part(array[index], (flags >> format.YIELDS_SHIFT) & 3);
       else this.put(format.HOLE);
     }
   }
@@ -197,13 +213,18 @@ export class Writer {
    * @param {boolean} isWritten
    */
   #view(tag, view, isWritten) {
-    const { loans, pins } = this.connection;
+    const { loans, pins, references } = this.connection;
     const { buffer, byteOffset, byteLength } = view;
     const unit = view.BYTES_PER_ELEMENT ?? 1;
-    const pinned = pins.locate(view, buffer);
-    const span = pinned ? undefined : loans.spanOf(buffer, byteOffset, byteLength, unit, isWritten);
+    const place = pins.locate(view, buffer);
+    const span = place ? undefined : loans.spanOf(buffer, byteOffset, byteLength, unit, isWritten);
     if (!this.put(tag).#lend(view, false)) return;
-    if (pinned) return this.put(pinned.offset).put(pinned.length).put(format.PINNED).put(pinned.pin.index);
+    if (place) {
+      this.put(place.offset).put(place.length);
+      if (place.pin) return this.put(format.PINNED).put(place.pin.index);
+      // The index is the buffer's own, as the module makes a new one each time.
+      return this.put(format.ADOPTED).put(byteOffset).put(byteLength).put(references.indexOf([view], 0));
+    }
     if (!span) return;
     span.views.push(view);
     return this.put(byteOffset - span.start)

@@ -287,7 +287,8 @@ impl<'p, 'h> Machine<'p, 'h> {
     fn intrinsic(&mut self, intrinsic: Intrinsic, function: FuncId, to: u32) -> Outcome<Datum> {
         let result = match intrinsic {
             Intrinsic::Host | Intrinsic::Address | Intrinsic::TakeException => self.reach_host(intrinsic),
-            Intrinsic::AdoptBuffer | Intrinsic::Atomic => Err(Failure::Host),
+            Intrinsic::AssumeSlot => Ok(self.operands[0]),
+            Intrinsic::AdoptBuffer | Intrinsic::Atomic | Intrinsic::Replace => Err(Failure::Host),
             _ => self.store.intrinsic(intrinsic, Args(&self.operands), (function, Value::from_u32(to))),
         };
         result.or_else(|failure| match failure {

@@ -92,6 +92,8 @@ named_enum! {
         FromWords = "$fromWords",
 
         Host = "$host",
+        AssumeSlot = "$assumeSlot",
+        Replace = "$replace",
         Address = "$address",
         TakeException = "$takeException",
     }

@@ -5,6 +5,9 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 stored_entity!(LayoutId, "layout");
 
+/// Parts the module from the name in an [`Op::CallHost`] that is not from the module `jz`.
+pub const IMPORT_SEPARATOR: char = '\0';
+
 /// What the objects from one allocation site have in common. An object keeps its layout for life.
 ///
 /// A property is in its slot, if the layout has one for its key, and otherwise in the object's table. While there is

@@ -1,6 +1,6 @@
 //! The stages of a compile, in order.
 
-use crate::boundary::Boundary;
+use crate::boundary::{Boundary, WithImports};
 use crate::positions::{self, Positions};
 use crate::{Emit, Failure, Level, Loader, MemoryLoader, Message, Options, Output, Settings, message, prelude};
 use jz_eval::{Budget, Stop};
@@ -62,15 +62,14 @@ impl<'a> Compilation<'a> {
             self.lower(&mut program, prelude)?;
         }
         let lowered = self.lower(&mut program, &graph);
-        let boundary =
-            lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, &lowered.exports, self.options));
+        let boundary = lowered.as_ref().map(|lowered| Boundary::add(&mut program, &mut graph, lowered, self.options));
         self.sources.extend(graph.into_evaluated());
         program.sources = self.sources.clone();
         Some(Front { program, boundary: boundary?, lowered: lowered?, runtime_functions })
     }
 
     pub fn compile(&mut self, entry: &str, loader: &dyn Loader) -> Option<Output> {
-        let front = self.front(entry, loader)?;
+        let front = self.front(entry, &WithImports(&self.options.imports, loader))?;
         let output = self.back(front)?;
         Some(Output { sources: self.sources.iter().map(|source| source.name.clone()).collect(), ..output })
     }
@@ -117,7 +116,9 @@ impl<'a> Compilation<'a> {
         }
 
         Boundary::export_initialization(&mut module);
-        let encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
+        let encoded = jz_wasm::encode(module, &boundary.encoding(settings))
+            .map_err(|error| self.diagnostics.push(*error))
+            .ok()?;
         let (mut bytes, mut sizes) = (encoded.bytes, encoded.sizes);
         sizes.extend(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
         let positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());

@@ -41,7 +41,8 @@ pub fn assemble(plan: &Plan, functions: Vec<Lowered>) -> Result<Encoded, Box<Dia
     for &(name, arity) in &reach.imports {
         let name = program.heap.strings.text(name);
         names.append(imports.len(), &name);
-        imports.import("jz", &name, EntityType::Function(indices.signature((0..arity).map(|_| Ty::F64), Ty::F64)));
+        let (module, name) = name.split_once(jz_ir::IMPORT_SEPARATOR).unwrap_or(("jz", &name));
+        imports.import(module, name, EntityType::Function(indices.signature((0..arity).map(|_| Ty::F64), Ty::F64)));
     }
 
     let (mut signatures, mut code, mut hints) = (FunctionSection::new(), CodeSection::new(), BranchHints::new());

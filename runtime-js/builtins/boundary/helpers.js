@@ -12,12 +12,25 @@ import { errorClassOf } from './prototypes.js';
 import { sendAlone } from './send.js';
 
 export { hasThreads } from '../binary/threads.js';
-export { operateOnHandle, releaseHandle } from './handles.js';
+export {
+  assignField,
+  callWithoutContract,
+  newTargetOf,
+  operateOnHandle,
+  receiveClass,
+  receiveInstance,
+  receiveInstanceUnless,
+  releaseHandle,
+  requireInstance,
+  takeTarget,
+} from './handles.js';
 export { settleLoans } from './loans.js';
 export { closeMessage, fetchMessage } from './message.js';
-export { allocatePinned, pinCandidate, unpin } from './pins.js';
+export { allocatePinned, hasNeighbours, pinCandidate, unpin } from './pins.js';
+export { copiedPrototypes } from './prototypes.js';
+export { exceptionYields, keyNumbers, readsConstructors } from './questions.js';
 export { receive, receiveScalar } from './receive.js';
-export { holdsReference } from './references.js';
+export { createHostObject, createImport, holdsReference } from './references.js';
 
 /** @param {any} value */
 export function sendResult(value) {
@@ -53,8 +66,11 @@ let errorMessage = '';
  * @param {boolean} errorsArePlain A constant.
  */
 export function describeException(index, errorsArePlain) {
-  if (errorsArePlain && index >= 0)
-    return index < $stringLength(errorMessage) ? $charCode(errorMessage, exactly(index)) : -1;
+  if (errorsArePlain && index >= 0) {
+    if (index < $stringLength(errorMessage)) return $charCode(errorMessage, exactly(index));
+    errorMessage = '';
+    return -1;
+  }
   const exception = $takeException();
   if (!errorsArePlain || $kind(exception) !== ERROR) return sendAlone(exception, false);
   const text = $ownValue(exception, 'message');

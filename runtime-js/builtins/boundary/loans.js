@@ -1,16 +1,20 @@
 // The copies of what the host passed by value. They are kept until its call ends, to be written back.
 
-import { END } from '../../interop/format.js';
+import { END, READ_ONLY } from '../../interop/format.js';
 import { ARRAY } from '../kinds.js';
 import { exactly, itemAt, storeAt } from './lists.js';
 import { closeMessage, put } from './message.js';
 import { openMessage, send } from './send.js';
 
+/** A call with no more loans than this allocates no list for them. */
+const few = [undefined, undefined, undefined, undefined, undefined, undefined, undefined, undefined];
 /**
  * By the index that the host gave each. There is none between calls.
  * @type {any[] | undefined}
  */
 let loans;
+/** False, and known to be, in a program that writes to no array of the host's. */
+let writesArrays = false;
 
 /**
  * @template T
@@ -24,19 +28,48 @@ export function lend(index, copy) {
 
 /**
  * @param {number} index
+ * @param {any} array
+ * @param {number} flags A constant.
+ */
+export function lendArray(index, array, flags) {
+  if (!(flags & READ_ONLY)) writesArrays = true;
+  array.$loan = index;
+  return lend(index, array);
+}
+
+/**
+ * @param {number} index
  * @param {unknown} copy
  */
 function keep(index, copy) {
   'use shared';
-  loans ??= [];
+  loans ??= few;
+  if (loans === few && index >= $denseLength(few)) {
+    loans = [];
+    for (let moved = 0; moved < $denseLength(few); moved++) {
+      $append(loans, $item(few, moved));
+      $setItem(few, moved, undefined);
+    }
+  }
   storeAt(loans, index, copy);
+}
+
+/**
+ * The copy that a loan's first word refers to, if it was lent before.
+ * Testing its kind never fails. It tells inference which of the loans this can be.
+ * @param {number} word
+ * @param {number} kind A constant.
+ */
+export function earlierLoan(word, kind) {
+  const earlier = loanAt(~word);
+  return $kind(earlier) === kind ? earlier : undefined;
 }
 
 /**
  * Undefined if there is none.
  * @param {number} index
  */
-export function loanAt(index) {
+function loanAt(index) {
   return loans === undefined ? undefined : itemAt(loans, index);
 }
 
@@ -60,7 +93,7 @@ export function settleLoans(first, wantsArrays) {
   if (all === undefined) return 0;
   $host('probe jz:settle');
   let address = 0;
-  if (wantsArrays) {
+  if (writesArrays && wantsArrays) {
     openMessage();
     for (let index = exactly(first); index < $denseLength(all); index++) {
       const copy = itemAt(all, index);
@@ -69,7 +102,7 @@ export function settleLoans(first, wantsArrays) {
     put(END);
     address = closeMessage();
   }
+  for (let index = exactly(first); index < $denseLength(all); index++) $setItem(all, index, undefined);
   if (first === 0) loans = undefined;
-  else for (let index = exactly(first); index < $denseLength(all); index++) $setItem(all, index, undefined);
   return address;
 }

@@ -3,11 +3,19 @@
 // Whether the module still holds a view that it sent is the collector's to say: each is a *candidate*, held weakly.
 
 import * as format from '../../interop/format.js';
+import { hasThreads } from '../binary/threads.js';
 import { ArrayBufferPrototype, Uint8ArrayPrototype } from '../host/originals.js';
 import { BUFFER, DATA_VIEW, EPHEMERON, FLOAT16_ARRAY, UINT8_ARRAY } from '../kinds.js';
-import { exactly, storeAt } from './lists.js';
-import { lend, loanAt } from './loans.js';
+import { exactly, itemAt, storeAt } from './lists.js';
+import { earlierLoan, lend } from './loans.js';
 import { put, take, takeInteger } from './message.js';
+import { watch } from './references.js';
+
+/** Whether other instances may live in the same memory. The compiler sets it. */
+// eslint-disable-next-line prefer-const
+export let hasNeighbours = false;
+
+const SharedArrayBufferPrototype = $Global.SharedArrayBuffer.prototype;
 
 /**
  * Ephemerons from a buffer to a view of it.
@@ -20,6 +28,10 @@ let candidates;
  */
 let pins;
 let pinCount = 0;
+
+function pinnedPrototype() {
+  return hasThreads ? SharedArrayBufferPrototype : ArrayBufferPrototype;
+}
 
 /** @param {any} buffer */
 function addressOf(buffer) {
@@ -37,7 +49,8 @@ export function sendBuffer(buffer) {
 export function sendView(view) {
   const buffer = $viewBuffer(view);
   const candidate = $create(EPHEMERON, null);
-  candidate.$key = buffer;
+  // A copy of a shared buffer would be of no use, so that is always held.
+  candidate.$key = hasThreads && buffer?.$shared ? SharedArrayBufferPrototype : buffer;
   candidate.$value = view;
   candidates ??= [];
   put($kind(view));
@@ -82,13 +95,13 @@ export function pinCandidate(candidate, index) {
  */
 export function allocatePinned(size, index) {
   const length = exactly(size);
-  const view = $createView(
-    UINT8_ARRAY,
-    Uint8ArrayPrototype,
-    $createBuffer(ArrayBufferPrototype, length, length),
-    0,
-    length,
-  );
+  if (hasNeighbours) {
+    $host('probe jz:allocate');
+    $host('probe jz:unpin');
+  }
+  const buffer = $createBuffer(pinnedPrototype(), length, length);
+  if (hasThreads) buffer.$shared = true;
+  const view = $createView(UINT8_ARRAY, Uint8ArrayPrototype, buffer, 0, length);
   pin(index, view);
   return $address(view);
 }
@@ -102,19 +115,26 @@ export function unpin(index) {
 }
 
 /** @param {number} place */
-function takeLentBuffer(place) {
+function takeBuffer(place) {
   'use shared';
-  const index = takeInteger();
+  const index = take();
   const size = takeInteger();
-  const earlier = loanAt(place === format.OLD_LOAN ? index : -1);
-  if ($kind(earlier) === BUFFER) return earlier;
-  const buffer = lend(index, $createBuffer(ArrayBufferPrototype, size, size));
+  if (hasNeighbours && place === format.ADOPTED) {
+    const adopted = $adoptBuffer(pinnedPrototype(), size, index);
+    if (hasThreads) adopted.$shared = true;
+    // The host keeps its view, and so the other instance the bytes, for as long as this buffer lives.
+    watch(takeInteger(), adopted);
+    return adopted;
+  }
+  const earlier = earlierLoan(place === format.OLD_LOAN ? ~exactly(index) : 0, BUFFER);
+  if (earlier !== undefined) return earlier;
+  const buffer = lend(exactly(index), $createBuffer(ArrayBufferPrototype, size, size));
   $host('lend', index, addressOf(buffer));
   return buffer;
 }
 
 export function receiveBuffer() {
-  return takeLentBuffer(take());
+  return takeBuffer(take());
 }
 
 /**
@@ -125,16 +145,19 @@ export function receiveView(kind, proto) {
   $host('probe jz:allocate');
   $host('probe jz:unpin');
   const loan = takeInteger();
-  const earlier = loanAt(~loan);
-  if ($kind(earlier) === kind) return earlier;
+  const earlier = earlierLoan(loan, kind);
+  if (earlier !== undefined) return earlier;
   const offset = takeInteger();
   const length = takeInteger();
   const place = take();
-  const pinned = place === format.PINNED && pins !== undefined ? $item(pins, takeInteger()) : undefined;
-  if ($kind(pinned) === kind && $viewOffset(pinned) === offset && $viewLength(pinned) === length)
+  const index = place === format.PINNED ? takeInteger() : -1;
+  const pinned = pins === undefined ? undefined : itemAt(pins, index);
+  if ($kind(pinned) === kind && $viewOffset(pinned) === offset && $viewLength(pinned) === length) {
     return lend(loan, pinned);
-  const buffer = pinned === undefined ? takeLentBuffer(place) : $viewBuffer(pinned);
-  const view = $createView(kind, proto, buffer, offset, length);
+  }
+  const view = $createView(kind, proto, pinned === undefined ? takeBuffer(place) : $viewBuffer(pinned), offset, length);
   if (kind >= FLOAT16_ARRAY && kind < DATA_VIEW) $intercept(view, 3);
+  // Passing the same view again allocates nothing.
+  if (pins !== undefined && index >= 0) $setItem(pins, index, view);
   return lend(loan, view);
 }

@@ -1,10 +1,12 @@
-// The prototypes that stand for the host's own.
+// The built-in prototypes that the boundary treats specially.
 
 import * as format from '../../interop/format.js';
+import { AsyncGeneratorPrototype } from '../async/generators.js';
+import { GeneratorPrototype } from '../language/generators.js';
 import { IteratorPrototype } from '../language/iterator-prototypes.js';
 import { exactly } from './lists.js';
 
-/** In the order of their numbers in the format. */
+/** Those that stand for the host's own, in the order of their numbers in the format. */
 const shared = [null, $ObjectPrototype, $FunctionPrototype, IteratorPrototype];
 
 export const ObjectConstructor = $Global.Object;
@@ -17,6 +19,39 @@ for (let index = 0; index < $arrayLength(format.ERROR_CLASSES); index++) {
   proto.$errorClass = index;
   $append(shared, proto);
 }
+
+/** Those of the kinds that pass by value, from which the compiler learns their members. */
+export const copiedPrototypes = [
+  $ArrayPrototype,
+  $Global.Uint8Array.prototype,
+  $Global.DataView.prototype,
+  $Global.ArrayBuffer.prototype,
+  $Global.Map.prototype,
+  $Global.Set.prototype,
+  $Global.Date.prototype,
+];
+
+/**
+ * Gives a built-in method one of the two signatures that `compiler/jz/src/boundary/handles.rs` starts with.
+ * @param {any} method
+ * @param {number} number
+ */
+function sign(method, number) {
+  method.$signature = method.$entry = number;
+}
+
+sign([].values().next, 1);
+sign(''[$Global.Symbol.iterator]().next, 1);
+sign(new $Global.Map().keys().next, 1);
+sign(new $Global.Set().keys().next, 1);
+for (let index = 0; index < 2; index++) {
+  const proto = index === 0 ? GeneratorPrototype : AsyncGeneratorPrototype;
+  sign(proto.next, 2);
+  sign(proto.return, 2);
+  sign(proto.throw, 2);
+}
+sign($getProto(AsyncGeneratorPrototype)[$Global.Symbol.asyncIterator], 1);
+sign($getProto(AsyncGeneratorPrototype)[$Global.Symbol.asyncDispose], 1);
 
 /** @param {number} number */
 export function sharedPrototype(number) {

@@ -8,7 +8,7 @@ import { MapConstructor, SetConstructor, mapSet, setAdd } from '../host/original
 import * as kind from '../kinds.js';
 import { throwTypeError } from '../objects/errors.js';
 import { handleAt } from './handles.js';
-import { lend, loanAt } from './loans.js';
+import { earlierLoan, lend, lendArray } from './loans.js';
 import { take, takeIf, takeInteger, takeString } from './message.js';
 import { receiveBuffer, receiveView } from './pins.js';
 import { receiveReference } from './references.js';
@@ -43,32 +43,34 @@ export function receiveScalar(kinds, tag, number) {
 
 /**
  * @param {number} kinds
+ * @param {number} flags A constant.
  * @returns {any}
  */
-export function receive(kinds) {
-  return kinds === format.ANY ? receiveAny() : receiveOneOf(kinds);
+export function receive(kinds, flags) {
+  return kinds === format.ANY ? receiveAny() : receiveOneOf(kinds, flags);
 }
 
 /**
  * @param {number} kinds
+ * @param {number} flags
  * @returns {any}
  */
-function receiveOneOf(kinds) {
+function receiveOneOf(kinds, flags) {
   const tag = takeInteger();
   if (kinds & (1 << format.NUMBER) && tag === format.NUMBER) return take();
   if (kinds & (1 << format.STRING) && tag === format.STRING) return takeString();
   if (kinds & (1 << format.UNDEFINED) && tag === format.UNDEFINED) return undefined;
   if (kinds & (1 << format.NULL) && tag === format.NULL) return null;
   if (kinds & (1 << format.BOOLEAN) && tag === format.BOOLEAN) return take() !== 0;
-  if (kinds & (1 << format.REFERENCE) && tag === format.REFERENCE) return receiveReference();
-  if (kinds & (1 << format.REFERENCE) && tag === format.HANDLE) return handleAt(takeInteger());
-  if (kinds & (1 << format.NUMBER_ARRAY) && tag === format.NUMBER_ARRAY) return receiveNumbers();
-  if (kinds & (1 << format.ARRAY) && tag === format.ARRAY) return receiveArray();
+  if (kinds & (1 << format.REFERENCE) && tag === format.REFERENCE) return receiveReference(flags);
+  if (kinds & (1 << format.HANDLE) && tag === format.HANDLE) return handleAt(takeInteger());
+  if (kinds & (1 << format.NUMBER_ARRAY) && tag === format.NUMBER_ARRAY) return receiveNumbers(flags);
+  if (kinds & (1 << format.ARRAY) && tag === format.ARRAY) return receiveArray(flags);
   if (kinds & (1 << format.BIGINT) && tag === format.BIGINT) return receiveBigInt();
   if (kinds & (1 << format.SYMBOL) && tag === format.SYMBOL) return receiveSymbol();
   if (kinds & (1 << format.BUFFER) && tag === format.BUFFER) return receiveBuffer();
-  if (kinds & (1 << format.MAP) && tag === format.MAP) return receiveMap();
-  if (kinds & (1 << format.SET) && tag === format.SET) return receiveSet();
+  if (kinds & (1 << format.MAP) && tag === format.MAP) return receiveCollection(kind.MAP, flags);
+  if (kinds & (1 << format.SET) && tag === format.SET) return receiveCollection(kind.SET, flags);
   if (kinds & (1 << format.DATE) && tag === format.DATE) return receiveDate();
   if (kinds & (1 << kind.INT8_ARRAY) && tag === kind.INT8_ARRAY) return receiveView(kind.INT8_ARRAY, Int8);
   if (kinds & (1 << kind.UINT8_ARRAY) && tag === kind.UINT8_ARRAY) return receiveView(kind.UINT8_ARRAY, Uint8);
@@ -95,7 +97,21 @@ function receiveOneOf(kinds) {
 /** @returns {any} */
 export function receiveAny() {
   'use shared';
-  return receiveOneOf(format.ANY);
+  return receiveOneOf(format.ANY, 0);
+}
+
+/** @returns {any} */
+function receiveShallow() {
+  'use shared';
+  return receiveOneOf(format.SHALLOW_KINDS, format.SHALLOW_FLAGS);
+}
+
+/**
+ * A part of a host's value that yields so much.
+ * @param {number} yields
+ */
+export function receivePart(yields) {
+  return yields === format.EVERYTHING ? receiveAny() : receiveShallow();
 }
 
 function receiveBigInt() {
@@ -106,54 +122,49 @@ function receiveBigInt() {
   return $finishBigInt(result, signedCount < 0);
 }
 
-// Testing the kind of an earlier loan never fails. It tells inference which of the loans this can be.
-
-function receiveNumbers() {
+/** @param {number} flags */
+function receiveNumbers(flags) {
   const loan = takeInteger();
-  const earlier = loanAt(~loan);
-  if ($kind(earlier) === kind.ARRAY) return earlier;
+  const earlier = earlierLoan(loan, kind.ARRAY);
+  if (earlier !== undefined) return earlier;
   const length = take();
-  /** @type {any} */
+  /** @type {number[]} */
   const array = [];
   for (let count = takeInteger(); count > 0; count--) $append(array, take());
   if ($arrayLength(array) < length) $setArrayLength(array, length);
-  array.$loan = loan;
-  return lend(loan, array);
+  return lendArray(loan, array, flags);
 }
 
-function receiveArray() {
+/** @param {number} flags */
+function receiveArray(flags) {
   const loan = takeInteger();
-  const earlier = loanAt(~loan);
-  if ($kind(earlier) === kind.ARRAY) return earlier;
+  const earlier = earlierLoan(loan, kind.ARRAY);
+  if (earlier !== undefined) return earlier;
   const length = take();
-  /** @type {any} */
-  const array = $createArray(length);
-  array.$loan = loan;
-  lend(loan, array);
-  for (let index = 0; index < length; index++) if (!takeIf(format.HOLE)) $put(array, index, receiveAny());
+  const array = lendArray(loan, $createArray(length), flags);
+  const yields = (flags >> format.YIELDS_SHIFT) & 3;
+  for (let index = 0; index < length; index++) if (!takeIf(format.HOLE)) $put(array, index, receivePart(yields));
   return array;
 }
 
-function receiveMap() {
+/**
+ * @param {number} collectionKind A constant.
+ * @param {number} flags
+ */
+function receiveCollection(collectionKind, flags) {
   const loan = takeInteger();
-  const earlier = loanAt(~loan);
-  if ($kind(earlier) === kind.MAP) return earlier;
-  const map = lend(loan, new MapConstructor());
-  while (!takeIf(format.END)) $call(mapSet, map, receiveAny(), receiveAny());
-  return map;
-}
-
-function receiveSet() {
-  const loan = takeInteger();
-  const earlier = loanAt(~loan);
-  if ($kind(earlier) === kind.SET) return earlier;
-  const set = lend(loan, new SetConstructor());
-  while (!takeIf(format.END)) $call(setAdd, set, receiveAny());
-  return set;
+  const earlier = earlierLoan(loan, collectionKind);
+  if (earlier !== undefined) return earlier;
+  const isMap = collectionKind === kind.MAP;
+  const collection = lend(loan, isMap ? new MapConstructor() : new SetConstructor());
+  const yields = (flags >> format.YIELDS_SHIFT) & 3;
+  while (!takeIf(format.END)) {
+    $call(isMap ? mapSet : setAdd, collection, receivePart(yields), isMap ? receivePart(yields) : undefined);
+  }
+  return collection;
 }
 
 function receiveDate() {
   const loan = takeInteger();
-  const earlier = loanAt(~loan);
-  return $kind(earlier) === kind.DATE ? earlier : lend(loan, createDate(take(), DatePrototype));
+  return earlierLoan(loan, kind.DATE) ?? lend(loan, createDate(take(), DatePrototype));
 }

@@ -5,6 +5,7 @@
 
 import * as format from '../../interop/format.js';
 import { awaitValue } from '../async/functions.js';
+import { AsyncGeneratorFunctionPrototype } from '../async/generators.js';
 import { MapPrototype, SetPrototype } from '../collections/keyed.js';
 import { DatePrototype } from '../date/index.js';
 import { listEntries } from '../host/originals.js';
@@ -15,7 +16,6 @@ import {
   DATA_VIEW,
   DATE,
   ERROR,
-  HOST_OBJECT,
   INT8_ARRAY,
   MAP,
   OBJECT,
@@ -23,9 +23,10 @@ import {
   REGEXP,
   SET,
 } from '../kinds.js';
+import { GeneratorFunctionPrototype } from '../language/generators.js';
 import { ACCESSOR } from '../objects/attributes.js';
 import { PRIVATE_NAME } from '../objects/symbols.js';
-import { putHandle, sendHandle } from './handles.js';
+import { putHandle, sendHandle, sendPrototype } from './handles.js';
 import { loanOf } from './loans.js';
 import { closeMessage, put, putString, rewind } from './message.js';
 import { sendBuffer, sendView } from './pins.js';
@@ -51,15 +52,6 @@ export function sendAlone(value, isLive) {
   openMessage();
   send(value, isLive);
   return closeMessage();
-}
-
-/**
- * For what may be anything, where specializing gains nothing.
- * @param {any} value
- */
-export function sendAny(value) {
-  'use shared';
-  send(value, true);
 }
 
 /** @param {Key} key */
@@ -112,8 +104,14 @@ function sendObject(object, isLive) {
   } else if (copy !== undefined && copy >= firstCopy) {
     put(format.AGAIN);
     put(copy - firstCopy);
+  } else if (object === GeneratorFunctionPrototype || object === AsyncGeneratorFunctionPrototype) {
+    // A generator's `constructor` leads to `Function`, and from there to the whole library.
+    put(format.UNDEFINED);
+  } else if (isLive && object?.$asPrototype !== undefined) {
+    sendPrototype($assumeSlot(object, 'asPrototype', true));
   } else {
-    sendFresh(object, isLive);
+    const own = $assumeSlot(object, 'reference', undefined);
+    sendFresh(isLive ? $assumeSlot(own, 'asPrototype', undefined) : own, isLive);
   }
 }
 
@@ -175,7 +173,7 @@ function sendBranded(object, isLive) {
     put(format.UNDEFINED);
   } else if ($kind(object) === PROMISE) {
     sendPromise(object);
-  } else if ($kind(object) !== HOST_OBJECT) {
+  } else {
     sendHandle(object);
   }
 }
@@ -185,7 +183,7 @@ function sendError(error) {
   const proto = $getProto(error);
   begin(format.ERROR, error);
   put(errorClassOf(proto));
-  put(proto?.$handle ?? -1);
+  put(-(proto?.$asPrototype ?? 0));
   send(inheritedName(proto), false);
   sendProperties(error, 0, false);
 }

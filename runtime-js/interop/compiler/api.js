@@ -1,6 +1,6 @@
 // What `jz` exports, once the compiler is loaded.
 
-import { instantiate } from '../index.js';
+import { createMemory, instantiate } from '../index.js';
 import { build } from './build.js';
 import { sourceText, toRequest } from './options.js';
 import { expandTemplate } from './template.js';
@@ -67,5 +67,6 @@ function jz(first, ...rest) {
 }
 
 jz.compile = compile;
+jz.memory = createMemory;
 
 export default jz;

@@ -1,8 +1,7 @@
 //! Decides a contract from the uses of each parameter. The nearest evidence wins.
 
-use super::facts::{Callable, Facts, Place, Sort, Use};
-use super::{Contract, Kinds, Parameter, annotation};
-use crate::Module;
+use super::facts::{Facts, Place, Sort, Use};
+use super::{Contract, Interface, Kinds, Parameter, annotation};
 use jz_ir::OrderedSet;
 
 const NUMBER_METHODS: &[&str] = &["toFixed", "toPrecision", "toExponential"];
@@ -15,32 +14,46 @@ const STRING_METHODS: &[&str] = &[
     "trimStart",
 ];
 
-pub fn of(facts: &Facts, callable: &Callable, module: &Module) -> Contract {
-    if callable.has_receiver {
-        return Contract::Class;
-    }
-    let variadic =
-        |kinds| Contract::Variadic(Parameter { name: "args".into(), kinds, converts: false, read_only: true });
-    if callable.sees_arguments {
-        return variadic(Kinds::ARRAY);
-    }
-    let mut parameters = Vec::new();
-    for (index, parameter) in callable.parameters.iter().enumerate() {
-        let name = parameter.variable.as_ref().map_or(format!("arg{index}"), |(name, _)| name.to_string());
-        let place = parameter.variable.clone().map(|id| Place::Variable(callable.module, id));
-        let evidence = Evidence::of(facts, place.clone());
-        let annotated = annotation::of(module, callable.statement, parameter, &name);
-        let kinds = annotated.or_else(|| place.map(|_| evidence.kinds())).unwrap_or(Kinds::ANY);
-        if parameter.is_rest {
-            let all_numbers = parameters.iter().all(|before: &Parameter| before.kinds == Kinds::NUMBER)
-                && (kinds == Kinds::NUMBER_ARRAY || kinds == Kinds::NUMBER_SEQUENCE);
-            return variadic(if all_numbers { Kinds::NUMBER_ARRAY } else { Kinds::ARRAY });
+impl Interface<'_> {
+    /// The contract of the callable with that index: parameters, or one list of them.
+    pub(super) fn parameters(&self, root: usize) -> Contract {
+        let callable = &self.facts.callables[root];
+        let variadic = |kinds| Contract::Variadic(Parameter { read_only: true, ..Parameter::new("args", kinds) });
+        if callable.sees_arguments {
+            return variadic(Kinds::ARRAY);
         }
-        let kinds = if annotated.is_some() { kinds | evidence.own_default } else { kinds };
-        let converts = kinds == Kinds::NUMBER && evidence.only_converted;
-        parameters.push(Parameter { name, kinds, converts, read_only: evidence.only_read });
+        let mut parameters = Vec::new();
+        for (index, parameter) in callable.parameters.iter().enumerate() {
+            let name = parameter.variable.as_ref().map_or(format!("arg{index}"), |(name, _)| name.to_string());
+            let place = parameter.variable.clone().map(|id| Place::Variable(callable.module, id));
+            let evidence = Evidence::of(&self.facts, place.clone());
+            let annotated = annotation::of(&self.graph.modules[callable.module], callable.statement, parameter, &name);
+            let is_unused = place.as_ref().is_some_and(|place| self.facts.uses(place).is_empty());
+            let kinds = annotated.or_else(|| place.map(|_| evidence.kinds())).unwrap_or(Kinds::ANY);
+            if parameter.is_rest {
+                let all_numbers = parameters.iter().all(|before: &Parameter| before.kinds == Kinds::NUMBER)
+                    && (kinds == Kinds::NUMBER_ARRAY || kinds == Kinds::NUMBER_SEQUENCE);
+                return variadic(if all_numbers { Kinds::NUMBER_ARRAY } else { Kinds::ARRAY });
+            }
+            let kinds = if annotated.is_some() { kinds | evidence.own_default } else { kinds };
+            let passing = self.passing(kinds, &parameter.usage, Some(root));
+            parameters.push(Parameter { is_unused, passing, ..evidence.parameter(&name, kinds) });
+        }
+        Contract::Parameters(parameters)
     }
-    Contract::Parameters(parameters)
+
+    /// What the host may store in the properties with that name.
+    pub(super) fn field(&self, name: &swc_atoms::Atom) -> Parameter {
+        let place = Place::Field(name.clone());
+        let evidence = Evidence::of(&self.facts, [place.clone()]);
+        let kinds = if self.facts.uses(&place).is_empty() { Kinds::ANY } else { evidence.kinds() | Kinds::NULLISH };
+        let passing = self.passing(kinds, &Use::Copied(place), None);
+        // The host can read the property back, so it is not converted.
+        Parameter {
+            passing: if passing.conversion.is_some() { self.shallow() } else { passing },
+            ..Parameter::new(name, kinds)
+        }
+    }
 }
 
 /// What the uses of a value suggest.
@@ -72,6 +85,7 @@ enum Verdict {
 #[derive(Default)]
 struct Structure {
     is_inspected: bool,
+    is_iterated: bool,
     has_string_method: bool,
     has_other_property: bool,
     has_length: bool,
@@ -120,21 +134,15 @@ impl<'a> Evidence<'a> {
 
     /// Finds where a use takes the value: certainly, or by a name that other things may share.
     fn follow(&mut self, usage: &Use, farther: &mut Vec<Place>, guessed: &mut Vec<Place>) {
-        let parameter = |callable: &Callable, index: usize| {
-            let parameter = callable.parameters.get(index).filter(|one| !one.is_rest && !callable.sees_arguments)?;
-            Some(Place::Variable(callable.module, parameter.variable.clone()?))
-        };
         match usage {
             Use::Copied(place @ Place::Variable(..)) => return self.reached.extend([place.clone()]),
             Use::Copied(place) => guessed.push(place.clone()),
             Use::Passed { callee, index } => match self.facts.callable(callee) {
-                Some(callable) if let Some(place) = parameter(callable, *index) => return farther.push(place),
+                Some(callable) if let Some(place) = callable.variable(*index) => return farther.push(place),
                 Some(_) => {}
-                None => {
-                    guessed.extend(self.facts.namesakes(callee).into_iter().filter_map(|one| parameter(one, *index)))
-                }
+                None => guessed.extend(self.facts.namesakes(callee).into_iter().filter_map(|one| one.variable(*index))),
             },
-            Use::Escapes => {}
+            Use::Escapes | Use::Returned(_) | Use::Exported(..) => {}
             _ => return,
         }
         (self.only_converted, self.only_read) = (false, false);
@@ -149,14 +157,16 @@ impl<'a> Evidence<'a> {
         match usage {
             Use::Arithmetic(other) if sort(other) == Sort::BigInt => return Some(Verdict::BigInt),
             Use::Arithmetic(_) => return Some(Verdict::Number),
-            Use::Added(other) | Use::Ordered(other) | Use::Equated(other) => match (sort(other), usage) {
-                (Sort::Number | Sort::LikelyNumber, _) => return Some(Verdict::Number),
-                (Sort::BigInt, _) => return Some(Verdict::BigInt),
-                (Sort::String, Use::Added(_)) => self.is_printed = true,
-                (Sort::String, _) => return Some(Verdict::Other),
-                (_, Use::Equated(_)) => {}
-                _ => self.is_paired = true,
-            },
+            Use::Added(other) | Use::Ordered(other) | Use::Equated(other) | Use::Resembles(other) => {
+                match (sort(other), usage) {
+                    (Sort::Number | Sort::LikelyNumber, _) => return Some(Verdict::Number),
+                    (Sort::BigInt, _) => return Some(Verdict::BigInt),
+                    (Sort::String, Use::Added(_)) => self.is_printed = true,
+                    (Sort::String, _) => return Some(Verdict::Other),
+                    (_, Use::Equated(_) | Use::Resembles(_)) => {}
+                    _ => self.is_paired = true,
+                }
+            }
             Use::Key(indexed) if sort(indexed) == Sort::List => return Some(Verdict::Number),
             Use::Copied(Place::Field(name)) if name == "length" => return Some(Verdict::Number),
             Use::Size => {
@@ -165,9 +175,16 @@ impl<'a> Evidence<'a> {
             }
             Use::Printed => self.is_printed = true,
             Use::Defaulted(absent) if self.verdict.is_none() => self.defaults = self.defaults | *absent,
-            Use::Property(name) if NUMBER_METHODS.contains(&&**name) => return Some(Verdict::Number),
-            Use::Property(name) if COMMON_METHODS.contains(&&**name) => {}
-            Use::Indexed { .. } | Use::Property(_) | Use::Inspected => {
+            Use::Property(name, _) if NUMBER_METHODS.contains(&&**name) => return Some(Verdict::Number),
+            Use::Property(name, _) if COMMON_METHODS.contains(&&**name) => {}
+            Use::Indexed { .. }
+            | Use::Property(..)
+            | Use::Written(..)
+            | Use::Destructured(_)
+            | Use::Called(_)
+            | Use::Iterated(_)
+            | Use::Typed
+            | Use::Inspected => {
                 self.weigh_structure(usage);
                 return Some(Verdict::Other);
             }
@@ -180,18 +197,33 @@ impl<'a> Evidence<'a> {
         let is_numeric = |shape| matches!(self.facts.sort(shape), Sort::Number | Sort::LikelyNumber);
         let structure = &mut self.structure;
         match usage {
-            Use::Indexed { key, stored } => {
+            Use::Indexed { key, stored, .. } => {
                 structure.has_numeric_index |= is_numeric(key);
                 structure.stores_numbers |= stored.as_ref().is_some_and(is_numeric);
                 self.only_read &= stored.is_none() && is_numeric(key);
                 return;
             }
-            Use::Property(name) if name == "length" => return structure.has_length = true,
-            Use::Property(name) if STRING_METHODS.contains(&&**name) => structure.has_string_method = true,
-            Use::Property(name) => structure.has_other_property |= !SEQUENCE_METHODS.contains(&&**name),
+            Use::Property(name, _) if name == "length" => return structure.has_length = true,
+            Use::Property(name, _) if STRING_METHODS.contains(&&**name) => structure.has_string_method = true,
+            Use::Property(name, _) => structure.has_other_property |= !SEQUENCE_METHODS.contains(&&**name),
+            Use::Iterated(_) => {
+                (structure.is_iterated, structure.is_inspected) = (true, true);
+                return;
+            }
             _ => structure.is_inspected = true,
         }
         self.only_read = false;
+    }
+
+    fn parameter(&self, name: &str, kinds: Kinds) -> Parameter {
+        let Structure { has_numeric_index, is_iterated, has_string_method, .. } = self.structure;
+        let is_indexed = kinds == Kinds::ANY && (has_numeric_index || is_iterated) && !has_string_method;
+        Parameter {
+            converts: kinds == Kinds::NUMBER && self.only_converted,
+            read_only: self.only_read,
+            is_sequence: is_indexed || kinds == Kinds::NUMBER_SEQUENCE,
+            ..Parameter::new(name, kinds)
+        }
     }
 
     fn is_number(&self) -> bool {

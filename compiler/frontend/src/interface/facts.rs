@@ -1,9 +1,10 @@
 //! What the source does with each variable, regardless of order.
 
 use crate::ModuleId;
-use jz_ir::OrderedMap;
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use jz_ir::{OrderedMap, OrderedSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use swc_atoms::Atom;
 use swc_common::BytePos;
 use swc_ecma_ast::Id;
@@ -19,7 +20,16 @@ pub enum Place {
     Field(Atom),
     /// What indexing the place gives.
     Element(Box<Place>),
+    /// `this`, in the callable with that index.
+    This(usize),
+    /// What any `catch` receives.
+    Caught,
+    /// What any `yield` evaluates to.
+    Resumed,
 }
+
+/// The name under which a module's namespace is an export.
+pub const NAMESPACE: &str = "*";
 
 /// What an expression evaluates to, as far as its syntax tells.
 #[derive(Clone, Debug)]
@@ -41,8 +51,13 @@ pub enum Sort {
     String,
     /// An array or a typed array.
     List,
+    /// The literal null or undefined.
+    Nullish,
     Unknown,
 }
+
+/// The use of what another use gives.
+pub type Then = Rc<Use>;
 
 #[derive(Clone, Debug)]
 pub enum Use {
@@ -51,28 +66,45 @@ pub enum Use {
     Added(Shape),
     Ordered(Shape),
     Equated(Shape),
+    /// It has a default value of that shape.
+    Resembles(Shape),
     /// The key with which that is indexed.
     Key(Shape),
     /// The argument of an array's constructor.
     Size,
     /// Converted to a string.
     Printed,
-    /// Tested for truth, or discarded.
+    /// Tested for truth.
     Tested,
+    Discarded,
+    /// Tested, and then perhaps used so.
+    Checked(Then),
     /// Compared with undefined or null, or given a default.
     Defaulted(super::Kinds),
     Indexed {
         key: Shape,
         stored: Option<Shape>,
+        then: Option<Then>,
     },
-    Property(Atom),
-    /// Called, iterated, destructured or asked for its type.
+    Property(Atom, Then),
+    /// A property of it is set, and perhaps read first.
+    Written(Atom, Option<Then>),
+    /// The reads of an object pattern.
+    Destructured(Rc<[Use]>),
+    Called(Then),
+    Iterated(Then),
+    /// Asked for its type, or whether it is an error.
+    Typed,
+    /// Looked into in some other way.
     Inspected,
     Copied(Place),
     Passed {
         callee: Place,
         index: usize,
     },
+    /// By the callable with that index.
+    Returned(usize),
+    Exported(ModuleId, Atom),
     /// Goes where it is not followed.
     Escapes,
 }
@@ -80,14 +112,54 @@ pub enum Use {
 pub struct Parameter {
     /// None for a destructuring pattern.
     pub variable: Option<Id>,
+    pub usage: Use,
     pub start: BytePos,
     pub is_rest: bool,
+}
+
+/// What a function's `this` is expected to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// An object that it, or a constructor beside it, made.
+    #[default]
+    Function,
+    Arrow,
+    Class,
+    Method,
+    StaticMethod,
+    /// A plain object, which the host gets a copy of.
+    Property,
+}
+
+impl Use {
+    pub fn then(self) -> Then {
+        Rc::new(self)
+    }
+}
+
+impl Callable {
+    /// The variable that an argument at that index is bound to.
+    pub fn variable(&self, index: usize) -> Option<Place> {
+        Some(Place::Variable(self.module, self.parameter(index)?.variable.clone()?))
+    }
+
+    /// The one parameter that sees an argument at that index.
+    pub fn parameter(&self, index: usize) -> Option<&Parameter> {
+        self.parameters.get(index).filter(|one| !one.is_rest && !self.sees_arguments)
+    }
 }
 
 pub struct Callable {
     pub module: ModuleId,
     /// Where the statement that holds it starts, which a JSDoc comment may precede.
     pub statement: BytePos,
+    /// Where an arrow function starts, and any other ends. No two of either share that.
+    pub mark: BytePos,
+    pub role: Role,
+    /// It is async or a generator, so its variables outlive a call.
+    pub suspends: bool,
+    /// The places that it is assigned to.
+    pub holders: Vec<Place>,
     pub parameters: Vec<Parameter>,
     /// It uses `this` or `new.target`.
     pub has_receiver: bool,
@@ -103,12 +175,54 @@ pub struct Facts {
     pub callables: Vec<Callable>,
     /// The targets of each module's `export *`.
     pub stars: FxHashMap<ModuleId, Vec<ModuleId>>,
+    /// The variables that occur in more than one function.
+    pub captured: FxHashSet<Place>,
+    /// The names that are called as methods of `this`.
+    pub own_calls: OrderedSet<Atom>,
+    /// The keys of computed accesses.
+    pub keys: Vec<Shape>,
+    /// Code may read properties without naming them.
+    pub reflects: bool,
+    /// Code may read variables or exports without naming them.
+    pub evaluates: bool,
+    /// It refers to the `prototype` of a global.
+    pub extends_builtins: bool,
+    /// Some code may have to run while an exception unwinds.
+    pub catches: bool,
+    /// How many uses have been weighed.
+    pub steps: Cell<usize>,
     sorts: RefCell<FxHashMap<Place, Sort>>,
 }
 
 impl Facts {
     pub fn uses(&self, place: &Place) -> &[Use] {
-        self.uses.get(place).map_or(&[], Vec::as_slice)
+        let uses = self.uses.get(place).map_or(&[][..], Vec::as_slice);
+        self.steps.set(self.steps.get() + uses.len() + 1);
+        uses
+    }
+
+    /// What other modules do with an export, if all of it can be seen. The object that `namespaces` name has it too.
+    pub fn export_uses(&self, module: ModuleId, name: &Atom, namespaces: &[&str]) -> Option<Vec<&Use>> {
+        let mut uses = Vec::from_iter(self.uses(&Place::Export(module, name.clone())));
+        for import in namespaces.iter().flat_map(|&namespace| self.uses(&Place::Export(module, namespace.into()))) {
+            let Use::Copied(variable) = import else { return None };
+            for usage in self.uses(variable) {
+                let Use::Property(read, then) = usage else { return None };
+                uses.extend((read == name).then_some(&**then));
+            }
+        }
+        (!self.evaluates).then_some(uses)
+    }
+
+    /// The place that a variable or an export is only ever a copy of, or else itself.
+    pub fn origin<'a>(&'a self, mut place: &'a Place) -> &'a Place {
+        for _ in 0..MAX_COPIES {
+            match (place, self.values(place)) {
+                (Place::Variable(..) | Place::Export(..), [Shape::Copy(source)]) => place = source,
+                _ => break,
+            }
+        }
+        place
     }
 
     pub fn values(&self, place: &Place) -> &[Shape] {
@@ -129,23 +243,23 @@ impl Facts {
     }
 
     /// The one function that a variable or an export ever holds.
-    pub fn callable<'a>(&'a self, mut place: &'a Place) -> Option<&'a Callable> {
-        for _ in 0..MAX_COPIES {
-            match (place, self.values(place)) {
-                (Place::Field(_) | Place::Element(_), _) => break,
-                (_, [Shape::Callable(index)]) => return Some(&self.callables[*index]),
-                (_, [Shape::Copy(source)]) => place = source,
-                _ => break,
-            }
+    pub fn callable(&self, place: &Place) -> Option<&Callable> {
+        self.callable_index(place).map(|index| &self.callables[index])
+    }
+
+    pub fn callable_index(&self, place: &Place) -> Option<usize> {
+        let origin = self.origin(place);
+        match (origin, self.values(origin)) {
+            (Place::Variable(..) | Place::Export(..), &[Shape::Callable(index)]) => Some(index),
+            _ => None,
         }
-        None
     }
 
     /// The functions that share the place's name, as methods or as what it was copied from.
     pub fn namesakes(&self, place: &Place) -> Vec<&Callable> {
         let name = match place {
             Place::Variable(_, (name, _)) | Place::Export(_, name) | Place::Field(name) => name,
-            Place::Element(_) => return Vec::new(),
+            _ => return Vec::new(),
         };
         let callable = |shape| match shape {
             &Shape::Callable(index) => Some(&self.callables[index]),

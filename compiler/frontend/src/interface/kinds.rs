@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 /// Bit `n` stands for the tag `n` of `runtime-js/interop/format.js`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Kinds(pub u32);
 
 impl Kinds {
@@ -12,13 +12,18 @@ impl Kinds {
     pub const BOOLEAN: Self = Self(1 << 2);
     pub const NUMBER: Self = Self(1 << 3);
     pub const STRING: Self = Self(1 << 4);
+    pub const SYMBOL: Self = Self(1 << 5);
     pub const BIGINT: Self = Self(1 << 6);
     pub const NUMBER_ARRAY: Self = Self(1 << 7);
     /// Any object or function that passes by reference.
     pub const REFERENCE: Self = Self(1 << 8);
+    /// An object of the module's.
+    pub const HANDLE: Self = Self(1 << 9);
     pub const ARRAY: Self = Self(1 << 10);
     /// An array of numbers, or a typed array of any kind that the compiler indexes itself.
     pub const NUMBER_SEQUENCE: Self = Self(Self::NUMBER_ARRAY.0 | 0x1ff << 16);
+    pub const NULLISH: Self = Self(Self::UNDEFINED.0 | Self::NULL.0);
+    pub const PRIMITIVE: Self = Self((1 << 7) - 1);
     pub const ANY: Self = Self((1 << 29) - 1);
 
     /// Each kind under its name in TypeScript.
@@ -27,7 +32,7 @@ impl Kinds {
         ("string", Self::STRING),
         ("boolean", Self::BOOLEAN),
         ("bigint", Self::BIGINT),
-        ("symbol", Self(1 << 5)),
+        ("symbol", Self::SYMBOL),
         ("number[]", Self::NUMBER_ARRAY),
         ("any[]", Self::ARRAY),
         ("Int8Array", Self(1 << 16)),

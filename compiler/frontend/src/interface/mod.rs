@@ -1,25 +1,32 @@
 //! What a program offers its host: the contract of each exported function.
 //!
 //! Contracts come from the syntax alone, so they are the same at every level. The host's arguments are checked against
-//! them, so a poor guess costs a `TypeError` or speed, never a wrong result. Only [`Parameter::converts`] and
-//! [`Parameter::read_only`] are proofs. `docs/boundary.md` states the rules.
+//! them, so a poor guess costs a `TypeError` or speed, never a wrong result. [`Parameter::kinds`] is the only guess
+//! that binds the host. `docs/boundary.md` states the rules.
 
 mod annotation;
 mod collect;
 mod contract;
+mod demand;
 mod facts;
+mod handles;
 mod kinds;
 mod throws;
 
+pub use demand::{Conversion, Passing, Yields};
+pub use handles::{Receiver, Signature};
 pub use kinds::Kinds;
 
-use crate::{Format, Graph};
-use facts::{Facts, Place};
+use crate::{Format, Graph, ModuleId};
+use facts::{Facts, NAMESPACE, Place, Sort, Use};
+use jz_ir::{OrderedMap, OrderedSet};
+use std::cell::RefCell;
+use swc_atoms::Atom;
 use swc_common::{GLOBALS, Globals, Mark, SyntaxContext};
 use swc_ecma_ast::{Module, ModuleItem, Program, Script};
 use swc_ecma_transforms_base::resolver;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Parameter {
     pub name: String,
     pub kinds: Kinds,
@@ -27,9 +34,36 @@ pub struct Parameter {
     pub converts: bool,
     /// Nothing can write to its elements.
     pub read_only: bool,
+    pub is_unused: bool,
+    /// It is likely to be an array or a typed array.
+    pub is_sequence: bool,
+    pub passing: Passing,
 }
 
-#[derive(Clone, Debug)]
+impl Parameter {
+    pub fn new(name: &str, kinds: Kinds) -> Self {
+        let (name, passing) = (name.to_owned(), Passing::whole(kinds));
+        Self { name, kinds, converts: false, read_only: false, is_unused: false, is_sequence: false, passing }
+    }
+}
+
+/// What the analysis knows beside the program.
+pub struct Surroundings<'a> {
+    /// The host's modules, each with the names of its functions that take and return numbers.
+    pub hosts: OrderedMap<ModuleId, Vec<&'a str>>,
+    /// Whether a kind that passes by value inherits a property of that name.
+    pub is_member: &'a dyn Fn(&str) -> bool,
+    /// Whether any built-in object has one.
+    pub is_builtin: &'a dyn Fn(&str) -> bool,
+}
+
+impl Default for Surroundings<'_> {
+    fn default() -> Self {
+        Self { hosts: OrderedMap::default(), is_member: &|_| true, is_builtin: &|_| true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Contract {
     Parameters(Vec<Parameter>),
     /// It can see any number of arguments. The parameter stands for the array of them.
@@ -43,19 +77,58 @@ pub enum Contract {
 pub struct Interface<'a> {
     graph: &'a Graph,
     facts: Facts,
+    hosts: Vec<ModuleId>,
+    is_member: &'a dyn Fn(&str) -> bool,
+    is_builtin: &'a dyn Fn(&str) -> bool,
+    /// The names that may be read of the host's objects, as far as that has been asked.
+    keys: RefCell<OrderedSet<Atom>>,
 }
 
 impl<'a> Interface<'a> {
     pub fn new(graph: &'a mut Graph) -> Self {
+        Self::within(graph, Surroundings::default())
+    }
+
+    pub fn within(graph: &'a mut Graph, Surroundings { hosts, is_member, is_builtin }: Surroundings<'a>) -> Self {
         let mut facts = Facts::default();
         GLOBALS.set(&Globals::new(), || {
             let unresolved = Mark::new();
             for (id, module) in graph.modules.iter_mut().filter(|(_, module)| module.format != Format::Json) {
                 module.body = resolve(std::mem::take(&mut module.body), module.format, unresolved);
-                collect::module(&mut facts, id, module, SyntaxContext::empty().apply_mark(unresolved));
+                collect::module(&mut facts, id, module, &hosts, SyntaxContext::empty().apply_mark(unresolved));
             }
         });
-        Self { graph, facts }
+        let is_number = |key| matches!(facts.sort(key), Sort::Number | Sort::LikelyNumber);
+        let has_names = !facts.keys.iter().all(is_number);
+        facts.reflects |= has_names;
+        Self { graph, facts, hosts: hosts.into_keys().collect(), is_member, is_builtin, keys: RefCell::default() }
+    }
+
+    fn is_host(&self, module: ModuleId) -> bool {
+        self.hosts.contains(&module)
+    }
+
+    /// What the program needs of a member of a host's module, if it can reach that at all.
+    pub fn import(&self, module: ModuleId, name: &str, has_default: bool) -> Option<Yields> {
+        let namespaces = if has_default { &[NAMESPACE][..] } else { &[NAMESPACE, "default"] };
+        match self.facts.export_uses(module, &name.into(), namespaces) {
+            Some(uses) if uses.is_empty() => None,
+            Some(uses) => Some(self.yields(uses)),
+            None => Some(Yields::Everything),
+        }
+    }
+
+    /// What the program needs of the host's exceptions, unless nothing would notice one pass through.
+    pub fn exceptions(&self) -> Option<Yields> {
+        self.facts.catches.then(|| self.yields(vec![&Use::Copied(Place::Caught)]).min(Yields::Shallow))
+    }
+
+    pub fn reads_constructors(&self) -> bool {
+        !self.facts.uses(&Place::Field("constructor".into())).is_empty()
+    }
+
+    pub fn keys(&self) -> Vec<String> {
+        self.keys.borrow().iter().map(Atom::to_string).collect()
     }
 
     /// The names that a CommonJS entry assigns to on its `exports`. `default` stands for `module.exports` itself.
@@ -67,8 +140,9 @@ impl<'a> Interface<'a> {
     }
 
     pub fn contract(&self, export: &str) -> Contract {
-        match self.facts.callable(&Place::Export(self.graph.entry, export.into())) {
-            Some(callable) => contract::of(&self.facts, callable, &self.graph.modules[callable.module]),
+        match self.facts.callable_index(&Place::Export(self.graph.entry, export.into())) {
+            Some(index) if self.facts.callables[index].has_receiver => Contract::Class,
+            Some(index) => self.parameters(index),
             None => Contract::Value,
         }
     }

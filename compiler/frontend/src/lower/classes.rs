@@ -56,7 +56,7 @@ impl Lowerer<'_> {
             Some(parent) => self.helper("prototypeToExtend", &[parent]),
             None => self.well_known(WellKnown::ObjectPrototype),
         };
-        let prototype = self.create_object(inherited);
+        let prototype = self.create_prototype(inherited);
         let (params, body) = constructor_parts(constructor_of(class));
         let source =
             Source { routine: info.constructor, params, body, flavor: None, span: class.span, class: Some(class) };

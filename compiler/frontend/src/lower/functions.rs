@@ -82,6 +82,7 @@ impl Lowerer<'_> {
         if self.is_runtime() || routine.kind == RoutineKind::Initializer {
             return closure;
         }
+        self.closures.push(super::Closure { code, span: source.span, is_arrow: routine.kind == RoutineKind::Arrow });
         let length = source.params.iter().take_while(|param| !param.is_assign() && !param.is_rest()).count();
         let (length, name) = (self.number(length as u32), self.name_value(name));
         self.define(closure, "length", length, Flags::CONFIGURABLE);
@@ -97,12 +98,19 @@ impl Lowerer<'_> {
             None if routine.kind == RoutineKind::Function => self.well_known(WellKnown::ObjectPrototype),
             _ => return closure,
         };
-        let prototype = self.create_object(inherited);
+        let prototype = self.create_prototype(inherited);
         if source.flavor.is_none() {
             self.define(prototype, "constructor", closure, HIDDEN);
         }
         self.define(closure, "prototype", prototype, Flags::WRITABLE);
         closure
+    }
+
+    /// Its slot tells the boundary that it is no instance.
+    pub fn create_prototype(&mut self, inherited: Value) -> Value {
+        let (prototype, index) = (self.create_object(inherited), self.number(0));
+        self.set_slot(prototype, "asPrototype", index);
+        prototype
     }
 
     fn key_text(&self, key: Value) -> Option<String> {

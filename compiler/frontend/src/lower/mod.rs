@@ -45,6 +45,14 @@ pub struct Lowered {
     pub exports: Vec<(String, GlobalId)>,
     /// The reads, outside `typeof`, of names that the program neither declares nor assigns.
     pub free_globals: Vec<(String, Pos)>,
+    pub closures: Vec<Closure>,
+}
+
+/// A function in the source, and its code.
+pub struct Closure {
+    pub code: jz_ir::FuncId,
+    pub span: swc_common::Span,
+    pub is_arrow: bool,
 }
 
 /// The diagnostics hold the errors.
@@ -89,13 +97,14 @@ fn lower_as(
         diagnostics,
         links: modules::Links::new(graph),
         regexes: OrderedMap::default(),
+        closures: Vec::new(),
         module: graph.entry,
         pos: Pos::NONE,
         frame: Frame::new(String::new(), 0, entry.routine, entry.scope),
     };
-    let exports = lowerer.modules(&order);
+    let (exports, closures) = (lowerer.modules(&order), lowerer.closures);
     let has_failed = diagnostics[reported..].iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    if has_failed { Err(Failed) } else { Ok(Lowered { exports, free_globals }) }
+    if has_failed { Err(Failed) } else { Ok(Lowered { exports, free_globals, closures }) }
 }
 
 struct Lowerer<'a> {
@@ -107,6 +116,7 @@ struct Lowerer<'a> {
     links: modules::Links,
     /// The compiled form of each regular expression literal, by its source and flags.
     regexes: OrderedMap<(Atom, Atom), GlobalId>,
+    closures: Vec<Closure>,
     module: ModuleId,
     /// Of the syntax being lowered.
     pos: Pos,

@@ -92,6 +92,8 @@ impl Analysis {
             Imul | HighWord | LowWord | Atomic => Type::numbers(Range::int32()),
             Clz32 => integers(0, 32),
             FromWords | Host => Type::numbers(Range::any()),
+            AssumeSlot => self.assume_slot(args[0], args[1], args[2]),
+            Replace => self.replace(args[0], args[2]),
             TakeException => self.thrown_type(),
         }
     }

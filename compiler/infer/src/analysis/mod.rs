@@ -7,6 +7,7 @@
 //! - What an instruction does is decided by a *plan*, a function of the current state. Emission asks for the same
 //!   plans at the fixpoint, so the two cannot disagree.
 
+mod assumptions;
 pub mod calls;
 pub mod cells;
 mod completed;

@@ -37,6 +37,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | SetElement
             | Write
             | Atomic
+            | Replace
             | CopyUnits
             | SetDigit
             | TakeException
@@ -107,6 +108,8 @@ impl Builder<'_> {
                 let operands = [self.get(args[0], Repr::Ref), self.get(args[1], Repr::Int)];
                 Operand::int(self.emit(Op::CharCode, &operands, Ty::I32))
             }
+            AssumeSlot => args[0].known(result),
+            Replace => self.call_core("put", args, result),
             Host => {
                 let Held::Constant(Datum::String(name)) = args[0].held else { panic!("`$host` takes a literal name") };
                 let numbers: Values = args[1..].iter().map(|&operand| self.number_of(operand)).collect();

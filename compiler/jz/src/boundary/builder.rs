@@ -42,7 +42,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn has_kind(&mut self, value: Value, kind: jz_ir::Kind) -> Value {
-        let operands = [self.op(Op::Intrinsic(Intrinsic::Kind), &[value]), self.number(kind.0)];
+        let actual = self.op(Op::Intrinsic(Intrinsic::Kind), &[value]);
+        self.equals(actual, kind.0.into())
+    }
+
+    pub fn equals(&mut self, value: Value, number: u32) -> Value {
+        let operands = [value, self.number(number)];
         self.op(Op::Generic(Generic::Binary(Binary::StrictEqual)), &operands)
     }
 

@@ -1,24 +1,93 @@
 //! The contracts, as `jz/interop` and TypeScript read them.
 
-use super::{Boundary, Export, Form};
-use jz_frontend::interface::{Contract, Kinds, Parameter};
-use serde_json::{Value, json};
+use super::handles::{Handles, receiver_parameter};
+use super::{Boundary, Export, Form, HostMember};
+use jz_frontend::interface::{Contract, Conversion, Kinds, Parameter, Signature};
+use serde_json::{Map, Value, json};
 use wasm_encoder::{CustomSection, Section};
 
-// `interop/format.js` has the same numbers. A module without the section is of version 1.
-const VERSION: u32 = 1;
+// `interop/format.js` has the same numbers.
+const VERSION: u32 = 2;
 const CONVERTS: u32 = 1;
 const READ_ONLY: u32 = 2;
 const VARIADIC: u32 = 4;
+const BY_REFERENCE: u32 = 8;
+const TRANSIENT: u32 = 16;
+const YIELDS_SHIFT: u32 = 5;
+const CONCATENATES: u32 = 128;
+const CALLS_HOST: u32 = 8;
+/// A kind that no value has. It keeps a scalar in the message.
+const IN_MESSAGE: u32 = 1 << 15;
+
+pub fn flags(&Parameter { kinds, converts, read_only, passing, .. }: &Parameter) -> u32 {
+    let flags = [
+        (converts || passing.conversion.is_some(), CONVERTS),
+        (read_only && !kinds.is_scalar(), READ_ONLY),
+        (kinds == Kinds::ANY && passing.kinds != kinds, BY_REFERENCE),
+        (passing.is_transient, TRANSIENT),
+        (passing.conversion == Some(Conversion::Concatenation), CONCATENATES),
+    ];
+    flags.into_iter().fold((passing.yields as u32) << YIELDS_SHIFT, |all, (holds, flag)| all + u32::from(holds) * flag)
+}
+
+fn describe(parameter: &Parameter, contract: &Contract, kinds: u32) -> Value {
+    let variadic = if matches!(contract, Contract::Variadic(_)) { VARIADIC } else { 0 };
+    json!([parameter.name, kinds, flags(parameter) + variadic])
+}
+
+/// A parameter of a handle's function, or a field.
+fn describe_in_message(parameter: &Parameter, contract: &Contract) -> Value {
+    describe(parameter, contract, if parameter.is_unused { 0 } else { parameter.passing.kinds.0 | IN_MESSAGE })
+}
+
+fn describe_signature(Signature { receiver, contract }: &Signature) -> Value {
+    let receiver = describe_in_message(&receiver_parameter(receiver), &Contract::Value);
+    [receiver]
+        .into_iter()
+        .chain(super::parameters(contract).iter().map(|one| describe_in_message(one, contract)))
+        .collect()
+}
 
 impl Boundary {
+    /// Whether the host's own code runs behind an import that `jz/interop` has to wrap.
+    pub(super) fn wraps_imports(&self) -> bool {
+        let asks = ["ask", "get", "__ext_call"].iter().any(|name| self.alive.contains(&format!("import {name}")));
+        let is_plain =
+            |import: &super::Import| import.member == HostMember::NumberFunction && self.exceptions.is_none();
+        asks || !self.imports.iter().all(is_plain)
+    }
+
+    /// What the host must know beside the exports.
+    fn details(&self) -> Map<String, Value> {
+        let is_alive = |name: &str| self.alive.contains(name);
+        let imports = self.imports.iter().map(|import| json!([import.specifier, import.name, import.result() as u8]));
+        let signatures = (1u32..).zip(&self.handles.signatures).filter(|(_, one)| is_alive(&Handles::probe(one.1)));
+        let signatures: Map<_, _> =
+            signatures.map(|(number, one)| (number.to_string(), describe_signature(&one.0))).collect();
+        let fields = self.handles.fields.iter().map(|field| describe_in_message(field, &Contract::Value));
+        let details = [
+            ("imports", self.wraps_imports().then(|| imports.collect())),
+            ("exceptions", self.exceptions.filter(|_| self.wraps_imports()).map(|one| json!(one as u8))),
+            ("keys", is_alive("import get").then(|| json!(self.keys))),
+            ("signatures", (!signatures.is_empty()).then(|| signatures.into())),
+            ("fields", is_alive("fields").then(|| fields.collect())),
+            ("memory", self.memory.clone()),
+        ];
+        details
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.into(), value.filter(|value| *value != json!([]))?)))
+            .collect()
+    }
+
     /// Adds the section `jz` unless WebAssembly's own conversions are right, and returns its size.
     pub fn append_section(&self, module: &mut Vec<u8>) -> Option<usize> {
         let described: Vec<_> = self.exports.iter().filter(|export| !export.is_bare()).map(Export::describe).collect();
-        if described.is_empty() {
+        let details = self.details();
+        if described.is_empty() && details.is_empty() {
             return None;
         }
-        let text = Value::from_iter([json!(VERSION)].into_iter().chain(described)).to_string();
+        let details = (!details.is_empty()).then(|| details.into());
+        let text = Value::from_iter([json!(VERSION), described.into()].into_iter().chain(details)).to_string();
         let before = module.len();
         CustomSection { name: "jz".into(), data: to_ascii(&text).as_bytes().into() }.append_to(module);
         Some(module.len() - before)
@@ -33,18 +102,16 @@ impl Export {
     fn is_bare(&self) -> bool {
         matches!(&self.contract, Contract::Parameters(parameters) if parameters.iter().all(|one| one.converts))
             && matches!(self.form, Form::Number | Form::Undefined)
+            && !self.calls_host
     }
 
     fn describe(&self) -> Value {
-        let describe = |parameter: &Parameter, flags: u32| {
-            let is_read_only = parameter.read_only && !parameter.kinds.is_scalar();
-            let flags = flags + u32::from(parameter.converts) * CONVERTS + u32::from(is_read_only) * READ_ONLY;
-            json!([parameter.name, parameter.kinds.0, flags])
-        };
-        let (name, form) = (self.entry_name(), self.form as u8);
+        let describe = |parameter: &Parameter| describe(parameter, &self.contract, parameter.passing.kinds.0);
+        let (name, form) = (self.entry_name(), self.form as u32 + u32::from(self.calls_host) * CALLS_HOST);
         match &self.contract {
-            Contract::Parameters(all) => json!([name, form, Vec::from_iter(all.iter().map(|one| describe(one, 0)))]),
-            Contract::Variadic(list) => json!([name, form, [describe(list, VARIADIC)]]),
+            Contract::Parameters(_) | Contract::Variadic(_) => {
+                json!([name, form, Vec::from_iter(super::parameters(&self.contract).iter().map(describe))])
+            }
             Contract::Class => json!([name, form, 0]),
             Contract::Value => json!([name, form]),
         }

@@ -6,16 +6,13 @@ use jz_frontend::interface::{Contract, Kinds, Parameter};
 use jz_ir::{Datum, Element, Entry, Generic, GlobalId, Intrinsic, Kind, Level, Op, Program, Test, Unary, Value};
 
 /// The kinds of sequence that get a call of their own, so that inference can specialize the function to each.
-const COMMON_SEQUENCES: [Element; 4] = [Element::F64, Element::F32, Element::I32, Element::U8];
+const COMMON_SEQUENCES: [Element; 6] =
+    [Element::F64, Element::F32, Element::U8, Element::U8Clamped, Element::I32, Element::I16];
 
 /// The value is in `global`, or in its property of the export's name.
 pub fn add_export(program: &mut Program, export: &Export, global: GlobalId, is_property: bool, level: Level) {
     let name = export.entry_name();
-    let parameters = match &export.contract {
-        Contract::Parameters(parameters) => parameters.as_slice(),
-        Contract::Variadic(list) => std::slice::from_ref(list),
-        Contract::Class | Contract::Value => &[],
-    };
+    let parameters = super::parameters(&export.contract);
     let scalars = || parameters.iter().filter(|parameter| parameter.kinds.is_scalar());
     let tag_count = scalars().filter(|parameter| parameter.kinds != Kinds::NUMBER).count();
     let mut builder = Builder::new(program, &name, scalars().count() + tag_count);
@@ -42,16 +39,33 @@ pub fn add_export(program: &mut Program, export: &Export, global: GlobalId, is_p
         };
         deliver(builder, &name, result);
     };
-    let is_sequence = |(parameter, &arg): (&Parameter, _)| (parameter.kinds == Kinds::NUMBER_SEQUENCE).then_some(arg);
-    let sequences: Vec<Value> = parameters.iter().zip(&args).filter_map(is_sequence).collect();
-    if !sequences.is_empty() && matches!(level, Level::O2 | Level::O3) {
-        for kind in COMMON_SEQUENCES.map(Element::kind).into_iter().chain([Kind::ARRAY]) {
-            builder.when(&sequences, |builder, &sequence| builder.has_kind(sequence, kind), finish);
-        }
-    }
-    finish(&mut builder);
+    call_specialized(&mut builder, parameters, &args, level, finish);
     let function = builder.finish();
     program.entries.push(Entry { name, function, only_if_throwing: false });
+}
+
+/// Makes `call`, which ends its block, once for each common kind of sequence and once for the rest.
+pub fn call_specialized(
+    builder: &mut Builder,
+    parameters: &[Parameter],
+    args: &[Value],
+    level: Level,
+    call: impl Fn(&mut Builder),
+) {
+    let is_sequence = |(parameter, &arg): (&Parameter, _)| parameter.is_sequence.then_some(arg);
+    let sequences: Vec<Value> = parameters.iter().zip(args).filter_map(is_sequence).collect();
+    if !sequences.is_empty() && matches!(level, Level::O2 | Level::O3) {
+        for kind in COMMON_SEQUENCES.map(Element::kind).into_iter().chain([Kind::ARRAY, Kind::STRING]) {
+            builder.when(&sequences, |builder, &sequence| builder.has_kind(sequence, kind), &call);
+        }
+    }
+    call(builder);
+}
+
+/// Reads a value of the message.
+pub fn receive_one(builder: &mut Builder, parameter: &Parameter) -> Value {
+    let operands = [builder.number(parameter.passing.kinds.0), builder.number(super::describe::flags(parameter))];
+    builder.call_helper("receive", &operands)
 }
 
 /// Scalars are the entry's parameters, followed by a tag for each that may not be a number. The rest is in a message.
@@ -63,14 +77,14 @@ fn receive(builder: &mut Builder, parameters: &[Parameter], scalar_count: usize)
     if has_message {
         builder.call_helper("fetchMessage", &[]);
     }
-    let mut receive = |&Parameter { kinds, .. }: &Parameter| {
+    let mut receive = |parameter @ &Parameter { kinds, .. }: &Parameter| {
         if kinds == Kinds::NUMBER {
             return numbers.next().expect("a number for each scalar");
         }
         let mask = builder.number(kinds.0);
         match kinds.is_scalar().then(|| numbers.next().zip(tags.next())).flatten() {
             Some((number, tag)) => builder.call_helper("receiveScalar", &[mask, tag, number]),
-            None => builder.call_helper("receive", &[mask]),
+            None => receive_one(builder, parameter),
         }
     };
     let args = parameters.iter().map(&mut receive).collect();
@@ -100,7 +114,7 @@ fn deliver(builder: &mut Builder, entry: &str, result: Value) {
     give(builder, Form::Message);
 }
 
-pub fn add_services(program: &mut Program, throws_plain_errors: bool) {
+pub fn add_services(program: &mut Program, throws_plain_errors: bool, has_allocator: bool) {
     let mut add = |name: &str, helper, param_count, flag: Option<bool>| {
         let name = format!("{RESERVED}{name}");
         let mut builder = Builder::new(program, &name, param_count);
@@ -111,7 +125,7 @@ pub fn add_services(program: &mut Program, throws_plain_errors: bool) {
         let function = builder.finish();
         program.entries.push(Entry { name, function, only_if_throwing: flag.is_some() });
     };
-    for &(name, helper, param_count) in SERVICES {
+    for &(name, helper, param_count) in SERVICES.iter().filter(|service| has_allocator || service.0 != "allocate") {
         add(name, helper, param_count, None);
     }
     add("exception", "describeException", 1, Some(throws_plain_errors));

@@ -7,15 +7,22 @@
 mod builder;
 mod describe;
 mod entries;
+mod handles;
 mod imports;
+mod runtime;
 mod settle;
 
-pub use imports::{HostMember, HostModule};
+pub use imports::{HostMember, HostModule, WithImports};
 
 use crate::Options;
-use jz_frontend::interface::{Contract, Interface};
+use handles::Handles;
+use imports::{Hosts, Import};
+use jz_frontend::interface::{Contract, Interface, Parameter, Surroundings, Yields};
+use jz_frontend::lower::Lowered;
 use jz_frontend::{Format, Graph};
-use jz_ir::{Datum, GlobalId, Program};
+use jz_ir::{Datum, OrderedSet, Program, Settings};
+use runtime::BuiltinNames;
+use serde_json::json;
 
 /// What the names of jz's own exports start with.
 const RESERVED: &str = "jz:";
@@ -51,6 +58,8 @@ struct Export {
     name: String,
     contract: Contract,
     form: Form,
+    /// The host's own code may run during a call.
+    calls_host: bool,
 }
 
 impl Export {
@@ -63,27 +72,72 @@ impl Export {
 
 pub struct Boundary {
     exports: Vec<Export>,
+    imports: Vec<Import>,
+    handles: Handles,
+    /// The names that the module asks the host's objects for by number.
+    keys: Vec<String>,
+    /// What the module needs of the host's exceptions, if they must not simply pass through it.
+    exceptions: Option<Yields>,
+    /// What is left of the module's imports and of jz's own exports.
+    alive: OrderedSet<String>,
+    /// The size of the memory that the host is to make, if the module imports one.
+    memory: Option<serde_json::Value>,
+}
+
+fn parameters(contract: &Contract) -> &[Parameter] {
+    match contract {
+        Contract::Parameters(parameters) => parameters,
+        Contract::Variadic(list) => std::slice::from_ref(list),
+        Contract::Class | Contract::Value => &[],
+    }
 }
 
 impl Boundary {
-    /// Adds the entries for the `bindings` that the graph's entry module exports.
-    pub fn add(program: &mut Program, graph: &mut Graph, bindings: &[(String, GlobalId)], options: &Options) -> Self {
-        let (level, has_threads) = (options.settings.level, program.helper("hasThreads"));
-        program.globals[has_threads].value = Datum::Bool(options.settings.shared_memory);
+    /// Adds the entries for what the graph's entry module exports.
+    pub fn add(program: &mut Program, graph: &mut Graph, lowered: &Lowered, options: &Options) -> Self {
+        let (bindings, settings) = (&lowered.exports, &options.settings);
         let is_commonjs = graph.modules[graph.entry].format == Format::CommonJs;
-        let interface = Interface::new(graph);
+        let (hosts, names) = (Hosts::find(&options.imports, graph), BuiltinNames::new(program));
+        let (is_member, is_builtin) = (|name: &str| names.is_member(name), |name: &str| names.is_builtin(name));
+        let surroundings =
+            Surroundings { hosts: hosts.number_functions(), is_member: &is_member, is_builtin: &is_builtin };
+        let interface = Interface::within(graph, surroundings);
         let sources: Vec<_> = match bindings.iter().find(|(name, _)| is_commonjs && name == "default") {
             Some(&(_, object)) => interface.commonjs_exports().map(|name| (name, object, name != "default")).collect(),
             None => bindings.iter().map(|(name, global)| (name.as_str(), *global, false)).collect(),
         };
         let mut exports = Vec::new();
         for (name, global, is_property) in sources {
-            let export = Export { name: name.into(), contract: interface.contract(name), form: Form::Mixed };
-            entries::add_export(program, &export, global, is_property, level);
+            let export =
+                Export { name: name.into(), contract: interface.contract(name), form: Form::Mixed, calls_host: false };
+            entries::add_export(program, &export, global, is_property, settings.level);
             exports.push(export);
         }
-        entries::add_services(program, interface.throws_plain_errors());
-        Self { exports }
+        let (imports, exceptions) = (hosts.reachable(&interface), interface.exceptions());
+        hosts.define(program, &imports);
+        let handles = Handles::add(program, &interface, &lowered.closures, settings.level);
+        entries::add_services(program, interface.throws_plain_errors(), !options.omit_allocator);
+
+        let keys = interface.keys();
+        runtime::number_keys(program, &keys);
+        runtime::set(
+            program,
+            "exceptionYields",
+            exceptions.map_or(Datum::Undefined, |one| Datum::number((one as u8).into())),
+        );
+        runtime::set(program, "readsConstructors", Datum::Bool(interface.reads_constructors()));
+        runtime::set(program, "hasThreads", Datum::Bool(settings.shared_memory));
+        runtime::set(program, "hasNeighbours", Datum::Bool(settings.is_relocatable()));
+        let memory = settings.is_relocatable().then(|| {
+            json!({ "initial": settings.initial_memory, "maximum": settings.max_memory, "shared": settings.shared_memory })
+        });
+        Self { exports, imports, handles, keys, exceptions, alive: OrderedSet::default(), memory }
+    }
+
+    /// Engines keep views alive through growth only if the memory has a maximum.
+    pub fn encoding(&self, settings: &Settings) -> Settings {
+        let most = self.alive.contains("jz:unpin").then_some(1 << 16);
+        Settings { max_memory: settings.max_memory.or(most), ..settings.clone() }
     }
 
     pub fn export_names(&self) -> Vec<String> {

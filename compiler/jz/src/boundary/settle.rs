@@ -5,6 +5,9 @@ use jz_ir::cfg::Cfg;
 use jz_ir::{Block, Const, Datum, Export, Float, FuncId, Function, Global, GlobalId, Module, Op, OrderedMap, Pos};
 use jz_ir::{Reachable, Terminator, Ty, Value};
 
+/// Of more exports than this, each is taken to call the host if any does.
+const MAX_TRACED_EXPORTS: usize = 64;
+
 struct Probe {
     function: FuncId,
     block: Block,
@@ -15,13 +18,20 @@ impl Boundary {
     pub fn settle(&mut self, module: &mut Module) {
         let probes = take_probes(module);
         let is_unused = |name: &str| {
-            SERVICES.iter().any(|service| name.strip_prefix(RESERVED) == Some(service.0)) && !probes.contains_key(name)
+            let mut services = SERVICES.iter().map(|service| service.0).chain(["call"]);
+            services.any(|service| name.strip_prefix(RESERVED) == Some(service)) && !probes.contains_key(name)
         };
         module.exports.retain(|export| !is_unused(&export.name));
+
+        self.alive = probes.keys().cloned().collect();
+
+        let traces = self.exports.len() <= MAX_TRACED_EXPORTS;
+        let may_call_host = self.wraps_imports();
 
         let mut last_form = None;
         for export in &mut self.exports {
             let name = export.entry_name();
+            export.calls_host = may_call_host && (!traces || calls_host(module, &name));
             let forms = [Form::Number, Form::Undefined, Form::Boolean, Form::Message];
             let alive = |form| Some((form, probes.get(&format!("{name} {}", form as u8))?));
             let returns: Vec<_> = forms.into_iter().filter_map(alive).collect();
@@ -68,6 +78,13 @@ impl Boundary {
     }
 }
 
+fn calls_host(module: &Module, export: &str) -> bool {
+    let mut reachable = Reachable::default();
+    reachable.extend(module, module.exports.iter().filter(|entry| entry.name == export).map(|entry| entry.function));
+    let mut insts = reachable.functions.iter().flat_map(|&id| module.program.functions[id].insts());
+    insts.any(|(_, inst)| matches!(inst.op, Op::CallHost(_)))
+}
+
 /// Turns each probe into a constant, and lists them by name.
 fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
     let mut reachable = Reachable::default();
@@ -89,6 +106,8 @@ fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
                 } else if name == "wake" {
                     // Asking to be woken is all the probe that timers need.
                     probes.entry(format!("{RESERVED}timers")).or_default();
+                } else {
+                    probes.entry(format!("import {name}")).or_default();
                 }
             }
         }

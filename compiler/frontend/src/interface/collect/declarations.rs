@@ -2,7 +2,7 @@
 
 use super::{Collector, UNKNOWN};
 use crate::interface::Kinds;
-use crate::interface::facts::{Place, Shape, Use};
+use crate::interface::facts::{NAMESPACE, Place, Role, Shape, Sort, Use};
 use swc_common::Spanned;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
@@ -15,7 +15,13 @@ impl Visit for Collector<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         self.statement = statement.span_lo();
         match statement {
-            Stmt::Expr(ExprStmt { expr, .. }) => self.used(expr, Use::Tested),
+            Stmt::Expr(ExprStmt { expr, .. }) => self.used(expr, Use::Discarded),
+            Stmt::Return(ReturnStmt { arg: Some(result), .. }) => self.returned(result),
+            Stmt::Throw(ThrowStmt { arg, .. }) if arg.is_ident() => self.used(arg, Use::Copied(Place::Caught)),
+            Stmt::With(_) => {
+                (self.facts.evaluates, self.facts.reflects) = (true, true);
+                statement.visit_children_with(self);
+            }
             Stmt::If(IfStmt { test, cons, alt, .. }) => {
                 self.used(test, Use::Tested);
                 cons.visit_with(self);
@@ -30,7 +36,14 @@ impl Visit for Collector<'_> {
                     ForHead::VarDecl(declaration) => declaration.decls.iter().for_each(|one| one.name.visit_with(self)),
                     _ => left.visit_with(self),
                 }
-                self.used(right, Use::Inspected);
+                self.facts.reflects |= matches!(statement, Stmt::ForIn(_));
+                let usage = match (statement, left) {
+                    (Stmt::ForOf(ForOfStmt { is_await: false, .. }), ForHead::VarDecl(declaration)) => {
+                        Use::Iterated(self.pattern_use(&declaration.decls[0].name).then())
+                    }
+                    _ => Use::Inspected,
+                };
+                self.used(right, usage);
                 body.visit_with(self);
             }
             Stmt::Switch(SwitchStmt { discriminant, cases, .. }) => {
@@ -42,6 +55,34 @@ impl Visit for Collector<'_> {
         }
     }
 
+    fn visit_arrow_function_body(&mut self, body: &ArrowFunctionBody) {
+        match body {
+            ArrowFunctionBody::Expr(result) => self.returned(result),
+            ArrowFunctionBody::FunctionBody(body) => body.visit_with(self),
+        }
+    }
+
+    fn visit_try_stmt(&mut self, statement: &TryStmt) {
+        self.facts.catches = true;
+        if let Some(pattern) = statement.handler.as_ref().and_then(|handler| handler.param.as_ref()) {
+            self.record(Place::Caught, self.pattern_use(pattern));
+        }
+        statement.visit_children_with(self);
+    }
+
+    fn visit_using_decl(&mut self, declaration: &UsingDecl) {
+        self.facts.catches = true;
+        for declarator in &declaration.decls {
+            declarator.name.visit_with(self);
+            declarator.init.visit_with(self);
+        }
+    }
+
+    fn visit_await_expr(&mut self, awaited: &AwaitExpr) {
+        self.facts.catches = true;
+        awaited.visit_children_with(self);
+    }
+
     fn visit_binding_ident(&mut self, name: &BindingIdent) {
         self.define(self.variable(name), UNKNOWN);
     }
@@ -49,7 +90,7 @@ impl Visit for Collector<'_> {
     fn visit_assign_pat(&mut self, pattern: &AssignPat) {
         if let Pat::Ident(name) = &*pattern.left {
             self.record(self.variable(name), Use::Defaulted(Kinds::UNDEFINED));
-            self.record(self.variable(name), Use::Equated(self.shape(&pattern.right, 1)));
+            self.record(self.variable(name), Use::Resembles(self.shape(&pattern.right, 1)));
         }
         pattern.visit_children_with(self);
     }
@@ -62,16 +103,9 @@ impl Visit for Collector<'_> {
     }
 
     fn visit_object_pat_prop(&mut self, property: &ObjectPatProp) {
-        let copy = match property {
-            ObjectPatProp::Assign(shorthand) => Some((&shorthand.key.sym, &shorthand.key)),
-            ObjectPatProp::KeyValue(KeyValuePatProp { key: PropName::Ident(key), value }) => {
-                let target = value.as_assign().map_or(value, |defaulted| &defaulted.left);
-                target.as_ident().map(|target| (&key.sym, target))
-            }
-            _ => None,
-        };
-        if let Some((key, target)) = copy {
-            self.record(Place::Field(key.clone()), Use::Copied(self.variable(target)));
+        match self.property_read(property) {
+            Some((key, usage)) => self.record(Place::Field(key), usage),
+            None => self.facts.reflects = true,
         }
         property.visit_children_with(self);
     }
@@ -89,8 +123,9 @@ impl Visit for Collector<'_> {
             (Pat::Ident(name), Some(value)) => _ = self.assign(&[self.variable(name)], value),
             (pattern, Some(value)) => {
                 pattern.visit_with(self);
-                self.used(value, Use::Inspected);
+                self.used(value, self.pattern_use(pattern));
             }
+            (Pat::Ident(name), None) => self.note(&self.variable(name)),
             (_, None) => {}
         }
     }
@@ -111,9 +146,24 @@ impl Visit for Collector<'_> {
 
     fn visit_class_method(&mut self, method: &ClassMethod) {
         method.key.visit_with(self);
+        self.statement = method.span.lo;
         let shape = self.function(&method.function);
+        self.cast(&shape, if method.is_static { Role::StaticMethod } else { Role::Method });
         if let PropName::Ident(name) = &method.key {
-            self.define(Place::Field(name.sym.clone()), shape);
+            // Reading an accessor does not give its function.
+            self.define(
+                Place::Field(name.sym.clone()),
+                if method.kind == MethodKind::Method { shape } else { UNKNOWN },
+            );
+        }
+    }
+
+    fn visit_class_prop(&mut self, field: &ClassProp) {
+        self.statement = field.span.lo;
+        match (&field.key, &field.value) {
+            (PropName::Ident(name), Some(value)) => _ = self.assign(&[Place::Field(name.sym.clone())], value),
+            (PropName::Ident(name), None) => self.define(Place::Field(name.sym.clone()), Shape::Is(Sort::Nullish)),
+            _ => field.visit_children_with(self),
         }
     }
 
@@ -135,8 +185,11 @@ impl Visit for Collector<'_> {
                             self.imported(&import.src, name)
                         }
                         ImportSpecifier::Default(_) => self.imported(&import.src, "default".into()),
-                        ImportSpecifier::Namespace(_) => UNKNOWN,
+                        ImportSpecifier::Namespace(_) => self.imported(&import.src, NAMESPACE.into()),
                     };
+                    if let Shape::Copy(export) = &shape {
+                        self.record(export.clone(), Use::Copied(self.variable(specifier.local())));
+                    }
                     self.define(self.variable(specifier.local()), shape);
                 }
             }
@@ -152,6 +205,11 @@ impl Visit for Collector<'_> {
                 names.into_iter().for_each(|name| self.export(name.sym.clone(), Shape::Copy(self.variable(name))));
             }
             ModuleDecl::ExportNamed(NamedExport { specifiers, src, .. }) => {
+                if let Some(source) = src.as_ref().filter(|_| specifiers.iter().any(|one| !one.is_named()))
+                    && let Shape::Copy(namespace) = self.imported(source, NAMESPACE.into())
+                {
+                    self.record(namespace, Use::Escapes);
+                }
                 for ExportNamedSpecifier { orig, exported, .. } in specifiers.iter().filter_map(|one| one.as_named()) {
                     let shape = match (src, orig) {
                         (Some(source), _) => self.imported(source, orig.atom().into_owned()),
@@ -173,7 +231,8 @@ impl Visit for Collector<'_> {
                 self.assign(&[Place::Export(self.id, "default".into())], &export.expr);
             }
             ModuleDecl::ExportAll(export) => {
-                if let Shape::Copy(Place::Export(target, _)) = self.imported(&export.src, "*".into()) {
+                if let Shape::Copy(Place::Export(target, _)) = self.imported(&export.src, NAMESPACE.into()) {
+                    self.record(Place::Export(target, NAMESPACE.into()), Use::Escapes);
                     self.facts.stars.entry(self.id).or_default().push(target);
                 }
             }

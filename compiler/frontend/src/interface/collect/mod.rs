@@ -2,11 +2,15 @@
 //!
 //! Every occurrence of a variable is recorded: one in a position that is not listed here escapes.
 
+mod calls;
 mod declarations;
+mod patterns;
 
 use super::Kinds;
-use super::facts::{Callable, Facts, Parameter, Place, Shape, Sort, Use};
+use super::facts::{Callable, Facts, Parameter, Place, Role, Shape, Sort, Then, Use};
 use crate::{Format, Module, ModuleId};
+use jz_ir::OrderedMap;
+use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
 use swc_common::{BytePos, Spanned, SyntaxContext};
 use swc_ecma_ast::*;
@@ -17,12 +21,36 @@ const SHAPE_DEPTH: u32 = 3;
 const UNKNOWN: Shape = Shape::Is(Sort::Unknown);
 const NUMBER: Shape = Shape::Is(Sort::Number);
 
-pub fn module(facts: &mut Facts, id: ModuleId, module: &Module, unresolved: SyntaxContext) {
-    let mut collector = Collector { facts, id, module, unresolved, statement: BytePos(0), enclosing: Vec::new() };
+/// The globals through which code can read properties that it does not name.
+const REFLECTORS: &[&str] = &["Object", "Reflect", "JSON", "Proxy", "console", "structuredClone", "globalThis"];
+/// The properties through which a promise hands over what was thrown.
+const REJECTIONS: &[&str] = &["then", "catch", "allSettled", "any"];
+/// Built-ins call these while they hold state that an exception must undo.
+const GUARDED_METHODS: &[&str] = &["return", "toString", "toLocaleString", "valueOf", "toPrimitive", "join"];
+
+pub fn module(
+    facts: &mut Facts,
+    id: ModuleId,
+    module: &Module,
+    hosts: &OrderedMap<ModuleId, Vec<&str>>,
+    unresolved: SyntaxContext,
+) {
+    for &required in module.requires.values().flatten() {
+        facts.uses.entry(Place::Export(required, super::NAMESPACE.into())).or_default().push(Use::Escapes);
+    }
+    let (enclosing, homes, numeric) = (Vec::new(), FxHashMap::default(), calls::numeric_imports(module, hosts));
+    let mut collector = Collector { facts, id, module, unresolved, statement: BytePos(0), enclosing, homes, numeric };
     for item in &module.body {
         collector.statement = item.span_lo();
         item.visit_with(&mut collector);
     }
+}
+
+/// What a function's syntax says beside its parameters and body.
+struct Head {
+    mark: BytePos,
+    role: Role,
+    suspends: bool,
 }
 
 struct Collector<'a> {
@@ -33,6 +61,10 @@ struct Collector<'a> {
     statement: BytePos,
     /// The functions around this point, and whether each is an arrow.
     enclosing: Vec<(usize, bool)>,
+    /// The function in which each variable first occurred.
+    homes: FxHashMap<Place, Option<usize>>,
+    /// The imported functions that are like `Math`'s: a variable, and a property if it is a namespace.
+    numeric: Vec<(Id, Option<Atom>)>,
 }
 
 impl Collector<'_> {
@@ -69,6 +101,7 @@ impl Collector<'_> {
     fn shape(&self, expr: &Expr, depth: u32) -> Shape {
         let inner = |expr| if depth == 0 { UNKNOWN } else { self.shape(expr, depth - 1) };
         Shape::Is(match expr.unwrap_parens() {
+            _ if expr.is_null() || self.global(expr) == Some("undefined") => Sort::Nullish,
             Expr::Ident(name) => return Shape::Copy(self.variable(name)),
             Expr::Lit(Lit::Num(_)) | Expr::Update(_) => Sort::Number,
             Expr::Lit(Lit::BigInt(_)) => Sort::BigInt,
@@ -90,16 +123,45 @@ impl Collector<'_> {
         })
     }
 
-    fn is_math(&self, callee: &Expr) -> bool {
-        let is_method = |member: &MemberExpr| member.prop.is_ident() && !member.prop.is_ident_with("sumPrecise");
-        callee.as_member().is_some_and(|member| self.global(&member.obj) == Some("Math") && is_method(member))
-    }
-
     fn record(&mut self, place: Place, usage: Use) {
+        if let Use::Checked(then) = usage {
+            self.record(place.clone(), Use::Tested);
+            return self.record(place, Use::clone(&then));
+        }
+        self.note(&place);
         self.facts.uses.entry(place).or_default().push(usage);
     }
 
+    /// Notes what an occurrence of a place here implies.
+    fn note(&mut self, place: &Place) {
+        let here = self.enclosing.last().map(|&(index, _)| index);
+        let is_captured = match place {
+            Place::Variable(..) => *self.homes.entry(place.clone()).or_insert(here) != here,
+            Place::This(owner) => Some(*owner) != here,
+            Place::Field(name) => {
+                self.facts.catches |= GUARDED_METHODS.contains(&&**name);
+                if REJECTIONS.contains(&&**name) {
+                    self.facts.catches = true;
+                    self.record(Place::Caught, Use::Escapes);
+                }
+                return;
+            }
+            _ => return,
+        };
+        if is_captured || here.is_none_or(|index| self.facts.callables[index].suspends) {
+            self.facts.captured.insert(place.clone());
+        }
+    }
+
     fn define(&mut self, place: Place, shape: Shape) {
+        self.note(&place);
+        if let Shape::Callable(index) = shape {
+            self.facts.callables[index].holders.push(place.clone());
+        }
+        // An undeclared variable is a property of the global object.
+        if matches!(&place, Place::Variable(_, (_, context)) if *context == self.unresolved) {
+            self.record(place.clone(), Use::Escapes);
+        }
         self.facts.values.entry(place).or_default().push(shape);
     }
 
@@ -111,7 +173,10 @@ impl Collector<'_> {
                 ident.iter().for_each(|name| self.define(self.variable(name), shape.clone()));
                 shape
             }
-            Expr::Arrow(arrow) => self.callable(arrow.params.iter(), true, &*arrow.body),
+            Expr::Arrow(arrow) => {
+                let head = Head { mark: arrow.span.lo, role: Role::Arrow, suspends: arrow.is_async };
+                self.callable(head, arrow.params.iter(), &*arrow.body)
+            }
             Expr::Class(class) => self.class(&class.class),
             _ => {
                 self.used(value, places.first().cloned().map_or(Use::Escapes, Use::Copied));
@@ -123,7 +188,18 @@ impl Collector<'_> {
     }
 
     fn function(&mut self, function: &Function) -> Shape {
-        self.callable(function.params.iter().map(|param| &param.pat), false, &function.body)
+        let suspends = function.is_async || function.is_generator;
+        let head = Head { mark: function.span.hi, role: Role::Function, suspends };
+        self.callable(head, function.params.iter().map(|param| &param.pat), &function.body)
+    }
+
+    /// Says what the `this` of a function that was just visited is.
+    fn cast(&mut self, shape: &Shape, role: Role) {
+        if let Shape::Callable(index) = *shape
+            && self.facts.callables[index].role == Role::Function
+        {
+            self.facts.callables[index].role = role;
+        }
     }
 
     fn class(&mut self, class: &Class) -> Shape {
@@ -131,10 +207,12 @@ impl Collector<'_> {
         let constructor = class.body.iter().find_map(ClassMember::as_constructor);
         let params = constructor.iter().flat_map(|one| &one.params).filter_map(|param| Some(&param.as_param()?.pat));
         let index = self.facts.callables.len();
-        let shape = self.callable(params, false, constructor.map_or(&None, |constructor| &constructor.body));
+        let head = Head { mark: class.span.hi, role: Role::Class, suspends: false };
+        self.statement = constructor.map_or(self.statement, |constructor| constructor.span.lo);
+        let shape = self.callable(head, params, constructor.map_or(&None, |constructor| &constructor.body));
         self.facts.callables[index].has_receiver = true;
         // An inherited constructor takes any arguments, and `this` in a field is not that of the function around it.
-        self.facts.callables[index].sees_arguments |= constructor.is_none();
+        self.facts.callables[index].sees_arguments |= constructor.is_none() && class.super_class.is_some();
         self.enclosing.push((index, false));
         class.body.iter().filter(|member| !member.is_constructor()).for_each(|member| member.visit_with(self));
         self.enclosing.pop();
@@ -143,8 +221,8 @@ impl Collector<'_> {
 
     fn callable<'p>(
         &mut self,
+        Head { mark, role, suspends }: Head,
         params: impl Iterator<Item = &'p Pat> + Clone,
-        is_arrow: bool,
         body: &impl VisitWith<Self>,
     ) -> Shape {
         let parameter = |pattern: &Pat| {
@@ -153,18 +231,28 @@ impl Collector<'_> {
                 _ => pattern,
             };
             let variable = target.as_ident().map(|name| name.to_id());
-            Parameter { variable, start: target.span_lo(), is_rest: pattern.is_rest() }
+            Parameter {
+                variable,
+                usage: self.pattern_use(pattern),
+                start: target.span_lo(),
+                is_rest: pattern.is_rest(),
+            }
         };
         let (module, statement, parameters) = (self.id, self.statement, params.clone().map(parameter).collect());
         let index = self.facts.callables.len();
         self.facts.callables.push(Callable {
             module,
             statement,
+            mark,
+            role,
+            suspends,
+            holders: Vec::new(),
             parameters,
             has_receiver: false,
             sees_arguments: false,
         });
-        self.enclosing.push((index, is_arrow));
+        self.facts.catches |= suspends;
+        self.enclosing.push((index, role == Role::Arrow));
         params.for_each(|param| param.visit_with(self));
         body.visit_with(self);
         self.enclosing.pop();
@@ -172,8 +260,12 @@ impl Collector<'_> {
     }
 
     /// The function whose `this` and `arguments` are in scope.
-    fn owner(&mut self) -> Option<&mut Callable> {
-        self.enclosing.iter().rfind(|(_, is_arrow)| !is_arrow).map(|&(index, _)| &mut self.facts.callables[index])
+    fn owner(&self) -> Option<usize> {
+        self.enclosing.iter().rfind(|(_, is_arrow)| !is_arrow).map(|&(index, _)| index)
+    }
+
+    fn returned(&mut self, result: &Expr) {
+        self.used(result, self.enclosing.last().map_or(Use::Escapes, |&(index, _)| Use::Returned(index)));
     }
 
     fn used(&mut self, expr: &Expr, usage: Use) {
@@ -181,19 +273,43 @@ impl Collector<'_> {
             Expr::Paren(inner) => self.used(&inner.expr, usage),
             Expr::Ident(name) => {
                 match self.global(expr) {
-                    Some("arguments") => self.owner().into_iter().for_each(|owner| owner.sees_arguments = true),
-                    Some("eval") => self.enclosing.iter().for_each(|&(index, _)| {
-                        self.facts.callables[index].sees_arguments = true;
-                    }),
-                    _ => {}
+                    Some("arguments") => {
+                        self.owner().into_iter().for_each(|owner| self.facts.callables[owner].sees_arguments = true)
+                    }
+                    Some("eval" | "Function") => {
+                        self.enclosing
+                            .iter()
+                            .for_each(|&(index, _)| self.facts.callables[index].sees_arguments |= name.sym == "eval");
+                        (self.facts.evaluates, self.facts.reflects, self.facts.catches) = (true, true, true);
+                    }
+                    Some("Promise" | "DisposableStack" | "Iterator") => self.facts.catches = true,
+                    Some(name) => self.facts.reflects |= REFLECTORS.contains(&name),
+                    None => {}
                 }
                 self.record(self.variable(name), usage);
             }
-            Expr::This(_) | Expr::MetaProp(_) => self.owner().into_iter().for_each(|owner| owner.has_receiver = true),
+            Expr::This(_) | Expr::MetaProp(_) => {
+                if let Some(owner) = self.owner() {
+                    self.facts.callables[owner].has_receiver = true;
+                    self.record(Place::This(owner), usage);
+                }
+            }
+            Expr::SuperProp(access) => {
+                self.used(&ThisExpr { span: access.span }.into(), Use::Escapes);
+                match &access.prop {
+                    SuperProp::Ident(name) => self.record(Place::Field(name.sym.clone()), Use::Escapes),
+                    SuperProp::Computed(_) => self.facts.reflects = true,
+                }
+                access.visit_children_with(self);
+            }
+            Expr::Yield(yielded) => {
+                self.record(Place::Resumed, if yielded.delegate { Use::Escapes } else { usage });
+                yielded.visit_children_with(self);
+            }
             Expr::Member(member) => self.read(member, usage),
             Expr::OptChain(chain) => match &*chain.base {
                 OptChainBase::Member(member) => self.read(member, usage),
-                OptChainBase::Call(call) => self.call(&call.callee, &call.args),
+                OptChainBase::Call(call) => self.call(&call.callee, &call.args, usage),
             },
             Expr::Cond(choice) => {
                 self.used(&choice.test, Use::Tested);
@@ -202,34 +318,45 @@ impl Collector<'_> {
             }
             Expr::Unary(unary) => match unary.op {
                 op!("!") | op!("void") => self.used(&unary.arg, Use::Tested),
-                op!("typeof") => self.used(&unary.arg, Use::Inspected),
+                op!("typeof") => self.used(&unary.arg, Use::Typed),
                 op!("delete") => {
                     self.used(unary.arg.as_member().map_or(&unary.arg, |member| &member.obj), Use::Inspected)
                 }
+                op!(unary, "+") => self.used(&unary.arg, Use::Arithmetic(NUMBER)),
                 _ => self.used(&unary.arg, Use::Arithmetic(UNKNOWN)),
             },
             Expr::Update(update) => self.update(&update.arg, Use::Arithmetic(UNKNOWN), NUMBER),
             Expr::Bin(binary) => self.binary(binary, usage),
             Expr::Assign(assignment) => self.assignment(assignment, usage),
             Expr::Tpl(template) => template.exprs.iter().for_each(|part| self.used(part, Use::Printed)),
-            Expr::Call(CallExpr { callee: Callee::Expr(callee), args, .. }) => self.call(callee, args),
-            Expr::New(new) => self.call(&new.callee, new.args.as_deref().unwrap_or_default()),
+            Expr::Call(CallExpr { callee: Callee::Expr(callee), args, .. }) => self.call(callee, args, usage),
+            Expr::Call(CallExpr { callee: Callee::Import(_), .. }) => {
+                self.facts.evaluates = true;
+                expr.visit_children_with(self);
+            }
+            Expr::New(new) => self.call(&new.callee, new.args.as_deref().unwrap_or_default(), usage),
             Expr::Fn(_) | Expr::Arrow(_) | Expr::Class(_) => _ = self.assign(&[], expr),
             _ => expr.visit_children_with(self),
         }
     }
 
     fn read(&mut self, member: &MemberExpr, usage: Use) {
-        self.access(member, None);
+        self.access(member, None, Some(usage.clone().then()));
         self.member_place(member, SHAPE_DEPTH).into_iter().for_each(|place| self.record(place, usage.clone()));
     }
 
-    fn access(&mut self, member: &MemberExpr, stored: Option<Shape>) {
-        match &member.prop {
-            MemberProp::Ident(name) if stored.is_none() => self.used(&member.obj, Use::Property(name.sym.clone())),
-            MemberProp::Computed(key) => {
-                self.used(&key.expr, Use::Key(self.shape(&member.obj, SHAPE_DEPTH)));
-                self.used(&member.obj, Use::Indexed { key: self.shape(&key.expr, SHAPE_DEPTH), stored });
+    fn access(&mut self, member: &MemberExpr, stored: Option<Shape>, then: Option<Then>) {
+        self.facts.extends_builtins |= member.prop.is_ident_with("prototype") && self.global(&member.obj).is_some();
+        match (&member.prop, then) {
+            (MemberProp::Ident(name), Some(then)) if stored.is_none() => {
+                self.used(&member.obj, Use::Property(name.sym.clone(), then));
+            }
+            (MemberProp::Ident(name), then) => self.used(&member.obj, Use::Written(name.sym.clone(), then)),
+            (MemberProp::Computed(computed), then) => {
+                let key = self.shape(&computed.expr, SHAPE_DEPTH);
+                self.facts.keys.push(key.clone());
+                self.used(&computed.expr, Use::Key(self.shape(&member.obj, SHAPE_DEPTH)));
+                self.used(&member.obj, Use::Indexed { key, stored, then });
             }
             _ => self.used(&member.obj, Use::Inspected),
         }
@@ -248,7 +375,7 @@ impl Collector<'_> {
     }
 
     fn update_member(&mut self, member: &MemberExpr, usage: Use, result: Shape) {
-        self.access(member, Some(result));
+        self.access(member, Some(result), Some(usage.clone().then()));
         self.member_place(member, SHAPE_DEPTH).into_iter().for_each(|place| self.record(place, usage.clone()));
     }
 
@@ -264,6 +391,7 @@ impl Collector<'_> {
             op!("===") | op!("!==") | op!("==") | op!("!=") => Use::Equated(shape),
             op!("??") | op!("||") => Use::Defaulted(Kinds::UNDEFINED | Kinds::NULL),
             op!("&&") => Use::Tested,
+            op!("instanceof") if self.global(other).is_some_and(|name| name.ends_with("Error")) => Use::Typed,
             op!("in") | op!("instanceof") => Use::Inspected,
             _ => Use::Arithmetic(shape),
         }
@@ -275,18 +403,25 @@ impl Collector<'_> {
             return self.used(&binary.right, self.operand_use(binary.op, &binary.left));
         }
         if let Some(place) = self.place(&binary.left, SHAPE_DEPTH) {
-            let is_test = matches!(usage, Use::Tested) && binary.op != op!("??");
+            let is_test = matches!(usage, Use::Tested | Use::Discarded) && binary.op != op!("??");
             self.record(place, if is_test { Use::Tested } else { self.operand_use(binary.op, &binary.right) });
         }
-        self.used(&binary.left, usage.clone());
+        self.used(&binary.left, Use::Checked(usage.clone().then()));
         self.used(&binary.right, usage);
     }
 
     fn assignment(&mut self, assignment: &AssignExpr, usage: Use) {
         let (target, value) = (assignment.left.as_simple(), &*assignment.right);
-        if let Some(place) = self.place(value, SHAPE_DEPTH).filter(|_| !matches!(usage, Use::Tested)) {
-            self.record(place, usage);
+        if let Some(place) = self.place(value, SHAPE_DEPTH).filter(|_| !matches!(usage, Use::Tested | Use::Discarded)) {
+            self.record(place, usage.clone());
         }
+        // The expression's value is the target's too.
+        let place = match target.filter(|_| assignment.op == op!("=") && !matches!(usage, Use::Discarded)) {
+            Some(SimpleAssignTarget::Ident(name)) => Some(self.variable(name)),
+            Some(SimpleAssignTarget::Member(member)) => self.member_place(member, SHAPE_DEPTH),
+            _ => None,
+        };
+        place.into_iter().for_each(|place| self.record(place, usage.clone()));
         match (assignment.op.to_update(), target) {
             (None, Some(SimpleAssignTarget::Ident(name))) => _ = self.assign(&[self.variable(name)], value),
             (None, Some(SimpleAssignTarget::Member(member))) => self.store(member, value),
@@ -331,7 +466,9 @@ impl Collector<'_> {
             _ => {}
         }
         let stored = self.assign(&places, value);
-        self.access(member, Some(stored));
+        let is_inherited = member.obj.as_member().is_some_and(|object| object.prop.is_ident_with("prototype"));
+        self.cast(&stored, if is_inherited { Role::Method } else { Role::Property });
+        self.access(member, Some(stored), None);
     }
 
     fn property(&mut self, property: &PropOrSpread, exported_by: Option<ModuleId>) {
@@ -342,32 +479,23 @@ impl Collector<'_> {
         match property.as_prop().map(|property| &**property) {
             Some(Prop::Shorthand(name)) => _ = self.assign(&places(&name.sym), &Expr::Ident(name.clone())),
             Some(Prop::KeyValue(KeyValueProp { key: PropName::Ident(name), value })) => {
-                self.assign(&places(&name.sym), value);
+                let shape = self.assign(&places(&name.sym), value);
+                self.cast(&shape, Role::Property);
             }
             Some(Prop::Method(MethodProp { key: PropName::Ident(name), function })) => {
+                self.statement = property.span_lo();
                 let shape = self.function(function);
+                self.cast(&shape, Role::Property);
                 places(&name.sym).into_iter().for_each(|place| self.define(place, shape.clone()));
             }
-            _ => property.visit_children_with(self),
-        }
-    }
-
-    fn call(&mut self, callee: &Expr, args: &[ExprOrSpread]) {
-        self.used(callee, Use::Inspected);
-        let holder = callee.as_member().and_then(|member| self.global(&member.obj));
-        let builtin = match self.global(callee) {
-            _ if self.is_math(callee) => Some(Use::Arithmetic(UNKNOWN)),
-            Some("Number" | "isNaN" | "isFinite") => Some(Use::Arithmetic(UNKNOWN)),
-            Some("String" | "parseInt" | "parseFloat") => Some(Use::Printed),
-            Some(name) if name.ends_with("Array") || name == "ArrayBuffer" => Some(Use::Size),
-            _ if matches!(holder, Some("Array" | "Object" | "Reflect" | "ArrayBuffer")) => Some(Use::Inspected),
-            _ => None,
-        };
-        let callee = self.place(callee, 0).filter(|_| args.iter().all(|arg| arg.spread.is_none()));
-        for (index, arg) in args.iter().enumerate() {
-            let passed = || callee.clone().map(|callee| Use::Passed { callee, index });
-            let usage = arg.spread.map(|_| Use::Inspected).or_else(|| builtin.clone()).or_else(passed);
-            self.used(&arg.expr, usage.unwrap_or(Use::Escapes));
+            _ => {
+                let first = self.facts.callables.len();
+                self.facts.reflects |= property.is_spread();
+                property.visit_children_with(self);
+                if first < self.facts.callables.len() {
+                    self.cast(&Shape::Callable(first), Role::Property);
+                }
+            }
         }
     }
 
@@ -377,9 +505,8 @@ impl Collector<'_> {
     }
 
     fn export(&mut self, name: Atom, shape: Shape) {
-        // Importers read the variable under other names.
-        if let Shape::Copy(place @ Place::Variable(..)) = &shape {
-            self.record(place.clone(), Use::Escapes);
+        if let Shape::Copy(place) = &shape {
+            self.record(place.clone(), Use::Exported(self.id, name.clone()));
         }
         self.define(Place::Export(self.id, name), shape);
     }

@@ -1,0 +1,53 @@
+//! What the boundary reads from the runtime's heap, and writes to it, before the program runs.
+
+use jz_ir::{Body, Datum, Flags, Key, ObjectId, OrderedSet, Program, Property};
+
+/// Sets a variable that `builtins/boundary/helpers.js` exports. Inference then takes it for a constant.
+pub fn set(program: &mut Program, name: &str, value: Datum) {
+    let global = program.helper(name);
+    program.globals[global].value = value;
+}
+
+fn helper_object(program: &Program, name: &str) -> ObjectId {
+    let Datum::Object(object) = program.globals[program.helper(name)].value else { panic!("`{name}` is an object") };
+    object
+}
+
+pub fn number_keys(program: &mut Program, keys: &[String]) {
+    let table = helper_object(program, "keyNumbers");
+    for (key, number) in keys.iter().zip(0..) {
+        let property = Property { value: Datum::number(number.into()), setter: Datum::Undefined, flags: Flags::PLAIN };
+        program.heap.objects[table].properties.insert(Key::String(program.heap.strings.intern(key)), property);
+    }
+}
+
+pub struct BuiltinNames {
+    members: OrderedSet<String>,
+    all: OrderedSet<String>,
+}
+
+impl BuiltinNames {
+    pub fn new(program: &Program) -> Self {
+        let heap = &program.heap;
+        let names = |objects: &mut dyn Iterator<Item = ObjectId>| {
+            let keys: OrderedSet<_> = objects.flat_map(|object| heap.objects[object].properties.keys()).collect();
+            let name = |key: &Key| if let Key::String(name) = *key { Some(heap.strings.text(name)) } else { None };
+            keys.into_iter().filter_map(name).collect()
+        };
+        let Body::Array { items, .. } = &heap.objects[helper_object(program, "copiedPrototypes")].body else {
+            panic!("`copiedPrototypes` is an array")
+        };
+        let copied =
+            items.iter().filter_map(|item| if let Datum::Object(object) = *item { Some(object) } else { None });
+        let mut inherited = copied.flat_map(|first| std::iter::successors(Some(first), |&one| heap.objects[one].proto));
+        Self { members: names(&mut inherited), all: names(&mut heap.objects.keys().take(program.runtime_objects)) }
+    }
+
+    pub fn is_member(&self, name: &str) -> bool {
+        self.members.contains(name)
+    }
+
+    pub fn is_builtin(&self, name: &str) -> bool {
+        self.all.contains(name)
+    }
+}
