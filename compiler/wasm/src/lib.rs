@@ -17,6 +17,7 @@ mod lower;
 mod relocation;
 mod sections;
 mod vector;
+mod wasi;
 
 use jz_ir::{Diagnostic, Module, Pos, Settings, Severity};
 

@@ -3,6 +3,7 @@
 import { codePointAt, isSurrogate, unitCount } from '../strings/characters.js';
 import { createBytes } from '../strings/units.js';
 import { utf8Byte, utf8Length } from '../strings/utf8.js';
+import { writeBytes } from './services.js';
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -23,32 +24,36 @@ export function encodeUtf8(string, start, bytes) {
   while (index < $stringLength(string) && written < capacity) {
     const unit = $charCode(string, index);
     if (unit < 0x80) {
-      $setElement(bytes, written++, unit);
-      index++;
+      $setElement(bytes, written, unit);
+      written = (written + 1) | 0;
+      index = (index + 1) | 0;
       continue;
     }
     const found = codePointAt(string, index);
     const point = isSurrogate(found) ? 0xfffd : found;
     const length = utf8Length(point);
-    if (written + length > capacity) break;
-    for (let at = 0; at < length; at++) $setElement(bytes, written++, utf8Byte(point, length, at));
+    if (length > ((capacity - written) | 0)) break;
+    for (let at = 0; at < length; at++) $setElement(bytes, (written + at) | 0, utf8Byte(point, length, at));
+    written = (written + length) | 0;
     index = (index + unitCount(point)) | 0;
   }
   encodedEnd = index;
   return written;
 }
 
-const chunk = createBytes(1024);
+const chunk = createBytes(1 << 14);
 
 /**
  * @param {number} stream
  * @param {string} text
+ * @param {boolean} endsLine
  */
-export function writeText(stream, text) {
+export function writeText(stream, text, endsLine) {
   'use shared';
-  for (let start = 0; start < $stringLength(text);) {
-    const length = encodeUtf8(text, start, chunk);
-    start = encodedEnd;
-    $host('write', stream, $address(chunk), length);
+  for (let start = 0, isDone = false; !isDone; start = encodedEnd) {
+    let length = encodeUtf8(text, start, chunk);
+    isDone = encodedEnd >= $stringLength(text) && length < $viewLength(chunk);
+    if (isDone && endsLine) $setElement(chunk, length++, 10);
+    if (length > 0) writeBytes(stream, chunk, length);
   }
 }

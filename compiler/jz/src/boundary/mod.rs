@@ -4,7 +4,7 @@
 //! no host serves. Those that inference leaves alive show what is needed, and [`Boundary::settle`] removes them.
 //! `docs/boundary.md` describes the result.
 
-mod builder;
+pub mod builder;
 mod describe;
 mod entries;
 mod handles;
@@ -13,6 +13,7 @@ mod runtime;
 mod settle;
 
 pub use imports::{HostMember, HostModule, WithImports};
+pub use settle::{return_nothing, take_probes};
 
 use crate::Options;
 use handles::Handles;
@@ -27,7 +28,7 @@ use serde_json::json;
 /// What the names of jz's own exports start with.
 const RESERVED: &str = "jz:";
 /// What the name of a probe starts with. The name of an entry follows.
-const PROBE: &str = "probe ";
+pub const PROBE: &str = "probe ";
 
 /// The functions of `builtins/boundary` that the host may call: the name, the helper and its parameter count.
 const SERVICES: &[(&str, &str, usize)] = &[
@@ -70,6 +71,7 @@ impl Export {
     }
 }
 
+#[derive(Default)]
 pub struct Boundary {
     exports: Vec<Export>,
     imports: Vec<Import>,

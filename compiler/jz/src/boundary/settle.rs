@@ -8,7 +8,7 @@ use jz_ir::{Reachable, Terminator, Ty, Value};
 /// Of more exports than this, each is taken to call the host if any does.
 const MAX_TRACED_EXPORTS: usize = 64;
 
-struct Probe {
+pub struct Probe {
     function: FuncId,
     block: Block,
     call: Value,
@@ -86,7 +86,7 @@ fn calls_host(module: &Module, export: &str) -> bool {
 }
 
 /// Turns each probe into a constant, and lists them by name.
-fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
+pub fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
     let mut reachable = Reachable::default();
     reachable.extend(module, module.exports.iter().map(|export| export.function).chain(module.start));
     let mut probes = OrderedMap::<_, Vec<_>>::default();
@@ -115,7 +115,7 @@ fn take_probes(module: &mut Module) -> OrderedMap<String, Vec<Probe>> {
     probes
 }
 
-fn return_nothing(function: &mut Function) {
+pub fn return_nothing(function: &mut Function) {
     function.result = Ty::Void;
     for block in function.blocks.values_mut() {
         if let Terminator::Return(result) = &mut block.terminator {
