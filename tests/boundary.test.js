@@ -56,8 +56,8 @@ describe('contracts', () => {
 
   test('a module from another version is refused', () => {
     const bytes = compile('export const add = (a, b) => a + b;');
-    bytes[bytes.lastIndexOf('[1,[') + 1] += 1;
-    assert.throws(() => instantiate(bytes), /version 2 .* compile it again/);
+    bytes[bytes.lastIndexOf('[2,[[') + 1] += 1;
+    assert.throws(() => instantiate(bytes), /version 3 .* compile it again/);
   });
 });
 
@@ -184,6 +184,7 @@ for (const flags of [[], ['--gc-stress']]) {
       export class Failure extends Error {}
       export class Stack {
         #items = [];
+        label;
         static of(item) { return new Stack().push(item); }
         push(item) { this.#items.push(item); return this; }
         get top() { if (!this.#items.length) throw new Failure('empty'); return this.#items.at(-1); }
@@ -334,6 +335,114 @@ for (const flags of [[], ['--gc-stress']]) {
     });
   });
 }
+
+describe('what a program can see of a value decides how it passes', () => {
+  const cases = {
+    'a length': ['export const f = (s) => s.length', 4000, (f) => ['ab', [1], new Int8Array(3), { length: 4 }].map((x) => f(x)), [2, 1, 3, 4]],
+    'an option': ['export const f = (opts) => opts.gain * 2', 4000, (f) => [f({ gain: 2 }), f({ gain: '3' }), f('x')], [4, 6, NaN]],
+    'a template': ['export const f = (name = "you") => `hi ${name}`', 5000, (f) => [f(), f(1n), f([1, 2]), f(null)], ['hi you', 'hi 1', 'hi 1,2', 'hi null']],
+    'a callback': [
+      'export function f(n, g) { let s = 0; for (let i = 0; i < n; i++) s += g(i, n) * 2; return s; }',
+      4000,
+      (f) => [f(3, (i, n) => i + n), f(2, () => '1')],
+      [24, 4],
+    ],
+    'a class': [
+      'export class f { constructor(n) { this.n = n; } add(by) { return (this.n += by); } }',
+      16_000,
+      (f) => [new f(1).add(2), new f(5).n],
+      [3, 5],
+    ],
+    'a generator': ['export function* f(n) { for (let i = 0; i < n; i++) yield i; }', 20_000, (f) => [...f(2)], [0, 1]],
+  };
+  for (const [name, [source, limit, run, expected]] of Object.entries(cases)) {
+    test(`${name} needs little of the library`, () => {
+      const bytes = compile(source);
+      assert.ok(bytes.length < limit, `${bytes.length} bytes`);
+      assert.deepEqual(run(instantiate(bytes).exports.f), expected);
+    });
+  }
+
+  test('and changes no result', async () => {
+    const source = `
+      export const product = ({ x, y = 2 }) => x * y;
+      export const fallback = (o) => (o.a ?? 5) * 2 + (o.b || 1) * 3;
+      export const chain = (o) => { let a, b; a = b = o.x; return b * 1 + typeof a; };
+      export const guard = (f, g) => { f() && g(); };
+      export const lookup = (o, key) => o[key];
+      export const bump = (o) => { o.n++; o.m = o.inner?.n; };
+      export const apply = (f, x) => f(x);
+      export const joined = (x) => 'a' + x;
+      export function total(items) { let s = 0; for (const x of items) s += x; return s; }
+      export function message(f) { try { f(); } catch (e) { return e instanceof RangeError ? e.message : e; } }
+      let kept;
+      export function keep(o) { kept = o; }
+      export const twice = () => kept.n * 2;`;
+    const expected = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+    const fail = (value) => () => {
+      throw value;
+    };
+    const run = (m, state = { n: 1, inner: { n: 7 } }, calls = []) => [
+      [m.product({ x: 3 }), m.product({ x: 2n, y: 3n }), m.product({ x: [4], y: { valueOf: () => 2 } })],
+      [m.fallback({}), m.fallback({ a: 0, b: '0' }), m.chain({ x: '2' })],
+      [m.guard(() => 0, () => calls.push(0)), m.guard(() => 'yes', () => calls.push(1)), calls],
+      [m.lookup('abc', 1), m.lookup([5], 'length'), m.lookup({ a: state }, 'a') === state, m.lookup(1, 'x')],
+      [m.bump(state), state, m.apply(Array.isArray, []), m.apply((x) => [x], 'é'), m.apply(() => NaN)],
+      [m.joined({ valueOf: () => 1, toString: () => 2 }), m.joined(), m.total([1, [2], 3n]), m.total(new Map([[1, 2]]))],
+      [m.message(fail(new RangeError('r'))), m.message(fail(state)) === state, m.message(fail(NaN))],
+      [m.keep(state), (state.n = 10), m.twice()],
+    ];
+    for (const level of ['-O0', '-O2']) assert.deepEqual(run(load(source, level).exports), run(expected));
+  });
+});
+
+describe('handles', () => {
+  const { exports, memory } = load(`
+    export class Filter {
+      static made = 0;
+      onclip = null;
+      history = [];
+      constructor(gain) { this.gain = gain; this.name = 'filter'; Filter.made++; }
+      static unit() { return new this(1); }
+      set decibels(level) { this.gain = 10 ** (level / 20); }
+      process(block) { for (let i = 0; i < block.length; i++) if ((block[i] *= this.gain) > 1) this.onclip?.(i); }
+    }
+    export class Loud extends Filter { constructor() { super(4); } }
+    export const counter = (step) => ({ count: 0, next() { return (this.count += step); } });`);
+  const { Filter, Loud } = exports;
+
+  test('methods and accessors have contracts', () => {
+    const [filter, block] = [Filter.unit(), Float32Array.of(0.01, 0.5)];
+    filter.decibels = 20;
+    filter.process(block);
+    assert.deepEqual([block[1], Filter.made, new Loud().gain, new Loud() instanceof Filter], [5, 1, 4, true]);
+    assert.throws(() => filter.process('text'), /process: parameter block takes an array of numbers/);
+    assert.throws(() => filter.process.call({}, block), /receiver is not the module's own/);
+    assert.throws(() => new (class extends Filter {})(1), /cannot extend/);
+  });
+
+  test('the host sets open properties, and replaces primitives by their like', () => {
+    const [filter, clipped] = [new Filter(1), []];
+    Object.assign(filter, { gain: 3, name: 'mine', onclip: (index) => clipped.push(index) });
+    filter.process([0.1, 0.5]);
+    assert.deepEqual([clipped, filter.name, 'process' in filter, 'other' in filter], [[1], 'mine', true, false]);
+    for (const change of [{ gain: '3' }, { history: [] }, { other: 1 }]) {
+      assert.throws(() => Object.assign(filter, change), TypeError);
+    }
+  });
+
+  test('the methods of a plain object work on the copy', () => {
+    const counter = exports.counter(2);
+    assert.deepEqual([counter.next(), counter.next(), counter.count], [2, 4, 4]);
+    memory.reset();
+    assert.equal(memory.used, 0);
+  });
+});
+
+test('arrays from the host are vectorized', () => {
+  const source = 'export function mix(to, from) { for (let i = 0; i < to.length; i++) to[i] += from[i] * 0.5; }';
+  assert.match(`${compile(source, '--wat')}`, /f64x2\.mul/);
+});
 
 test('jz/interop is at most 10 KB, minified and gzipped', async () => {
   const { outputFiles } = await build({

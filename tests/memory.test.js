@@ -3,7 +3,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { instantiate } from 'jz/interop';
-import { compile } from './support.js';
+import { compile, load } from './support.js';
+
+/** `REPLACEMENTS=1000000` takes some seconds. */
+const REPLACEMENTS = Number(process.env.REPLACEMENTS ?? 20_000);
 
 const bytes = compile(`
   let pixels, state;
@@ -46,6 +49,7 @@ test('a view survives growth, or passing it is an error and it can be had afresh
   const { exports, memory } = instantiate(bytes);
   const view = memory.Float64Array([1]);
   exports.replace(1e6);
+  assert.equal(view.length, 'toResizableBuffer' in WebAssembly.Memory.prototype ? 1 : 0);
   if (view.length === 0) assert.throws(() => exports.double(view), /memory\.refresh/);
   const fresh = memory.refresh(view);
   exports.double(fresh);
@@ -63,7 +67,7 @@ test('memory.used is 0 after calls that keep nothing', () => {
 
 test('state that is replaced does not accumulate', () => {
   const { exports, memory } = instantiate(bytes);
-  for (let round = 0; round < 20_000; round++) exports.replace(8192);
+  for (let round = 0; round < REPLACEMENTS; round++) exports.replace(8192);
   assert.ok(memory.buffer.byteLength < 16 << 20);
 });
 
@@ -75,6 +79,41 @@ test('memory.reset returns to the state after start-up', () => {
   memory.reset();
   assert.deepEqual([peek(), memory.used], [-1, 0]);
   assert.throws(() => double(view), /before memory\.reset/);
+});
+
+test('a call that does not allocate leaves the heap as it is', () => {
+  const { exports, memory } = instantiate(bytes);
+  const view = memory.Float64Array(128);
+  exports.double(view);
+  const before = new Uint8Array(memory.buffer).slice();
+  for (let round = 0; round < 100; round++) exports.double(view);
+  assert.ok(Buffer.from(before).equals(Buffer.from(new Uint8Array(memory.buffer))));
+});
+
+test('a view that is stored on a host object shows each frame', () => {
+  const { exports } = load(`
+    const pixels = new Uint8Array(4);
+    export function attach(canvas) { canvas.pixels = pixels; return new Float64Array(1e6).fill(1).length; }
+    export function frame(t) { pixels.fill(t * 1); }`);
+  const canvas = {};
+  exports.attach(canvas);
+  exports.frame(3);
+  assert.deepEqual([...canvas.pixels], [3, 3, 3, 3]);
+});
+
+test('running out of memory or stack can be caught on either side, and the module works afterwards', () => {
+  const { exports, memory } = load(
+    `export function hoard(n) { const all = []; for (let i = 0; i < n; i++) all.push(new Float64Array(8192)); return all.length; }
+    export function survive(n) { try { return hoard(n); } catch (error) { return error instanceof RangeError ? -1 : -2; } }
+    export function bounce(n, back) { const held = new Float64Array(n * 1); back(n); return held.length; }`,
+    '--max-memory',
+    '200',
+  );
+  assert.throws(() => exports.hoard(1e4), RangeError);
+  assert.deepEqual([exports.survive(1e4), exports.hoard(10), memory.used], [-1, 10, 0]);
+  const back = (n) => exports.bounce(n, back);
+  for (let round = 0; round < 3; round++) assert.throws(() => back(1), RangeError);
+  assert.deepEqual([exports.bounce(2, () => {}), memory.used], [2, 0]);
 });
 
 test('randomSeed makes Math.random reproducible', () => {

@@ -1,47 +1,98 @@
-// One instance of a module, and all that the host knows about it.
+// One instance of a module, all that the host knows about it, and the calls into it.
 //
 // The host's exceptions cross as values if the module could notice them, and otherwise pass straight through it.
 
-import * as format from './format.js';
-import { Handles } from './handles.js';
-import { Loans } from './loans.js';
-import { Pins } from './pins.js';
-import { COPIED, Reader, createError, readValue } from './reader.js';
-import { References } from './references.js';
+import { placeSpan, settleLoans } from './loans.js';
+import { refreshStored } from './pins.js';
+import { COPIED, createError, read, readValue } from './reader.js';
+import { link, serve } from './references.js';
 import { createServices } from './services.js';
-import { wellKnown } from './tags.js';
-import { Writer } from './writer.js';
+import { requireOpen } from './tags.js';
+import { fetchMessage } from './writer.js';
 
 export class Connection {
-  loans = new Loans(this);
-  pins = new Pins(this);
-  handles = new Handles(this);
-  references = new References(this);
-  writer = new Writer(this);
+  /** How many calls into the module are under way. */
+  depth = 0;
+  isClosed = false;
+  /** Whether running its jobs is due, in a module that has any. */
+  needsJobs = false;
+  /**
+   * By depth, how much of the shadow stack was in use when a call began.
+   * @type {number[]}
+   */
+  tops = [];
   /**
    * The symbols that have crossed: the module's, and the host's.
    * @type {[symbol[], symbol[]]}
    */
   symbols = [[], []];
+  /** @type {Map<number, [reject: Function, resolve: Function, promise: Promise<unknown>]>} */
+  promises = new Map();
+  /** @type {Map<number, WeakRef<object>>} */
+  proxies = new Map();
+
+  // The state of `loans.js`.
+
+  /** @type {import('./loans.js').Loan[]} */
+  loans = [];
   /**
-   * Each with the functions that reject and resolve it.
-   * @type {Map<number, [Function, Function, Promise<unknown>]>}
+   * The loans past the first few by their originals, and the spans by their addresses.
+   * @type {Map<object | number, import('./loans.js').Loan>}
    */
-  #promises = new Map();
-  /** How many calls into the module are under way. */
-  depth = 0;
-  isClosed = false;
-  isShared = false;
-  /** Whether running its jobs is due, in a module that has any. */
-  #needsJobs = false;
+  lent = new Map();
+  hasLent = false;
+  /** Where the current call's loans start. */
+  first = 0;
+  /** How many loans are ready for the host's code to run. */
+  guarded = 0;
+  /** Where the loans start that are only copies, which nothing writes back. */
+  temporary = Infinity;
   /**
-   * By depth, how much of the shadow stack was in use when a call began.
-   * @type {number[]}
+   * The call's arguments, while they are being written.
+   * @type {unknown[] | undefined}
    */
-  #tops = [];
-  #words = new Float64Array(0);
-  #units = new Uint16Array(0);
-  #bytes = new Uint8Array(0);
+  args;
+
+  // That of `pins.js`.
+
+  /**
+   * By address.
+   * @type {Map<number, import('./pins.js').Pin>}
+   */
+  pins = new Map();
+  /** @type {number[]} */
+  freePins = [];
+  /**
+   * The properties of the host's objects that views were stored in during this call.
+   * @type {Map<object, Set<PropertyKey>>}
+   */
+  stored = new Map();
+
+  // That of `references.js`.
+
+  /** @type {any[]} */
+  values = [];
+  /**
+   * The values that only a call under way refers to.
+   * @type {any[]}
+   */
+  transient = [];
+  /**
+   * A value has an index for each of the things that it may yield.
+   * @type {Map<unknown, number>[]}
+   */
+  indices = [new Map(), new Map(), new Map(), new Map()];
+  /** @type {number[]} */
+  free = [];
+  untilSweep = 0;
+  /**
+   * The last exception that passed through the module.
+   * @type {unknown}
+   */
+  thrown;
+
+  /** @type {[Uint8Array<ArrayBuffer>, Uint16Array, Float64Array] | undefined} */
+  #views;
 
   /**
    * @param {WebAssembly.Module} module
@@ -52,19 +103,27 @@ export class Connection {
   constructor(module, details, options, memory) {
     this.details = details;
     this.options = options;
-    /** @type {Record<string, Function>} */
+    this.isShared = !!details.memory?.shared;
+    /** @type {Record<string, (...numbers: any[]) => unknown>} */
     const services = {
       ...createServices(this),
-      ...this.references.serve(),
-      fetch: (/** @type {number} */ address, /** @type {number} */ capacity) => this.writer.fetch(address, capacity),
-      lend: (/** @type {number} */ index, /** @type {number} */ address) => this.loans.place(index, address),
-      settle: this.#settle.bind(this),
+      ...serve(this),
+      fetch: (address, capacity) => fetchMessage(this.views[1], address, capacity),
+      lend: (index, address) => placeSpan(this, this.loans[index], address),
+      settle: (number, /** @type {0 | 1} */ isFulfilled, address) => {
+        const parts = this.promises.get(number);
+        this.promises.delete(number);
+        try {
+          parts?.[isFulfilled](read(this, address, COPIED, readValue));
+        } catch (error) {
+          parts?.[0](error);
+        }
+      },
     };
     const imports = Object.create(null);
     for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
       imports[from] ??= Object.create(null);
-      imports[from][name] =
-        kind === 'memory' ? memory : from === 'jz' ? services[name] : this.references.link(from, name);
+      imports[from][name] = kind === 'memory' ? memory : from === 'jz' ? services[name] : link(this, from, name);
     }
     try {
       this.instance = new WebAssembly.Instance(module, imports);
@@ -73,144 +132,97 @@ export class Connection {
       throw error instanceof WebAssembly.RuntimeError ? new RangeError('Out of memory') : error;
     }
     /** @type {Record<string, any>} */
-    const raw = (this.raw = { ...this.instance.exports });
+    this.raw = { ...this.instance.exports };
+    const { raw } = this;
     /** @type {WebAssembly.Memory | undefined} */
     this.memory = memory ?? raw.memory;
-    this.isShared = !!details.memory?.shared;
-    this.#needsJobs = 'jz:jobs' in raw;
-    this.#tops[0] = raw['jz:top']?.value;
-    if (raw['jz:initialize']) this.run(raw['jz:initialize']);
+    this.needsJobs = 'jz:jobs' in raw;
+    this.tops[0] = raw['jz:top']?.value;
+    if (raw['jz:initialize']) run(this, raw['jz:initialize']);
   }
 
-  /** Growing the memory empties the views of its old buffer, or if it is shared leaves them short. */
-  get bytes() {
+  /** The memory as bytes, code units and words. Growing it empties the old ones, or if it is shared leaves them short. */
+  get views() {
     const memory = /** @type {WebAssembly.Memory} */ (this.memory);
-    if (this.#bytes.length === 0 || (this.isShared && this.#bytes.buffer !== memory.buffer)) {
+    const bytes = this.#views?.[0];
+    if (!this.#views || !bytes?.length || (this.isShared && bytes.buffer !== memory.buffer)) {
       const { buffer } = memory;
-      this.#words = new Float64Array(buffer);
-      this.#units = new Uint16Array(buffer);
-      this.#bytes = new Uint8Array(buffer);
+      this.#views = [new Uint8Array(buffer), new Uint16Array(buffer), new Float64Array(buffer)];
     }
-    return this.#bytes;
+    return this.#views;
   }
+}
 
-  get units() {
-    return this.bytes && this.#units;
+/**
+ * The module's jobs are the host's microtasks: they run once the caller's stack is empty.
+ * @param {Connection} connection
+ */
+async function runJobs(connection) {
+  await (connection.needsJobs = false);
+  try {
+    if (!connection.isClosed) run(connection, connection.raw['jz:jobs']);
+    connection.needsJobs = true;
+  } catch (error) {
+    // The jobs after the one that threw still run.
+    runJobs(connection);
+    throw error;
   }
+}
 
-  /**
-   * Reads the message at an address. `parse` may run twice.
-   * @template T
-   * @param {number} address
-   * @param {number} purpose One of those in `reader.js`.
-   * @param {(reader: Reader) => T} parse
-   */
-  read(address, purpose, parse) {
-    const { units } = this;
-    return new Reader(this, this.#words, units, address >>> 3, purpose).run(parse);
-  }
-
-  #runJobs() {
+/**
+ * Makes a call into the module, which may borrow the host's values, call back and queue jobs.
+ * @template T
+ * @param {Connection} connection
+ * @param {(a?: any, b?: any) => T} call
+ * @param {unknown} [a]
+ * @param {unknown} [b]
+ */
+export function run(connection, call, a, b) {
+  const { depth, loans, first, transient } = requireOpen(connection);
+  const { length } = transient;
+  if (depth > 0) connection.tops[depth] = connection.raw['jz:top']?.value;
+  connection.first = loans.length;
+  connection.depth++;
+  try {
+    return call(a, b);
+  } catch (error) {
+    throw explain(connection, error, depth);
+  } finally {
     try {
-      if (!this.isClosed) this.run(this.raw['jz:jobs']);
-      this.#needsJobs = true;
-    } catch (error) {
-      // The jobs after the one that threw still run.
-      Promise.resolve().then(() => this.#runJobs());
-      throw error;
-    }
-  }
-
-  /**
-   * Makes a call into the module, which may borrow the host's values, call back and queue jobs.
-   * @template T
-   * @param {(a?: any, b?: any) => T} call
-   * @param {unknown} [a]
-   * @param {unknown} [b]
-   */
-  run(call, a, b) {
-    if (this.isClosed) throw new Error('The handle is from before memory.reset()');
-    const { depth, loans } = this;
-    const { transient } = this.references;
-    const { length } = transient;
-    if (depth > 0) this.#tops[depth] = this.raw['jz:top']?.value;
-    const outer = loans.open();
-    this.depth++;
-    try {
-      return call(a, b);
-    } catch (error) {
-      throw this.explain(error, depth);
+      if (connection.hasLent) settleLoans(connection);
     } finally {
-      this.depth = depth;
-      loans.close(outer);
+      connection.depth = depth;
+      connection.first = first;
+      connection.hasLent &&= depth > 0;
       while (transient.length > length) transient.pop();
-      this.pins.refreshStored();
-      if (this.#needsJobs) {
-        // The module's jobs are the host's microtasks: they run once the caller's stack is empty.
-        this.#needsJobs = false;
-        Promise.resolve().then(() => this.#runJobs());
-      }
     }
+    if (connection.stored.size > 0) refreshStored(connection);
+    if (connection.needsJobs) runJobs(connection);
   }
+}
 
-  /**
-   * The exception that a trap stands for. Any other error is itself.
-   * @param {unknown} error
-   * @param {number} [depth] That at which `run` made the call.
-   */
-  explain(error, depth = this.depth && -1) {
-    const { 'jz:exception': describe, 'jz:top': top } = this.raw;
-    // An exception that passed through an import has left the shadow stack raised.
-    if (top && depth >= 0) top.value = this.#tops[depth];
-    const isTrap = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
-    if (!describe || !isTrap || error === this.references.thrown) return error;
-    const address = describe(-1);
-    if (address > 0) return this.read(address, COPIED, readValue);
-    let message = '';
-    for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
-    return createError(~address, message);
-  }
+/**
+ * The exception that a trap stands for. Any other error is itself.
+ * @param {Connection} connection
+ * @param {unknown} error
+ * @param {number} [depth] That at which `run` made the call.
+ */
+export function explain(connection, error, depth = connection.depth && -1) {
+  const { 'jz:exception': describe, 'jz:top': top } = connection.raw;
+  // An exception that passed through an import has left the shadow stack raised.
+  if (top && depth >= 0) top.value = connection.tops[depth];
+  const isTrap = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
+  if (!describe || !isTrap || error === connection.thrown) return error;
+  const address = describe(-1);
+  if (address > 0) return read(connection, address, COPIED, readValue);
+  let message = '';
+  for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
+  return createError(~address, message);
+}
 
-  /** @param {number} number */
-  promiseFor(number) {
-    if (!this.#promises.has(number)) {
-      /** @type {any} */
-      const parts = [];
-      parts.push(new Promise((resolve, reject) => parts.push(reject, resolve)));
-      this.#promises.set(number, parts);
-    }
-    return this.#promises.get(number)?.[2];
-  }
-
-  /**
-   * @param {number} number
-   * @param {0 | 1} isFulfilled
-   * @param {number} address
-   */
-  #settle(number, isFulfilled, address) {
-    const parts = this.#promises.get(number);
-    this.#promises.delete(number);
-    try {
-      parts?.[isFulfilled](this.read(address, COPIED, readValue));
-    } catch (error) {
-      parts?.[0](error);
-    }
-  }
-
-  /**
-   * @param {number} owner
-   * @param {number} index
-   * @param {string} description
-   * @returns {symbol}
-   */
-  symbolFor(owner, index, description) {
-    if (owner < format.SHARED_SYMBOL) return (this.symbols[owner][index] ??= Symbol(description));
-    return (owner === format.WELL_KNOWN_SYMBOL && wellKnown(description)) || Symbol.for(description);
-  }
-
-  close() {
-    if (!this.isClosed) this.raw['jz:vacate']?.();
-    this.isClosed = true;
-    for (const [reject] of this.#promises.values()) reject(new Error('memory.reset() ended the call'));
-  }
+/** @param {Connection} connection */
+export function close(connection) {
+  if (!connection.isClosed) connection.raw['jz:vacate']?.();
+  connection.isClosed = true;
+  for (const [reject] of connection.promises.values()) reject(new Error('The call is from before memory.reset()'));
 }

@@ -1,8 +1,10 @@
 // The functions that the host calls: each checks its arguments against a contract, passes them and reads the result.
 
+import { explain, run } from './connection.js';
 import * as format from './format.js';
-import { RETURNED, readValue } from './reader.js';
+import { RETURNED, read, readValue } from './reader.js';
 import { NAMES, countNumbers, tagOf } from './tags.js';
+import { closeMessage, openMessage, writeValue } from './writer.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
 /**
@@ -29,10 +31,10 @@ import { NAMES, countNumbers, tagOf } from './tags.js';
  * @property {Parameter[]} parameters
  * @property {Connection} connection
  * @property {Function} raw
- * @property {(reader: import('./reader.js').Reader) => any} parse
+ * @property {() => any} parse
  */
 
-export const NUMBERS = 1 << format.NUMBER;
+const NUMBERS = 1 << format.NUMBER;
 /** The kinds that pass as WebAssembly's own parameters. */
 const SCALARS = NUMBERS | (1 << format.UNDEFINED) | (1 << format.NULL) | (1 << format.BOOLEAN);
 
@@ -114,7 +116,7 @@ function wrapNumeric(target) {
       const result = target.raw === raw ? raw(a, b, c, d, e, f) : target.raw(a, b, c, d, e, f);
       return form === format.BOOLEAN_FORM ? result !== 0 : result;
     } catch (error) {
-      throw target.connection.explain(error);
+      throw explain(target.connection, error);
     }
   };
 }
@@ -135,7 +137,7 @@ export function invoke(target, args) {
     else if (!(flags & format.CONVERTS)) args[index] = admit(target.name || args[1].name, parameter, value, tag);
     else args[index] = kinds & NUMBERS ? +value : flags & format.CONCATENATES ? '' + value : `${value}`;
   }
-  return target.connection.run(cross, target, args);
+  return run(target.connection, cross, target, args);
 }
 
 /**
@@ -147,21 +149,22 @@ function cross({ connection, parameters, raw, form, parse }, args) {
   const numbers = [];
   /** @type {number[]} */
   const tags = [];
-  const writer = connection.writer.open();
-  connection.loans.plan(args);
+  openMessage(connection);
+  connection.args = args;
   try {
     for (let index = 0; index < parameters.length; index++) {
       const kinds = parameters[index][1];
-      if (kinds & ~SCALARS) writer.value(args[index], kinds, parameters[index][2]);
+      if (kinds & ~SCALARS) writeValue(args[index], kinds, parameters[index][2]);
       else if (kinds && numbers.push(+args[index]) && kinds !== NUMBERS) tags.push(tagOf(args[index]));
     }
   } finally {
-    writer.close();
+    closeMessage();
+    connection.args = undefined;
   }
-  const result = tags.length ? raw(...numbers, ...tags) : numbers.length ? raw(...numbers) : raw();
+  const result = tags.length ? raw(...numbers, ...tags) : raw(...numbers);
   form &= ~format.CALLS_HOST;
   if (form === format.MIXED_FORM) form = connection.raw['jz:form']();
-  if (form === format.MESSAGE_FORM) return connection.read(result, RETURNED, parse);
+  if (form === format.MESSAGE_FORM) return read(connection, result, RETURNED, parse);
   return form === format.NUMBER_FORM ? result : form === format.BOOLEAN_FORM ? result !== 0 : undefined;
 }
 

@@ -1,12 +1,12 @@
 // The module's functions and instances, as proxies whose traps call into it.
 
-import { NUMBERS, invoke } from './exports.js';
+import { invoke } from './exports.js';
 import * as format from './format.js';
-import { readValue, toDescriptor } from './reader.js';
+import { readList, readValue, take, toDescriptor } from './reader.js';
 import { SHARED_PROTOTYPES, handleOwners, toKey } from './tags.js';
 
 /** @typedef {import('./exports.js').Parameter} Parameter */
-/** @typedef {import('./reader.js').Reader} Reader */
+/** @typedef {import('./connection.js').Connection} Connection */
 
 /** @type {Parameter} */
 const ANYTHING = ['', format.ANY, 0];
@@ -14,7 +14,7 @@ const ANYTHING = ['', format.ANY, 0];
  * Each request starts with a number and the handle.
  * @type {Parameter[]}
  */
-const HEAD = [['', NUMBERS, 0], ANYTHING];
+const HEAD = [['', 1 << format.NUMBER, 0], ANYTHING];
 const OPERANDS = [...HEAD, ANYTHING, ANYTHING];
 /**
  * A function without a contract takes any receiver and arguments.
@@ -26,72 +26,52 @@ const CONFIGURABLE = 4;
 
 /**
  * The descriptor of a property and whether it is own, or else the host's prototype in which the lookup goes on.
- * @param {Reader} reader
  * @returns {[found?: PropertyDescriptor, isOwn?: number, rest?: any]}
  */
-function readFound(reader) {
-  const status = reader.take();
+function readFound() {
+  const status = take();
   if (status !== format.FOUND) return [undefined, 0, SHARED_PROTOTYPES[status]];
-  const isOwn = reader.take();
-  return [toDescriptor(reader.take() | CONFIGURABLE, reader.value(), reader.value()), isOwn];
+  const isOwn = take();
+  return [toDescriptor(take() | CONFIGURABLE, readValue(), readValue()), isOwn];
 }
 
 const refuse = () => false;
 
-export class Handles {
-  /** @type {Map<number, WeakRef<object>>} */
-  #proxies = new Map();
-  /** @type {FinalizationRegistry<number>} */
-  #finalizer = new FinalizationRegistry((index) => {
-    // The object may have been sent again, and have a newer proxy.
-    if (!this.#proxies.get(index)?.deref() && this.#proxies.delete(index) && !this.#connection.isClosed) {
-      this.#connection.raw['jz:release'](index);
-    }
-  });
-  #connection;
+/** @type {FinalizationRegistry<[Connection, number]>} */
+const finalizer = new FinalizationRegistry(([{ proxies, isClosed, raw }, index]) => {
+  // The object may have been sent again, and have a newer proxy.
+  if (!proxies.get(index)?.deref() && proxies.delete(index) && !isClosed) raw['jz:release'](index);
+});
 
-  /** @param {import('./connection.js').Connection} connection */
-  constructor(connection) {
-    this.#connection = connection;
+/**
+ * @param {Connection} connection
+ * @param {number} index
+ * @param {number} signature -1 unless it is a function.
+ */
+export function proxyFor(connection, index, signature) {
+  let proxy = connection.proxies.get(index)?.deref();
+  if (!proxy) {
+    /** @type {[Connection, number]} */
+    const owner = [connection, index];
+    proxy = createProxy(connection, signature);
+    handleOwners.set(proxy, owner);
+    connection.proxies.set(index, new WeakRef(proxy));
+    finalizer.register(proxy, owner);
   }
-
-  /**
-   * Undefined unless the object is a handle of this instance.
-   * @param {object} object
-   */
-  indexOf(object) {
-    const owner = handleOwners.get(object);
-    if (owner?.connection.isClosed) throw new Error('The handle is from before memory.reset()');
-    return owner?.connection === this.#connection ? owner.index : undefined;
-  }
-
-  /**
-   * @param {number} index
-   * @param {number} signature -1 unless it is a function.
-   */
-  proxyFor(index, signature) {
-    let proxy = this.#proxies.get(index)?.deref();
-    if (!proxy) {
-      proxy = createProxy(this.#connection, signature);
-      handleOwners.set(proxy, { connection: this.#connection, index });
-      this.#proxies.set(index, new WeakRef(proxy));
-      this.#finalizer.register(proxy, index);
-    }
-    return proxy;
-  }
+  return proxy;
 }
 
 /**
- * @param {import('./connection.js').Connection} connection
+ * @param {Connection} connection
  * @param {number} signature
  * @returns {object}
  */
 function createProxy(connection, signature) {
   const { raw, details } = connection;
-  /** @type {(entry: string, parameters: Parameter[], args: unknown[], parse?: (reader: Reader) => any) => any} */
+  /** @type {(entry: string, parameters: Parameter[], args: unknown[], parse?: () => any) => any} */
   const request = (entry, parameters, args, parse = readValue) =>
     invoke({ name: '', form: format.MESSAGE_FORM, parameters, connection, raw: raw[entry], parse }, args);
-  /** @type {(operation: number, key: PropertyKey, parse?: (reader: Reader) => any, value?: unknown) => any} */
+  /** @type {(operation: number, key: PropertyKey, parse?: () => any, value?: unknown) => any} */
   const operate = (operation, key, parse, value) =>
     request('jz:operate', OPERANDS, [operation, proxy, toKey(key), value], parse);
   /** @type {(key: PropertyKey) => ReturnType<typeof readFound>} */
@@ -99,6 +79,7 @@ function createProxy(connection, signature) {
   const parameters = signature < 0 ? HEAD : [...HEAD, ...(details.signatures?.[signature] ?? UNSIGNED)];
 
   // A bound function can be called and constructed, yet has no property that a proxy must report.
+  /** @type {object} */
   const proxy = new Proxy(signature < 0 ? {} : function () {}.bind(null), {
     apply: (_, receiver, args) => request('jz:call', parameters, [0, proxy, receiver, ...args]),
     construct(_, args, newTarget) {
@@ -132,7 +113,7 @@ function createProxy(connection, signature) {
       return isOwn ? found : undefined;
     },
     ownKeys: () =>
-      operate(format.OWN_KEYS, 0, (reader) => reader.list().map((key) => (typeof key === 'number' ? `${key}` : key))),
+      operate(format.OWN_KEYS, 0, () => readList().map((key) => (typeof key === 'number' ? `${key}` : key))),
     getPrototypeOf() {
       const parent = operate(format.GET_PROTOTYPE, 0);
       return typeof parent === 'number' ? SHARED_PROTOTYPES[parent] : parent;

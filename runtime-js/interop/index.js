@@ -1,6 +1,6 @@
 // `jz/interop`: loads the modules that jz compiles. It contains no compiler, and uses no `eval` or `TextDecoder`.
 
-import { Connection } from './connection.js';
+import { Connection, close } from './connection.js';
 import { readSection, wrapExports } from './exports.js';
 import { createMemory, settle } from './memory.js';
 import { readUrl } from './read-url.js';
@@ -38,7 +38,7 @@ export function instantiate(wasm, options = {}) {
   if (given && !imported && connection.memory) throw new TypeError('The module does not import its memory');
   const [exports, bind] = wrapExports(connection, contracts);
   const restart = () => {
-    connection.close();
+    close(connection);
     bind((connection = connect()));
   };
   return {

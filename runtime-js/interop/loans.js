@@ -3,12 +3,15 @@
 // Each call has its own loans, above those of the calls that it is nested in. If the host's code may have run during
 // the call, only what the module changed is written back, so that the host's own changes stay.
 
-import { RETURNED } from './reader.js';
+import { explain } from './connection.js';
+import { RETURNED, read, readList } from './reader.js';
 import { handleOwners } from './tags.js';
 
+/** @typedef {import('./connection.js').Connection} Connection */
 /**
+ * The loan of a buffer is also called a span.
  * @typedef {object} Loan
- * @property {any} original
+ * @property {any} value The host's original.
  * @property {number} index
  * @property {Loan | undefined} outer The loan of the same object to an enclosing call.
  * @property {boolean} isWritten
@@ -17,259 +20,196 @@ import { handleOwners } from './tags.js';
  * @property {number} size Their count, or -1 for any other loan.
  * @property {number} address Where they are in the module, once it has them.
  * @property {boolean} isSent
- * @property {ArrayBufferView[]} views Those that were lent with it.
+ * @property {[view: ArrayBufferView, tag: number, offset: number, length: number][]} views Those lent with it.
  */
-/** @typedef {Loan} Span */
 
 /** The first loans are searched one by one, which is faster than keeping them in a Map. */
 const FEW = 8;
 
-/** Whether it holds no view but itself. */
+/** Whether no view can be inside it. */
 const isFlat = (/** @type {any} */ value) =>
-  Object(value) !== value || typeof value === 'function' || ArrayBuffer.isView(value) || handleOwners.has(value);
+  typeof value !== 'object' || !value || ArrayBuffer.isView(value) || handleOwners.has(value);
 
-export class Loans {
-  /** @type {Loan[]} */
-  list = [];
-  /** @type {Map<object, Loan>} */
-  #byOriginal = new Map();
-  /** @type {Map<number, Span>} */
-  #byAddress = new Map();
-  /** Where the current call's loans start. */
-  #first = 0;
-  /** How many loans are ready for the host's code to run. */
-  #guarded = 0;
-  /** Where the loans start that are only copies, which nothing writes back. */
-  #temporary = Infinity;
-  #hasLent = false;
-  /**
-   * The call's arguments, until something else may be a view of their buffers.
-   * @type {unknown[] | undefined}
-   */
-  #planned;
-
-  /** @param {import('./connection.js').Connection} connection */
-  constructor(connection) {
-    this.connection = connection;
+/**
+ * The current call's loan of that value, or a new one.
+ * @param {Connection} connection
+ * @param {object} value
+ * @param {boolean} isWritten
+ */
+function loanOf(connection, value, isWritten) {
+  const { loans, lent, first } = connection;
+  connection.hasLent = true;
+  const { length: index } = loans;
+  const outer = index < FEW ? undefined : lent.get(value);
+  let loan = outer && outer.index >= first ? outer : undefined;
+  for (let at = first; at < index && at < FEW; at++) if (loans[at].value === value) loan = loans[at];
+  if (!loan) {
+    loan = { value, index, outer, isWritten, before: undefined, start: 0, size: -1, address: 0, isSent: false, views: [] };
+    if (loans.push(loan) > FEW) lent.set(value, loan);
   }
+  loan.isWritten ||= isWritten;
+  return loan;
+}
 
-  open() {
-    const outer = this.#first;
-    this.#first = this.list.length;
-    this.#planned = undefined;
-    return outer;
-  }
+/**
+ * The index of a new loan, or the complement of an earlier one's.
+ * @param {Connection} connection
+ * @param {object} value
+ * @param {boolean} isWritten
+ */
+export function lend(connection, value, isWritten) {
+  const loan = loanOf(connection, value, isWritten);
+  const word = loan.isSent ? ~loan.index : loan.index;
+  loan.isSent = true;
+  return word;
+}
 
-  /** @param {unknown[]} args */
-  plan(args) {
-    this.#planned = args;
-  }
-
-  /** @param {object} original */
-  #find(original) {
-    const { list } = this;
-    for (let index = this.#first; index < list.length && index < FEW; index++) {
-      if (list[index].original === original) return list[index];
+/**
+ * The loan that holds those bytes. It spans the arguments' views of the buffer if there can be no others, or all of it.
+ * @param {Connection} connection
+ * @param {ArrayBufferLike} buffer
+ * @param {number} offset
+ * @param {number} size
+ * @param {number} unit What the offset must stay a multiple of.
+ * @param {boolean} isWritten
+ */
+export function spanOf(connection, buffer, offset, size, unit, isWritten) {
+  const span = loanOf(connection, buffer, isWritten);
+  if (span.size < 0) {
+    const args = connection.args?.every(isFlat) ? connection.args : undefined;
+    let start = args ? offset : 0;
+    let end = args ? offset + size : buffer.byteLength;
+    for (const other of args ?? []) {
+      if (!ArrayBuffer.isView(other) || other.buffer !== buffer) continue;
+      if (other.byteOffset !== offset) start = Math.min(start, other.byteOffset) & ~7;
+      end = Math.max(end, other.byteOffset + other.byteLength);
     }
-    const loan = list.length > FEW ? this.#byOriginal.get(original) : undefined;
-    return loan && loan.index >= this.#first ? loan : undefined;
+    span.start = start;
+    span.size = end - start;
   }
+  if (offset < span.start || offset + size > span.start + span.size || (offset - span.start) % unit) {
+    throw new TypeError('The module has another part of this buffer; pass a view of all of it');
+  }
+  return span;
+}
 
-  /** @param {number} address */
-  spanAt(address) {
-    const { list } = this;
-    for (let index = 0; index < list.length && index < FEW; index++) {
-      if (list[index].address === address) return list[index];
-    }
-    return this.#byAddress.get(address);
-  }
-
-  /** @param {object} original */
-  #add(original) {
-    const { length: index } = this.list;
-    const outer = index < FEW ? undefined : this.#byOriginal.get(original);
-    /** @type {Loan} */
-    const loan = {
-      original,
-      index,
-      outer,
-      isWritten: false,
-      before: undefined,
-      start: 0,
-      size: -1,
-      address: 0,
-      isSent: false,
-      views: [],
-    };
-    this.list.push(loan);
-    if (index >= FEW) this.#byOriginal.set(original, loan);
-    this.#hasLent = true;
-    return loan;
-  }
-
-  /**
-   * The index of a new loan, or the complement of an earlier one's.
-   * @param {object} original
-   * @param {boolean} isWritten
-   */
-  lend(original, isWritten) {
-    const earlier = this.#find(original);
-    const loan = earlier ?? this.#add(original);
-    loan.isWritten ||= isWritten;
-    return earlier ? ~loan.index : loan.index;
-  }
-
-  /**
-   * The loan that holds those bytes. It spans the planned views of the buffer, or else all of it.
-   * @param {ArrayBufferLike} buffer
-   * @param {number} offset
-   * @param {number} size
-   * @param {number} unit What the offset must stay a multiple of.
-   * @param {boolean} isWritten
-   */
-  spanOf(buffer, offset, size, unit, isWritten) {
-    let span = this.#find(buffer);
-    if (!span) {
-      if (!this.#planned?.every(isFlat)) this.#planned = undefined;
-      let start = this.#planned ? offset : 0;
-      let end = this.#planned ? offset + size : buffer.byteLength;
-      for (const other of /** @type {any[]} */ (this.#planned ?? [])) {
-        if (!ArrayBuffer.isView(other) || other.buffer !== buffer) continue;
-        if (other.byteOffset !== offset) start = Math.min(start, other.byteOffset) & ~7;
-        end = Math.max(end, other.byteOffset + other.byteLength);
-      }
-      span = this.#add(buffer);
-      span.start = start;
-      span.size = end - start;
-    }
-    if (offset < span.start || offset + size > span.start + span.size || (offset - span.start) % unit) {
-      throw new TypeError('The module has another part of this buffer as an argument; pass a view of all of it');
-    }
-    span.isWritten ||= isWritten;
-    return span;
-  }
-
-  /**
-   * Copies a span to where the module made room for it.
-   * @param {number} index
-   * @param {number} address
-   */
-  place(index, address) {
-    const span = this.list[index];
-    if (span.size === 0) return;
-    span.address = address;
-    if (index >= FEW) this.#byAddress.set(address, span);
-    // Other threads can change shared memory at any time.
-    if (!(span.original instanceof ArrayBuffer)) span.before = [];
-    this.copyIn(span);
-  }
-
-  /** @param {Span} span */
-  copyIn(span) {
-    const bytes = bytesOf(span);
-    if (span.before) span.before = bytes.slice();
-    this.connection.bytes.set(span.before ?? bytes, span.address);
-  }
-
-  /** @param {Span} span */
-  copyBack(span) {
-    if (!span.isWritten) return;
-    const now = this.connection.bytes.subarray(span.address, span.address + span.size);
-    const bytes = bytesOf(span);
-    const { before } = span;
-    if (!before) return bytes.set(now);
-    for (let index = 0; index < now.length; index++) {
-      if (now[index] !== before[index]) bytes[index] = before[index] = now[index];
-    }
-  }
-
-  /**
-   * Makes the original of an array what the module's copy has become.
-   * @param {Loan} loan
-   * @param {any} now
-   */
-  update(loan, now) {
-    const { original } = loan;
-    const before = loan.before ?? original;
-    if (now.length !== before.length) original.length = now.length;
-    for (let index = 0; index < now.length; index++) {
-      const value = now[index];
-      if (value === undefined && !(index in now)) {
-        if (index in before) delete original[index];
-      } else if (!Object.is(value, before[index]) || (value === undefined && !(index in before))) {
-        original[index] = value;
-      }
-    }
-    if (loan.before) loan.before = now;
-  }
-
-  /** Prepares for the host's code to run within a call. */
-  yield() {
-    this.#drop(this.#temporary);
-    this.#planned = undefined;
-    for (; this.#guarded < this.list.length; this.#guarded++) {
-      const loan = this.list[this.#guarded];
-      if (loan.address) loan.before ??= loan.isWritten ? bytesOf(loan).slice() : undefined;
-      else if (loan.isWritten && Array.isArray(loan.original)) loan.before = Array.prototype.slice.call(loan.original);
-    }
-  }
-
-  /** What is lent from now until the module next calls the host is a mere copy. */
-  lendTemporarily() {
-    this.#temporary = this.list.length;
-  }
-
-  /** @param {number} from */
-  #drop(from) {
-    while (this.list.length > from) {
-      const { original, outer, address } = /** @type {Loan} */ (this.list.pop());
-      if (this.list.length < FEW) continue;
-      if (outer) this.#byOriginal.set(original, outer);
-      else this.#byOriginal.delete(original);
-      if (address) this.#byAddress.delete(address);
-    }
-    this.#temporary = Infinity;
-    this.#guarded = Math.min(this.#guarded, from);
-  }
-
-  /** @param {number} outer What `open` returned. */
-  close(outer) {
-    const first = this.#first;
-    try {
-      if (this.#hasLent) this.#settle(first);
-    } finally {
-      this.#drop(first);
-      this.#first = outer;
-      this.#planned = undefined;
-      this.#hasLent &&= this.connection.depth > 0;
-    }
-  }
-
-  /** @param {number} first */
-  #settle(first) {
-    this.#drop(this.#temporary);
-    let hasArrays = false;
-    for (let index = first; index < this.list.length; index++) {
-      const loan = this.list[index];
-      if (loan.address) this.copyBack(loan);
-      else hasArrays ||= loan.isWritten && loan.size < 0;
-    }
-    const { connection } = this;
-    let address;
-    try {
-      address = connection.raw['jz:settle']?.(first, +hasArrays);
-    } catch (error) {
-      throw connection.explain(error);
-    }
-    if (!address) return;
-    connection.read(address, RETURNED, (reader) => reader.list());
-  }
+/**
+ * Copies a span to where the module made room for it.
+ * @param {Connection} connection
+ * @param {Loan} span
+ * @param {number} address
+ */
+export function placeSpan(connection, span, address) {
+  if (span.size === 0) return;
+  connection.lent.set((span.address = address), span);
+  // Other threads can change shared memory at any time.
+  if (!(span.value instanceof ArrayBuffer)) span.before = [];
+  copyIn(connection, span);
 }
 
 /**
  * Empty if the host has detached or shrunk the buffer meanwhile.
- * @param {Span} span
+ * @param {Loan} span
  */
-function bytesOf({ original, start, size }) {
-  return size === 0 || original.byteLength < start + size ? new Uint8Array(0) : new Uint8Array(original, start, size);
+function bytesOf({ value, start, size }) {
+  return value.byteLength < start + size ? new Uint8Array(0) : new Uint8Array(value, start, size);
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Loan} span
+ */
+export function copyIn(connection, span) {
+  const bytes = bytesOf(span);
+  if (span.before) span.before = bytes.slice();
+  connection.views[0].set(span.before ?? bytes, span.address);
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Loan} span
+ */
+export function copyBack(connection, span) {
+  if (!span.isWritten) return;
+  const { before, address, size } = span;
+  const bytes = bytesOf(span);
+  const now = connection.views[0].subarray(address, address + bytes.length);
+  if (!before) return bytes.set(now);
+  for (let index = 0; index < size; index++) {
+    if (now[index] !== before[index]) bytes[index] = before[index] = now[index];
+  }
+}
+
+/**
+ * Makes the original of an array what the module's copy has become.
+ * @param {Loan} loan
+ * @param {any} now
+ */
+export function update(loan, now) {
+  const { value: original } = loan;
+  const before = loan.before ?? original;
+  if (now.length !== before.length) original.length = now.length;
+  for (let index = 0; index < now.length; index++) {
+    const value = now[index];
+    if (value === undefined && !(index in now)) {
+      if (index in before) delete original[index];
+    } else if (!Object.is(value, before[index]) || (value === undefined && !(index in before))) {
+      original[index] = value;
+    }
+  }
+  loan.before &&= now;
+}
+
+/**
+ * Prepares for the host's code to run within a call.
+ * @param {Connection} connection
+ */
+export function guardLoans(connection) {
+  const { loans } = connection;
+  drop(connection, connection.temporary);
+  while (connection.guarded < loans.length) {
+    const loan = loans[connection.guarded++];
+    if (!loan.isWritten) continue;
+    if (loan.address) loan.before ??= bytesOf(loan).slice();
+    else if (loan.size < 0) loan.before = Array.prototype.slice.call(loan.value);
+  }
+}
+
+/**
+ * @param {Connection} connection
+ * @param {number} from
+ */
+function drop(connection, from) {
+  const { loans, lent } = connection;
+  while (loans.length > from) {
+    const { value, outer, address } = /** @type {Loan} */ (loans.pop());
+    if (address) lent.delete(address);
+    if (outer) lent.set(value, outer);
+    else if (loans.length >= FEW) lent.delete(value);
+  }
+  connection.temporary = Infinity;
+  connection.guarded = Math.min(connection.guarded, from);
+}
+
+/**
+ * Writes back the current call's loans, and ends them.
+ * @param {Connection} connection
+ */
+export function settleLoans(connection) {
+  const { loans, first } = connection;
+  let hasArrays = false;
+  try {
+    drop(connection, connection.temporary);
+    for (let index = first; index < loans.length; index++) {
+      const loan = loans[index];
+      if (loan.address) copyBack(connection, loan);
+      else hasArrays ||= loan.isWritten && loan.size < 0;
+    }
+    const address = connection.raw['jz:settle']?.(first, +hasArrays);
+    if (address) read(connection, address, RETURNED, readList);
+  } catch (error) {
+    throw explain(connection, error);
+  } finally {
+    drop(connection, first);
+  }
 }

@@ -1,7 +1,8 @@
 // The `memory` of an instance.
 
 import { FIRST_VIEW, LAST_VIEW } from './format.js';
-import { refresh, release } from './pins.js';
+import { allocate, refresh, release } from './pins.js';
+import { sweep } from './references.js';
 import { NAMES, viewClass } from './tags.js';
 
 /**
@@ -51,9 +52,10 @@ export function createMemory({ initial, maximum, shared } = {}) {
 }
 
 /** @param {Connection} connection */
-function measure({ raw, references }) {
-  const used = raw['jz:collect']?.() ?? 0;
-  return references.sweep() ? raw['jz:collect']() : used;
+function measure(connection) {
+  const collect = connection.raw['jz:collect'];
+  const used = collect?.() ?? 0;
+  return sweep(connection) && collect ? collect() : used;
 }
 
 /**
@@ -68,7 +70,7 @@ export function settle(
   restart,
   memory = {
     get buffer() {
-      return current().bytes.buffer;
+      return current().views[0].buffer;
     },
   },
 ) {
@@ -86,8 +88,9 @@ function equip(memory) {
     memory[NAMES[tag]] = (/** @type {number | ArrayLike<any>} */ source) => {
       const connection = tenants.map(([current]) => current()).find(({ raw }) => raw['jz:allocate']);
       if (!connection && !(memory.buffer instanceof ArrayBuffer)) throw new Error('No module in the memory allocates');
-      const view = new (viewClass(tag))(source);
-      return connection && view.length > 0 ? connection.pins.allocate(tag, view) : view;
+      const View = viewClass(tag);
+      const view = new View(source);
+      return connection && view.length > 0 ? allocate(connection, View, view) : view;
     };
   }
   memory.release = release;

@@ -1,16 +1,27 @@
-// Reads the module's messages. Reading calls neither the module nor the host's code until the message is done.
+// Reads the module's messages. Reading calls neither the module nor the host's code, so one state serves all.
 
 import * as format from './format.js';
-import { NAMES, SHARED_PROTOTYPES, viewClass } from './tags.js';
+import { proxyFor } from './handles.js';
+import { copyBack, copyIn, update } from './loans.js';
+import { createView, letGo, pinCandidate } from './pins.js';
+import { valueAt } from './references.js';
+import { SHARED_PROTOTYPES, viewClass, wellKnown } from './tags.js';
+
+/** @typedef {import('./connection.js').Connection} Connection */
+/** @typedef {import('./loans.js').Loan} Loan */
+/**
+ * The bytes of a buffer of the module's that the host had no view of, and its index among the candidates for pinning.
+ * @typedef {[copy: ArrayBuffer, candidate: number]} Copy
+ */
 
 // What a message is for, which decides what a typed array of the module's becomes.
 
 /** A copy. */
 export const COPIED = 0;
-/** A view if the module still holds it, and otherwise a copy. */
-export const RETURNED = 1;
 /** A copy, which is written back when the host's function returns. */
-export const BORROWED = 2;
+export const BORROWED = 1;
+/** A view if the module still holds it, and otherwise a copy. */
+export const RETURNED = 2;
 /** A view. */
 export const STORED = 3;
 
@@ -18,12 +29,313 @@ export const STORED = 3;
 const SHORT_STRING = 12;
 const STRING_CHUNK = 8192;
 
+/** @type {Connection} */
+let connection;
+/** @type {Float64Array} */
+let words;
+/** @type {Uint16Array} */
+let units;
+let at = 0;
 /**
- * A buffer of the module's that the host had no view of.
- * @typedef {{ address: number, copy: ArrayBuffer, candidate: number }} Copy
+ * What AGAIN refers to.
+ * @type {unknown[]}
  */
+let objects;
+/**
+ * Lent arrays with their new contents.
+ * @type {[Loan, unknown[]][] | undefined}
+ */
+let updates;
+/**
+ * By address. It exists once the message has had a buffer or a view.
+ * @type {Map<number, Copy> | undefined}
+ */
+let copies;
+/** @type {Map<string, unknown> | undefined} */
+let views;
+/**
+ * The lent buffers that the message has views of.
+ * @type {Set<Loan> | undefined}
+ */
+let spans;
 
-export const readValue = (/** @type {Reader} */ reader) => reader.value();
+/**
+ * Reads the message at an address. `parse` may run twice.
+ * @template T
+ * @param {Connection} from
+ * @param {number} address
+ * @param {number} purpose
+ * @param {() => T} parse
+ * @param {(() => void)[]} [returns] Gets what gives the module the host's writes to borrowed views.
+ */
+export function read(from, address, purpose, parse, returns) {
+  const start = (at = address >>> 3);
+  const memory = from.views;
+  units = memory[1];
+  words = memory[2];
+  connection = from;
+  objects = [];
+  try {
+    let result = parse();
+    if (copies) {
+      const candidates = [...copies].filter(([, [, candidate]]) => candidate >= 0);
+      const mayBeViews = candidates.length > 0 && purpose >= RETURNED;
+      // Pinning allocates, which may reuse the message.
+      if (mayBeViews) units = new Uint16Array((words = words.slice(start, at)).buffer);
+      if (mayBeViews && purpose === RETURNED) from.raw['jz:collect']?.();
+      const held = candidates.flatMap(([place, [copy, candidate]]) => {
+        const pin = purpose !== COPIED && pinCandidate(from, candidate, place, copy.byteLength);
+        if (!pin) return [];
+        returns?.push(() => {
+          // The function may have transferred it.
+          if (copy.byteLength > 0) from.views[0].set(new Uint8Array(copy), place);
+          letGo(pin);
+        });
+        pin.users = +!mayBeViews;
+        return pin;
+      });
+      from.raw['jz:pin']?.(-1, 0);
+      spans?.forEach((span) => returns?.push(() => copyIn(from, span)));
+      if (mayBeViews && held.length > 0) {
+        // Now that those are pinned, a second reading makes views of them.
+        at = 0;
+        objects = [];
+        updates = views = spans = undefined;
+        result = parse();
+      }
+    }
+    const due = updates;
+    updates = copies = views = spans = undefined;
+    due?.forEach(([loan, contents]) => update(loan, contents));
+    return result;
+  } finally {
+    // Nothing here may keep an instance alive.
+    connection = words = units = objects = updates = copies = views = spans = /** @type {any} */ (undefined);
+  }
+}
+
+export const take = () => words[at++];
+
+const takeIf = (/** @type {number} */ tag) => words[at] === tag && ++at;
+
+/** The values up to END. */
+export function readList() {
+  const values = [];
+  while (!takeIf(format.END)) values.push(readValue());
+  return values;
+}
+
+/** @returns {any} */
+export function readValue() {
+  const tag = take();
+  switch (tag) {
+    case format.UNDEFINED:
+      return;
+    case format.NULL:
+      return null;
+    case format.BOOLEAN:
+      return take() !== 0;
+    case format.NUMBER:
+      return take();
+    case format.STRING:
+      return readString(take() | 0);
+    case format.SYMBOL:
+      return symbolFor(take(), take(), readValue());
+    case format.BIGINT:
+      return readBigInt(take());
+    case format.REFERENCE:
+      return valueAt(connection, take());
+    case format.HANDLE:
+      return proxyFor(connection, take(), take());
+    case format.ARRAY:
+      return readArray(connection.loans[take()], take());
+    case format.BUFFER:
+      return bufferAt(take(), take(), -1);
+    case format.MAP:
+    case format.SET:
+      return readCollection(remember(tag === format.MAP ? new Map() : new Set()));
+    case format.DATE:
+      return remember(new Date(take()));
+    case format.RECORD:
+      return readProperties(remember(take() ? {} : Object.create(null)));
+    case format.ERROR:
+      return readError(remember(createError(take())), take(), readValue());
+    case format.AGAIN:
+      return objects[take()];
+    case format.PROMISE:
+      return promiseFor(take());
+    case format.OBJECT_CLASS:
+      return Object;
+    case format.WRAPPER:
+      return Object(readValue());
+    case format.REGEXP:
+      return remember(new RegExp(readValue(), readValue()));
+    default:
+      return readView(viewClass(tag), take(), take(), take(), take(), take());
+  }
+}
+
+/**
+ * @template T
+ * @param {T} object
+ */
+function remember(object) {
+  objects.push(object);
+  return object;
+}
+
+/** @param {number} length */
+function readString(length) {
+  const start = at * 4;
+  at += (length + 3) >>> 2;
+  let text = '';
+  if (length <= SHORT_STRING) {
+    for (let index = 0; index < length; index++) text += String.fromCharCode(units[start + index]);
+    return text;
+  }
+  for (let done = 0; done < length; done += STRING_CHUNK) {
+    const chunk = units.subarray(start + done, start + Math.min(done + STRING_CHUNK, length));
+    text += Reflect.apply(String.fromCharCode, null, chunk);
+  }
+  return text;
+}
+
+/**
+ * @param {number} owner
+ * @param {number} index
+ * @param {string} description
+ */
+function symbolFor(owner, index, description) {
+  if (owner < format.SHARED_SYMBOL) return (connection.symbols[owner][index] ??= Symbol(description));
+  return (owner === format.WELL_KNOWN_SYMBOL && wellKnown(description)) || Symbol.for(description);
+}
+
+/** @param {number} signedCount */
+function readBigInt(signedCount) {
+  let hex = '';
+  for (let count = Math.abs(signedCount); count > 0; count--) hex = take().toString(16).padStart(8, '0') + hex;
+  const magnitude = BigInt(`0x0${hex}`);
+  return signedCount < 0 ? -magnitude : magnitude;
+}
+
+/** @param {number} number */
+function promiseFor(number) {
+  const { promises } = connection;
+  if (!promises.has(number)) {
+    /** @type {any} */
+    const parts = [];
+    parts.push(new Promise((resolve, reject) => parts.push(reject, resolve)));
+    promises.set(number, parts);
+  }
+  return promises.get(number)?.[2];
+}
+
+/**
+ * @param {Loan | undefined} loan
+ * @param {number} length
+ */
+function readArray(loan, length) {
+  /** @type {unknown[]} */
+  const contents = [];
+  const array = remember(loan ? loan.value : contents);
+  for (let count = take(); count > 0; count--) {
+    if (takeIf(format.HOLE)) contents.length++;
+    else contents.push(readValue());
+  }
+  if (contents.length !== length) contents.length = length;
+  readProperties(contents, array);
+  if (loan?.isWritten) (updates ??= []).push([loan, contents]);
+  return array;
+}
+
+/** @param {Map<unknown, unknown> | Set<unknown>} collection */
+function readCollection(collection) {
+  while (!takeIf(format.END)) {
+    if (collection instanceof Map) collection.set(readValue(), readValue());
+    else collection.add(readValue());
+  }
+  return collection;
+}
+
+/**
+ * @param {any} object
+ * @param {any} named What gets the properties whose keys are not numbers.
+ */
+function readProperties(object, named = object) {
+  for (let flags; (flags = take()) !== format.END; ) {
+    const key = readValue();
+    const value = readValue();
+    const target = typeof key === 'number' && key >>> 0 === key ? object : named;
+    if (flags === 7 && !(key in target)) target[key] = value;
+    else Reflect.defineProperty(target, key, toDescriptor(flags, value, flags & 8 && readValue()));
+  }
+  return object;
+}
+
+/**
+ * @param {Error} error
+ * @param {number} prototype
+ * @param {unknown} name
+ */
+function readError(error, prototype, name) {
+  const proto = prototype && proxyFor(connection, prototype, -1);
+  if (!proto && name !== error.name) Reflect.defineProperty(error, 'name', toDescriptor(5, name));
+  readProperties(error);
+  return proto ? Object.setPrototypeOf(error, proto) : error;
+}
+
+/**
+ * @param {number} address
+ * @param {number} size
+ * @param {number} candidate
+ */
+function bufferAt(address, size, candidate) {
+  const span = spanAt(address, size);
+  if (span && span.size === span.value.byteLength) return span.value;
+  if (size === 0) return new ArrayBuffer(0);
+  if (!copies?.has(address)) copies?.set(address, [connection.views[0].slice(address, address + size).buffer, candidate]);
+  return copies?.get(address)?.[0];
+}
+
+/** @type {(View: Function, address: number, offset: number, length: number) => string} */
+const keyOf = (View, ...place) => View.name + place;
+
+/**
+ * @param {number} address
+ * @param {number} size
+ */
+function spanAt(address, size) {
+  copies ??= new Map();
+  views ??= new Map();
+  const span = size > 0 ? connection.lent.get(address) : undefined;
+  if (span && !spans?.has(span)) {
+    (spans ??= new Set()).add(span);
+    copyBack(connection, span);
+    for (const [view, tag, offset, length] of span.views) views.set(keyOf(viewClass(tag), address, offset, length), view);
+  }
+  return span;
+}
+
+/**
+ * @param {ReturnType<typeof viewClass>} View
+ * @param {number} offset
+ * @param {number} length
+ * @param {number} address
+ * @param {number} size
+ * @param {number} candidate
+ */
+function readView(View, offset, length, address, size, candidate) {
+  const span = spanAt(address, size);
+  const pin = size > 0 && connection.pins.get(address);
+  const key = keyOf(View, address, offset, length);
+  let view = views?.get(key);
+  if (view) return view;
+  if (span) view = new View(span.value, span.start + offset, length);
+  else if (pin) view = createView({ pin, View, offset, length });
+  else view = new View(bufferAt(address, size, candidate), offset, length);
+  views?.set(key, view);
+  return view;
+}
 
 /**
  * @param {number} index Into ERROR_CLASSES.
@@ -31,295 +343,6 @@ export const readValue = (/** @type {Reader} */ reader) => reader.value();
  */
 export function createError(index, message) {
   return Reflect.construct(Error, [message], SHARED_PROTOTYPES[format.ERROR_PROTOTYPE + index].constructor);
-}
-
-export class Reader {
-  /**
-   * What AGAIN refers to.
-   * @type {unknown[]}
-   */
-  #objects = [];
-  /**
-   * Lent arrays with their new contents.
-   * @type {[import('./loans.js').Loan, unknown[]][] | undefined}
-   */
-  #updates;
-  /**
-   * By address. It exists once the message has had a buffer or a view.
-   * @type {Map<number, Copy> | undefined}
-   */
-  #copies;
-  /** @type {Map<string, unknown> | undefined} */
-  #views;
-  /**
-   * The lent buffers that the message has views of.
-   * @type {Set<import('./loans.js').Span> | undefined}
-   */
-  #spans;
-
-  /**
-   * @param {import('./connection.js').Connection} connection
-   * @param {Float64Array} words
-   * @param {Uint16Array} units
-   * @param {number} at
-   * @param {number} purpose
-   */
-  constructor(connection, words, units, at, purpose) {
-    this.connection = connection;
-    this.words = words;
-    this.units = units;
-    this.at = at;
-    this.purpose = purpose;
-  }
-
-  /**
-   * @template T
-   * @param {(reader: Reader) => T} parse
-   */
-  run(parse) {
-    const start = this.at;
-    let result = parse(this);
-    if (this.#copies) {
-      const { pins, raw } = this.connection;
-      const copies = [...this.#copies.values()].filter(({ candidate }) => candidate >= 0);
-      const mayBeViews = copies.length > 0 && (this.purpose === RETURNED || this.purpose === STORED);
-      const words = mayBeViews ? this.words.slice(start, this.at) : undefined;
-      if (words && this.purpose === RETURNED) raw['jz:collect']?.();
-      const held =
-        this.purpose === COPIED ? [] : copies.filter((copy) => pins.pinCandidate(copy, this.purpose === BORROWED));
-      raw['jz:pin']?.(-1, 0);
-      if (words && held.length > 0) {
-        // Now that those are pinned, a second reading makes views of them.
-        [this.words, this.units, this.at] = [words, new Uint16Array(words.buffer), 0];
-        [this.#objects, this.#updates, this.#views, this.#spans] = [[], undefined, undefined, undefined];
-        result = parse(this);
-      }
-    }
-    this.#updates?.forEach(([loan, contents]) => this.connection.loans.update(loan, contents));
-    return result;
-  }
-
-  /** Gives the module what the host's function wrote to the views that it was passed. */
-  returnBorrowed() {
-    const { loans, pins } = this.connection;
-    for (const span of this.#spans ?? []) loans.copyIn(span);
-    for (const { address, copy, candidate } of this.#copies?.values() ?? []) {
-      const pin = candidate < 0 ? undefined : pins.byAddress.get(address);
-      if (!pin) continue;
-      // The function may have transferred it.
-      if (copy.byteLength > 0) this.connection.bytes.set(new Uint8Array(copy), address);
-      pins.letGo(pin);
-    }
-  }
-
-  take() {
-    return this.words[this.at++];
-  }
-
-  /** @param {number} tag */
-  takeIf(tag) {
-    return this.words[this.at] === tag && ++this.at > 0;
-  }
-
-  /** The values up to END. */
-  list() {
-    const values = [];
-    while (!this.takeIf(format.END)) values.push(this.value());
-    return values;
-  }
-
-  /** @returns {any} */
-  value() {
-    const tag = this.take();
-    switch (tag) {
-      case format.UNDEFINED:
-        return undefined;
-      case format.NULL:
-        return null;
-      case format.BOOLEAN:
-        return this.take() !== 0;
-      case format.NUMBER:
-        return this.take();
-      case format.STRING:
-        return this.#string();
-      case format.SYMBOL:
-        return this.connection.symbolFor(this.take(), this.take(), this.value());
-      case format.BIGINT:
-        return this.#bigInt();
-      case format.REFERENCE:
-        return this.connection.references.at(this.take());
-      case format.HANDLE:
-        return this.connection.handles.proxyFor(this.take(), this.take());
-      case format.ARRAY:
-        return this.#array();
-      case format.BUFFER:
-        return this.#buffer(this.take(), this.take());
-      case format.MAP:
-      case format.SET:
-        return this.#collection(tag);
-      case format.DATE:
-        return this.#remember(new Date(this.take()));
-      case format.RECORD:
-        return this.#properties(this.#remember(this.take() ? {} : Object.create(null)));
-      case format.ERROR:
-        return this.#error();
-      case format.AGAIN:
-        return this.#objects[this.take()];
-      case format.PROMISE:
-        return this.connection.promiseFor(this.take());
-      case format.OBJECT_CLASS:
-        return Object;
-      case format.WRAPPER:
-        return Object(this.value());
-      case format.REGEXP:
-        return this.#remember(new RegExp(this.value(), this.value()));
-      default:
-        return this.#view(tag);
-    }
-  }
-
-  /**
-   * @template T
-   * @param {T} object
-   */
-  #remember(object) {
-    this.#objects.push(object);
-    return object;
-  }
-
-  #string() {
-    const length = this.take() | 0;
-    const { units } = this;
-    const start = this.at * 4;
-    this.at += (length + 3) >>> 2;
-    let text = '';
-    if (length <= SHORT_STRING) {
-      for (let index = 0; index < length; index++) text += String.fromCharCode(units[start + index]);
-      return text;
-    }
-    for (let done = 0; done < length; done += STRING_CHUNK) {
-      const chunk = units.subarray(start + done, start + Math.min(done + STRING_CHUNK, length));
-      text += Reflect.apply(String.fromCharCode, null, chunk);
-    }
-    return text;
-  }
-
-  #bigInt() {
-    const signedCount = this.take();
-    let hex = '';
-    for (let count = Math.abs(signedCount); count > 0; count--) hex = this.take().toString(16).padStart(8, '0') + hex;
-    return signedCount < 0 ? -BigInt(`0x${hex}`) : BigInt(`0x0${hex}`);
-  }
-
-  #array() {
-    const index = this.take();
-    const loan = index < 0 ? undefined : this.connection.loans.list[index];
-    const length = this.take();
-    /** @type {unknown[]} */
-    const contents = [];
-    const array = this.#remember(loan ? loan.original : contents);
-    for (let count = this.take(); count > 0; count--) {
-      if (this.takeIf(format.HOLE)) contents.length++;
-      else contents.push(this.value());
-    }
-    if (contents.length !== length) contents.length = length;
-    this.#properties(contents, array);
-    if (loan?.isWritten) (this.#updates ??= []).push([loan, contents]);
-    return array;
-  }
-
-  /** @param {number} tag */
-  #collection(tag) {
-    const collection = this.#remember(tag === format.MAP ? new Map() : new Set());
-    while (!this.takeIf(format.END)) {
-      if (collection instanceof Map) collection.set(this.value(), this.value());
-      else collection.add(this.value());
-    }
-    return collection;
-  }
-
-  /**
-   * @param {any} object
-   * @param {any} named What gets the properties whose keys are not numbers.
-   */
-  #properties(object, named = object) {
-    for (let flags; (flags = this.take()) !== format.END;) {
-      const key = this.value();
-      const value = this.value();
-      const target = typeof key === 'number' && key >>> 0 === key ? object : named;
-      if (flags === 7 && !(key in target)) target[key] = value;
-      else Reflect.defineProperty(target, key, toDescriptor(flags, value, flags & 8 ? this.value() : undefined));
-    }
-    return object;
-  }
-
-  #error() {
-    const error = this.#remember(createError(this.take()));
-    const prototype = this.take();
-    const name = this.value();
-    if (prototype) Object.setPrototypeOf(error, this.connection.handles.proxyFor(prototype, -1));
-    else if (name !== error.name) Object.defineProperty(error, 'name', toDescriptor(5, name));
-    for (let flags; (flags = this.take()) !== format.END;) {
-      Object.defineProperty(error, this.value(), toDescriptor(flags, this.value()));
-    }
-    return error;
-  }
-
-  /**
-   * @param {number} address
-   * @param {number} size
-   */
-  #buffer(address, size, candidate = -1) {
-    const span = this.#spanAt(address, size);
-    if (span && span.size === span.original.byteLength) return span.original;
-    let known = (this.#copies ??= new Map()).get(address);
-    if (size === 0) return new ArrayBuffer(0);
-    if (!known) {
-      known = { address, copy: this.connection.bytes.slice(address, address + size).buffer, candidate };
-      this.#copies.set(address, known);
-    }
-    return known.copy;
-  }
-
-  /**
-   * @param {number} address
-   * @param {number} size
-   */
-  #spanAt(address, size) {
-    const span = size > 0 ? this.connection.loans.spanAt(address) : undefined;
-    if (span && !this.#spans?.has(span)) {
-      (this.#spans ??= new Set()).add(span);
-      this.connection.loans.copyBack(span);
-      for (const view of /** @type {any[]} */ (span.views)) {
-        const key = `${view[Symbol.toStringTag]} ${address} ${view.byteOffset - span.start} ${view.length ?? view.byteLength}`;
-        (this.#views ??= new Map()).set(key, view);
-      }
-    }
-    return span;
-  }
-
-  /** @param {number} tag */
-  #view(tag) {
-    const [offset, length, address, size, candidate] = [
-      this.take(),
-      this.take(),
-      this.take(),
-      this.take(),
-      this.take(),
-    ];
-    const View = viewClass(tag);
-    this.#copies ??= new Map();
-    const span = this.#spanAt(address, size);
-    const pin = size > 0 ? this.connection.pins.byAddress.get(address) : undefined;
-    const key = `${NAMES[tag]} ${address} ${offset} ${length}`;
-    let view = (this.#views ??= new Map()).get(key);
-    if (view) return view;
-    if (span) view = new View(span.original, span.start + offset, length);
-    else if (pin) view = this.connection.pins.createView({ pin, tag, offset, length });
-    else view = new View(this.#buffer(address, size, candidate), offset, length);
-    this.#views.set(key, view);
-    return view;
-  }
 }
 
 /**

@@ -1,8 +1,12 @@
 // The host's values that the module refers to, and the answers to what it asks of them.
 
 import * as format from './format.js';
-import { BORROWED, COPIED, STORED } from './reader.js';
+import { guardLoans } from './loans.js';
+import { BORROWED, COPIED, STORED, read, readList, take } from './reader.js';
 import { SHARED_PROTOTYPES, toKey } from './tags.js';
+import { closeMessage, openMessage, put, writePart } from './writer.js';
+
+/** @typedef {import('./connection.js').Connection} Connection */
 
 /** How many new references come between two sweeps, beyond as many as the last one kept. */
 const SWEEP_INTERVAL = 1024;
@@ -54,179 +58,166 @@ const OPERATIONS = [
   },
 ];
 
-export class References {
-  /** @type {any[]} */
-  #objects = [];
-  /**
-   * Those that only a call under way refers to.
-   * @type {any[]}
-   */
-  transient = [];
-  /** The last exception that passed through the module. */
-  thrown = /** @type {unknown} */ (undefined);
-  /**
-   * A value has an index for each of the things that it may yield.
-   * @type {Map<unknown, number>[]}
-   */
-  #indices = [new Map(), new Map(), new Map(), new Map()];
-  /** @type {number[]} */
-  #freeIndices = [];
-  #untilSweep = SWEEP_INTERVAL;
-  #connection;
+/**
+ * @param {Connection} connection
+ * @param {number} index
+ */
+export function valueAt(connection, index) {
+  return index < 0 ? connection.transient[~index] : connection.values[index];
+}
 
-  /** @param {import('./connection.js').Connection} connection */
-  constructor(connection) {
-    this.#connection = connection;
+/**
+ * @param {Connection} connection
+ * @param {unknown} value
+ * @param {number} flags
+ */
+export function indexOf(connection, value, flags) {
+  if (flags & format.TRANSIENT) return -connection.transient.push(value);
+  const { values, free } = connection;
+  const indices = connection.indices[(flags >> format.YIELDS_SHIFT) & 3];
+  let index = indices.get(value);
+  if (index === undefined) {
+    index = free.pop() ?? values.length;
+    values[index] = value;
+    indices.set(value, index);
+    connection.untilSweep--;
   }
+  return index;
+}
 
-  /** @param {number} index */
-  at(index) {
-    return index < 0 ? this.transient[~index] : this.#objects[index];
-  }
-
-  /**
-   * @param {unknown} value
-   * @param {number} flags
-   */
-  indexOf(value, flags) {
-    if (flags & format.TRANSIENT) return -this.transient.push(value);
-    const indices = this.#indices[(flags >> format.YIELDS_SHIFT) & 3];
-    let index = indices.get(value);
-    if (index === undefined) {
-      index = this.#freeIndices.pop() ?? this.#objects.length;
-      this.#objects[index] = value;
-      indices.set(value, index);
-      this.#untilSweep--;
-    }
-    return index;
-  }
-
-  sweepIfDue() {
-    if (this.#untilSweep < 0) this.sweep();
-  }
-
-  /** Forgets the values that the module is done with, and returns whether there were any. No message may be waiting. */
-  sweep() {
-    const before = this.#freeIndices.length;
-    for (const indices of this.#indices) {
-      for (const [value, index] of indices) {
-        if (this.#connection.raw['jz:holds']?.(index)) continue;
-        indices.delete(value);
-        this.#objects[index] = undefined;
-        this.#freeIndices.push(index);
-      }
-    }
-    this.#untilSweep = this.#objects.length - this.#freeIndices.length + SWEEP_INTERVAL;
-    return this.#freeIndices.length > before;
-  }
-
-  /**
-   * A member of one of the host's modules.
-   * @param {string} from
-   * @param {string} name
-   */
-  #member(from, name) {
-    const member = this.#connection.options.imports?.[from]?.[name];
-    if (Object(member) !== member) throw new TypeError(`The imports have no ${name} in '${from}'`);
-    return member;
-  }
-
-  /** The imports through which the module asks. */
-  serve() {
-    const { imports = [], keys = [] } = this.#connection.details;
-    this.#objects = imports.map(([from, name]) => this.#member(from, name));
-    /** @type {Record<string, (...numbers: number[]) => number>} */
-    const services = {
-      ask: (operation, address, yields) => this.#answer(yields, this.#perform, operation, address),
-      get: (index, key, yields) => this.#answer(yields, get, this.at(index), keys[key]),
-      __ext_call: (index, owner, yields, count, ...args) =>
-        this.#answer(yields, Reflect.apply, this.at(index), this.at(owner), args.slice(0, count)),
-    };
-    return services;
-  }
-
-  /**
-   * The import through which the module calls one of the host's functions with numbers.
-   * @param {string} from
-   * @param {string} name
-   */
-  link(from, name) {
-    const { details, options } = this.#connection;
-    const callee = this.#member(from, name);
-    const yields = details.imports?.find((one) => one[0] === from && one[1] === name)?.[2];
-    const owner = options.imports?.[from];
-    if (yields === undefined) return callee;
-    return (/** @type {number[]} */ ...args) => this.#answer(yields, Reflect.apply, callee, owner, args);
-  }
-
-  /**
-   * Runs the host's code for the module. Returns a number, or NaN once the answer is a message.
-   * @param {number} yields
-   * @param {Function} work
-   * @param {unknown} a
-   * @param {unknown} b
-   * @param {unknown} [c]
-   */
-  #answer(yields, work, a, b, c) {
-    const { loans, details } = this.#connection;
-    const operation = work === this.#perform ? Number(a) : work === get ? format.GET : format.APPLY;
-    loans.yield();
-    try {
-      let value = work(a, b, c);
-      if (operation < format.OWN_KEYS || operation >= format.APPLY) {
-        if (yields === format.NOTHING) return 0;
-        if (yields === format.NUMBERS) value = +value;
-        if (typeof value === 'number' && value === value) return value;
-        value = [0, value];
-      }
-      // What a function returns is a mere copy, but a property is written back.
-      if (operation >= format.APPLY) loans.lendTemporarily();
-      this.#write(value, yields, operation === format.GET_PROTOTYPE);
-    } catch (error) {
-      if (details.exceptions === undefined) throw (this.thrown = error);
-      loans.lendTemporarily();
-      this.#write([format.THREW, error], details.exceptions);
-    }
-    return NaN;
-  }
-
-  /**
-   * @param {any[]} answer A status and values.
-   * @param {number} yields
-   */
-  #write([status, ...values], yields, isPrototype = false) {
-    const { pins } = this.#connection;
-    const writer = this.#connection.writer.open().put(status);
-    pins.isAnswering = true;
-    try {
-      for (const value of values) writer.part(value, yields, isPrototype);
-    } finally {
-      pins.isAnswering = false;
-      writer.close();
+/**
+ * Forgets the values that the module is done with, and returns whether there were any. No message may be waiting.
+ * @param {Connection} connection
+ */
+export function sweep(connection) {
+  const { values, free } = connection;
+  const { length } = free;
+  for (const indices of connection.indices) {
+    for (const [value, index] of indices) {
+      if (connection.raw['jz:holds']?.(index)) continue;
+      indices.delete(value);
+      values[index] = undefined;
+      free.push(index);
     }
   }
+  connection.untilSweep = values.length - free.length + SWEEP_INTERVAL;
+  return free.length > length;
+}
 
-  /** @type {(operation: number, address: number) => unknown} */
-  #perform = (operation, address) => {
-    const connection = this.#connection;
-    const isCall = operation >= format.APPLY;
-    const stores = operation === format.PUT || operation === format.DEFINE;
-    const [index, [first, ...rest], reader] = connection.read(
-      address,
-      isCall ? BORROWED : stores ? STORED : COPIED,
-      (reader) => /** @type {const} */ ([reader.take(), reader.list(), reader]),
-    );
-    const object = this.at(index);
-    if (stores && ArrayBuffer.isView(rest[0])) connection.pins.noteStored(object, first);
-    if (!isCall) return OPERATIONS[operation](object, first, ...rest);
-    // An import is called on its module.
-    const owner = connection.options.imports?.[connection.details.imports?.[index]?.[0] ?? ''];
-    try {
-      return operation === format.APPLY
-        ? Reflect.apply(object, first ?? owner, rest)
-        : Reflect.construct(object, rest, first);
-    } finally {
-      reader.returnBorrowed();
-    }
+/**
+ * A member of one of the host's modules.
+ * @param {Connection} connection
+ * @param {string} from
+ * @param {string} name
+ */
+function memberOf({ options }, from, name) {
+  const member = options.imports?.[from]?.[name];
+  if (Object(member) !== member) throw new TypeError(`The imports have no ${name} in '${from}'`);
+  return member;
+}
+
+/**
+ * The imports through which the module asks.
+ * @param {Connection} connection
+ * @returns {Record<string, (...numbers: number[]) => number>}
+ */
+export function serve(connection) {
+  const { imports = [], keys = [] } = connection.details;
+  const at = (/** @type {number} */ index) => valueAt(connection, index);
+  connection.values = imports.map(([from, name]) => memberOf(connection, from, name));
+  return {
+    ask: (operation, address, yields) => answer(connection, operation, yields, perform, connection, operation, address),
+    get: (index, key, yields) => answer(connection, format.GET, yields, get, at(index), keys[key]),
+    __ext_call: (index, owner, yields, count, ...args) =>
+      answer(connection, format.APPLY, yields, Reflect.apply, at(index), at(owner), args.slice(0, count)),
   };
+}
+
+/**
+ * The import through which the module calls one of the host's functions with numbers.
+ * @param {Connection} connection
+ * @param {string} from
+ * @param {string} name
+ */
+export function link(connection, from, name) {
+  const callee = memberOf(connection, from, name);
+  const yields = connection.details.imports?.find((one) => one[0] === from && one[1] === name)?.[2];
+  const owner = connection.options.imports?.[from];
+  if (yields === undefined) return callee;
+  return (/** @type {number[]} */ ...args) => answer(connection, format.APPLY, yields, Reflect.apply, callee, owner, args);
+}
+
+/**
+ * Runs the host's code for the module. Returns a number, or NaN once the answer is a message.
+ * @param {Connection} connection
+ * @param {number} operation
+ * @param {number} yields
+ * @param {Function} work
+ * @param {unknown} a
+ * @param {unknown} b
+ * @param {unknown} [c]
+ */
+function answer(connection, operation, yields, work, a, b, c) {
+  if (connection.hasLent) guardLoans(connection);
+  try {
+    let value = work(a, b, c);
+    if (operation < format.OWN_KEYS || operation >= format.APPLY) {
+      if (yields === format.NOTHING) return 0;
+      if (yields === format.NUMBERS) value = +value;
+      if (typeof value === 'number' && value === value) return value;
+      value = [0, value];
+    }
+    writeAnswer(connection, operation, yields, value);
+  } catch (error) {
+    const { exceptions } = connection.details;
+    if (exceptions === undefined) throw (connection.thrown = error);
+    writeAnswer(connection, format.APPLY, exceptions, [format.THREW, error]);
+  }
+  return NaN;
+}
+
+/**
+ * @param {Connection} connection
+ * @param {number} operation
+ * @param {number} yields
+ * @param {any[]} answer A status and values.
+ */
+function writeAnswer(connection, operation, yields, [status, ...values]) {
+  const { length } = connection.loans;
+  openMessage(connection);
+  try {
+    put(status);
+    for (const value of values) writePart(value, yields, operation === format.GET_PROTOTYPE);
+  } finally {
+    closeMessage();
+  }
+  // What a function returns or throws is a mere copy, but a property is written back.
+  if (operation >= format.APPLY && connection.loans.length > length) connection.temporary = length;
+}
+
+/**
+ * Does what the message at `address` asks.
+ * @param {Connection} connection
+ * @param {number} operation
+ * @param {number} address
+ */
+function perform(connection, operation, address) {
+  const { stored, details, options } = connection;
+  const isCall = operation >= format.APPLY;
+  const stores = operation === format.PUT || operation === format.DEFINE;
+  /** @type {(() => void)[]} */
+  const returns = [];
+  const purpose = isCall ? BORROWED : stores ? STORED : COPIED;
+  const [index, first, ...rest] = read(connection, address, purpose, () => [take(), ...readList()], returns);
+  const object = valueAt(connection, index);
+  if (stores && ArrayBuffer.isView(rest[0])) stored.set(object, (stored.get(object) ?? new Set()).add(first));
+  if (!isCall) return OPERATIONS[operation](object, first, ...rest);
+  try {
+    if (operation === format.CONSTRUCT) return Reflect.construct(object, rest, first);
+    // An import is called on its module.
+    const from = details.imports?.[index]?.[0];
+    return Reflect.apply(object, from === undefined ? first : options.imports?.[from], rest);
+  } finally {
+    for (const giveBack of returns) giveBack();
+  }
 }

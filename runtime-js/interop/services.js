@@ -1,5 +1,7 @@
 // The imports that the standard library calls: clocks, the time zone, output, randomness and timers.
 
+import { run } from './connection.js';
+
 /** The most bytes that `crypto.getRandomValues` fills at once. */
 const RANDOM_CHUNK = 65536;
 
@@ -27,14 +29,14 @@ export function createServices(connection) {
     },
     zoneName(time, address, capacity) {
       const name = /\(([ -\xff]*)\)$/.exec(`${new Date(time)}`)?.[1].slice(0, capacity) ?? '';
-      connection.bytes.set(
+      connection.views[0].set(
         Array.from(name, (character) => character.charCodeAt(0)),
         address,
       );
       return name.length;
     },
     write(stream, address, length) {
-      const escaped = Array.from(connection.bytes.subarray(address, address + length), (byte) =>
+      const escaped = Array.from(connection.views[0].subarray(address, address + length), (byte) =>
         byte < 0x80 && byte !== 0x25 ? String.fromCharCode(byte) : `%${byte.toString(16)}`,
       );
       const text = lines[stream] + decodeURIComponent(escaped.join(''));
@@ -46,13 +48,13 @@ export function createServices(connection) {
     randomBytes(address, length) {
       for (let done = 0; done < length; done += RANDOM_CHUNK) {
         const chunk = new Uint8Array(Math.min(length - done, RANDOM_CHUNK));
-        connection.bytes.set(crypto.getRandomValues(chunk), address + done);
+        connection.views[0].set(crypto.getRandomValues(chunk), address + done);
       }
     },
     wake(delay) {
       clearTimeout(timer);
       if (delay >= 0)
-        timer = setTimeout(() => connection.isClosed || connection.run(connection.raw['jz:timers']), Math.ceil(delay));
+        timer = setTimeout(() => connection.isClosed || run(connection, connection.raw['jz:timers']), Math.ceil(delay));
     },
   };
 }

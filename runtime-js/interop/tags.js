@@ -21,9 +21,15 @@ objectTags.set(Map.prototype, format.MAP).set(Set.prototype, format.SET);
 
 /**
  * The proxy of each handle, of any instance.
- * @type {WeakMap<object, { connection: import('./connection.js').Connection, index: number }>}
+ * @type {WeakMap<object, [connection: import('./connection.js').Connection, index: number]>}
  */
 export const handleOwners = new WeakMap();
+
+/** @param {import('./connection.js').Connection} connection */
+export function requireOpen(connection) {
+  if (connection.isClosed) throw new TypeError('The handle or view is from before memory.reset()');
+  return connection;
+}
 
 /** The prototypes that stand for the module's, by their numbers in the format. */
 export const SHARED_PROTOTYPES = [

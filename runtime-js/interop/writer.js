@@ -1,242 +1,243 @@
-// Writes messages for the module, which fetches the last one.
+// Writes messages for the module, which fetches the last one before any other code of the host's runs.
 
 import * as format from './format.js';
-import { countNumbers, tagOf, wellKnown } from './tags.js';
+import { lend, spanOf } from './loans.js';
+import { locate } from './pins.js';
+import { indexOf, sweep } from './references.js';
+import { countNumbers, handleOwners, requireOpen, tagOf, wellKnown } from './tags.js';
+
+/** @typedef {import('./connection.js').Connection} Connection */
 
 const SMALL_WORDS = 1024;
 /** Up to this size, a loop copies a message faster than making a subarray does. */
 const LOOPED_WORDS = 12;
 
-export class Writer {
-  #small = new Float64Array(0);
-  #words = this.#small;
-  #units = new Uint16Array(0);
-  #size = 0;
-  #isWriting = false;
+const small = new Float64Array(SMALL_WORDS);
+let words = small;
+let units = new Uint16Array(small.buffer);
+let size = 0;
+/**
+ * It is set only while a message is being written.
+ * @type {Connection}
+ */
+let connection;
 
-  /** @param {import('./connection.js').Connection} connection */
-  constructor(connection) {
-    this.connection = connection;
-  }
+/**
+ * Starts a message, which `closeMessage` must end.
+ * @param {Connection} to
+ */
+export function openMessage(to) {
+  if (connection) throw new TypeError('Reading an argument called into a module');
+  if (to.untilSweep < 0) sweep(to);
+  connection = to;
+  size = 0;
+}
 
-  /** Starts a message, which `close` must end. */
-  open() {
-    if (this.#isWriting) throw new TypeError('Reading an argument called into the module');
-    this.connection.references.sweepIfDue();
-    this.#isWriting = true;
-    this.#size = 0;
-    return this;
-  }
+export function closeMessage() {
+  connection = /** @type {any} */ (undefined);
+}
 
-  close() {
-    this.#isWriting = false;
+/**
+ * Copies the message if it fits, and returns its size.
+ * @param {Uint16Array} memory
+ * @param {number} address
+ * @param {number} capacity
+ */
+export function fetchMessage(memory, address, capacity) {
+  if (size <= capacity) {
+    // A word may hold text, which copying it as a number could change.
+    const at = address >>> 1;
+    if (size > LOOPED_WORDS) memory.set(units.subarray(0, size * 4), at);
+    else for (let index = 0; index < size * 4; index++) memory[at + index] = units[index];
+    if (words !== small) units = new Uint16Array((words = small).buffer);
   }
+  return size;
+}
 
-  /**
-   * Copies the message if it fits, and returns its size.
-   * @param {number} address
-   * @param {number} capacity
-   */
-  fetch(address, capacity) {
-    const size = this.#size;
-    if (size <= capacity) {
-      // A word may hold text, which copying it as a number could change.
-      const [from, to] = [this.#units, this.connection.units];
-      if (size > LOOPED_WORDS) to.set(from.subarray(0, size * 4), address / 2);
-      else for (let index = 0, at = address >>> 1; index < size * 4; index++) to[at + index] = from[index];
-      if (this.#words !== this.#small) this.#use(this.#small);
-    }
-    return size;
+/**
+ * Returns where the words start.
+ * @param {number} count
+ */
+function reserve(count) {
+  const start = size;
+  size += count;
+  if (size > words.length) {
+    const larger = new Float64Array(Math.max(size, start * 2));
+    larger.set(words);
+    units = new Uint16Array((words = larger).buffer);
   }
+  return start;
+}
 
-  /** @param {Float64Array<ArrayBuffer>} words */
-  #use(words) {
-    this.#words = words;
-    this.#units = new Uint16Array(words.buffer);
-  }
+/** @param {number} word */
+export function put(word) {
+  const at = reserve(1);
+  words[at] = word;
+}
 
-  /**
-   * Returns where the words start.
-   * @param {number} count
-   */
-  #reserve(count) {
-    const start = this.#size;
-    this.#size += count;
-    if (this.#size > this.#words.length) {
-      const larger = new Float64Array(Math.max(this.#size, start * 2, SMALL_WORDS));
-      larger.set(this.#words);
-      if (larger.length === SMALL_WORDS) this.#small = larger;
-      this.#use(larger);
-    }
-    return start;
-  }
+/**
+ * Writes a property, an element or a result of a value that yields so much.
+ * @param {unknown} value
+ * @param {number} yields
+ * @param {boolean} [isByReference]
+ */
+export function writePart(value, yields, isByReference) {
+  const kinds = yields || isByReference ? format.SHALLOW_KINDS : format.ANY;
+  writeValue(value, kinds, yields ? format.SHALLOW_FLAGS : format.BY_REFERENCE);
+}
 
-  /** @param {number} word */
-  put(word) {
-    const at = this.#reserve(1);
-    this.#words[at] = word;
-    return this;
+/**
+ * @param {any} value
+ * @param {number} kinds
+ * @param {number} flags
+ */
+export function writeValue(value, kinds, flags) {
+  const tag = tagOf(value);
+  const isWritten = !(flags & format.READ_ONLY);
+  const yields = (flags >> format.YIELDS_SHIFT) & 3;
+  if (tag === format.REFERENCE || (flags & format.BY_REFERENCE && !(kinds & (1 << tag)))) {
+    return writeReference(value, flags);
   }
+  if (tag === format.ARRAY) return writeArray(value, kinds, isWritten, yields);
+  put(tag);
+  if (tag >= format.FIRST_VIEW) return writeView(value, tag, isWritten);
+  switch (tag) {
+    case format.BOOLEAN:
+    case format.NUMBER:
+      return put(+value);
+    case format.STRING:
+      return writeString(value);
+    case format.SYMBOL:
+      return writeSymbol(value);
+    case format.BIGINT:
+      return writeBigInt(value);
+    case format.BUFFER:
+      return writeSpan(spanOf(connection, value, 0, value.byteLength, 1, true));
+    case format.DATE:
+      return writeLoan(value) && put(value.getTime());
+    case format.MAP:
+    case format.SET:
+      if (!writeLoan(value)) return;
+      for (const [key, item] of value.entries()) {
+        if (tag === format.MAP) writePart(key, yields);
+        writePart(item, yields);
+      }
+      put(format.END);
+  }
+}
 
-  /**
-   * @param {any} value
-   * @param {number} kinds
-   * @param {number} flags
-   */
-  value(value, kinds, flags) {
-    const tag = tagOf(value);
-    const isWritten = !(flags & format.READ_ONLY);
-    if (tag === format.REFERENCE || (flags & format.BY_REFERENCE && !(kinds & (1 << tag)))) this.#reference(value, flags);
-    else if (tag === format.ARRAY) this.#array(value, kinds, flags);
-    else if (tag >= format.FIRST_VIEW) this.#view(tag, value, isWritten);
-    else this.put(tag).#contents(tag, value, (flags >> format.YIELDS_SHIFT) & 3);
-    return this;
-  }
+/**
+ * Returns whether the loan is a new one.
+ * @param {object} value
+ */
+function writeLoan(value, isWritten = false) {
+  const word = lend(connection, value, isWritten);
+  put(word);
+  return word >= 0;
+}
 
-  /**
-   * Writes a property, an element or a result of a value that yields so much.
-   * @param {unknown} value
-   * @param {number} yields
-   */
-  part(value, yields, isByReference = false) {
-    const kinds = yields || isByReference ? format.SHALLOW_KINDS : format.ANY;
-    return this.value(value, kinds, yields ? format.SHALLOW_FLAGS : format.BY_REFERENCE);
-  }
+/** @param {string} text */
+function writeString(text) {
+  put(text.length);
+  const start = reserve((text.length + 3) >>> 2) * 4;
+  const to = units;
+  for (let index = 0; index < text.length; index++) to[start + index] = text.charCodeAt(index);
+}
 
-  /**
-   * @param {number} tag
-   * @param {any} value
-   * @param {number} yields
-   */
-  #contents(tag, value, yields) {
-    switch (tag) {
-      case format.BOOLEAN:
-      case format.NUMBER:
-        return this.put(+value);
-      case format.STRING:
-        return this.#string(value);
-      case format.SYMBOL:
-        return this.#symbol(value);
-      case format.BIGINT:
-        return this.#bigInt(value);
-      case format.BUFFER:
-        return this.#span(this.connection.loans.spanOf(value, 0, value.byteLength, 1, true));
-      case format.DATE:
-        return this.#lend(value, false) && this.put(value.getTime());
-      case format.MAP:
-      case format.SET:
-        if (!this.#lend(value, false)) return;
-        for (const [key, item] of value.entries()) (tag === format.MAP ? this.part(key, yields) : this).part(item, yields);
-        return this.put(format.END);
-    }
-  }
+/** @param {bigint} value */
+function writeBigInt(value) {
+  const hex = value ? (value < 0 ? -value : value).toString(16) : '';
+  put(Math.ceil(hex.length / 8) * (value < 0 ? -1 : 1));
+  for (let end = hex.length; end > 0; end -= 8) put(parseInt(hex.substring(end - 8, end), 16));
+}
 
-  /**
-   * Writes the loan, and returns whether it is a new one.
-   * @param {object} original
-   * @param {boolean} isWritten
-   */
-  #lend(original, isWritten) {
-    const loan = this.connection.loans.lend(original, isWritten);
-    this.put(loan);
-    return loan >= 0;
-  }
+/** @param {symbol} symbol */
+function writeSymbol(symbol) {
+  const [modules, hosts] = connection.symbols;
+  const { description } = symbol;
+  const list = modules.includes(symbol) ? modules : hosts;
+  if (!list.includes(symbol)) hosts.push(symbol);
+  if (list === modules) put(format.MODULE_SYMBOL);
+  else if (Symbol.keyFor(symbol) !== undefined) put(format.SHARED_SYMBOL);
+  else put(wellKnown(description) === symbol ? format.WELL_KNOWN_SYMBOL : format.HOST_SYMBOL);
+  put(list.indexOf(symbol));
+  writePart(description, 0);
+}
 
-  /** @param {string} text */
-  #string(text) {
-    const start = this.put(text.length).#reserve((text.length + 3) >>> 2) * 4;
-    const units = this.#units;
-    for (let index = 0; index < text.length; index++) units[start + index] = text.charCodeAt(index);
+/**
+ * @param {any} value
+ * @param {number} flags
+ */
+function writeReference(value, flags) {
+  const [owner, index] = handleOwners.get(value) ?? [];
+  if (owner && requireOpen(owner) === connection) {
+    put(format.HANDLE);
+    put(/** @type {number} */ (index));
+  } else {
+    put(format.REFERENCE);
+    put(indexOf(connection, value, flags));
+    put(+(typeof value === 'function'));
   }
+}
 
-  /** @param {bigint} value */
-  #bigInt(value) {
-    const hex = value ? (value < 0 ? -value : value).toString(16) : '';
-    this.put(Math.ceil(hex.length / 8) * (value < 0 ? -1 : 1));
-    for (let end = hex.length; end > 0; end -= 8) this.put(parseInt(hex.substring(end - 8, end), 16));
+/**
+ * @param {any[]} array
+ * @param {number} kinds
+ * @param {boolean} isWritten
+ * @param {number} yields
+ */
+function writeArray(array, kinds, isWritten, yields) {
+  const count = kinds & (1 << format.NUMBER_ARRAY) ? countNumbers(array) : -1;
+  const { length } = array;
+  put(count < 0 ? format.ARRAY : format.NUMBER_ARRAY);
+  if (!writeLoan(array, isWritten)) return;
+  put(length);
+  if (count >= 0) {
+    put(count);
+    const start = reserve(count);
+    const to = words;
+    for (let index = 0; index < count; index++) to[start + index] = array[index];
+    return;
   }
+  for (let index = 0; index < length; index++) {
+    if (index in array) writePart(array[index], yields);
+    else put(format.HOLE);
+  }
+}
 
-  /** @param {symbol} symbol */
-  #symbol(symbol) {
-    const [modules, hosts] = this.connection.symbols;
-    const { description } = symbol;
-    if (Symbol.keyFor(symbol) !== undefined) {
-      this.put(format.SHARED_SYMBOL).put(0);
-    } else if (modules.includes(symbol)) {
-      this.put(format.MODULE_SYMBOL).put(modules.indexOf(symbol));
-    } else {
-      const isWellKnown = wellKnown(description) === symbol;
-      if (!hosts.includes(symbol)) hosts.push(symbol);
-      this.put(isWellKnown ? format.WELL_KNOWN_SYMBOL : format.HOST_SYMBOL).put(hosts.indexOf(symbol));
-    }
-    this.part(description, 0);
+/**
+ * @param {any} view
+ * @param {number} tag
+ * @param {boolean} isWritten
+ */
+function writeView(view, tag, isWritten) {
+  const { buffer, byteOffset, byteLength } = view;
+  const unit = view.BYTES_PER_ELEMENT ?? 1;
+  const length = byteLength / unit;
+  const place = locate(connection, view, buffer, length);
+  if (!writeLoan(view)) return;
+  if (place) {
+    put(place.offset);
+    put(place.length);
+    put(place.pin ? format.PINNED : format.ADOPTED);
+    if (place.pin) return put(place.pin.index);
+    put(byteOffset);
+    put(byteLength);
+    // The module makes a new buffer each time, and each needs an index of its own.
+    return put(indexOf(connection, [view], 0));
   }
+  const span = spanOf(connection, buffer, byteOffset, byteLength, unit, isWritten);
+  const offset = byteOffset - span.start;
+  put(offset);
+  put(length);
+  writeSpan(span);
+  span.views.push([view, tag, offset, length]);
+}
 
-  /**
-   * @param {any} value
-   * @param {number} flags
-   */
-  #reference(value, flags) {
-    const { handles, references } = this.connection;
-    const handle = handles.indexOf(value);
-    if (handle !== undefined) return this.put(format.HANDLE).put(handle);
-    return this.put(format.REFERENCE)
-      .put(references.indexOf(value, flags))
-      .put(+(typeof value === 'function'));
-  }
-
-  /**
-   * @param {any[]} array
-   * @param {number} kinds
-   * @param {number} flags
-   */
-  #array(array, kinds, flags) {
-    const count = kinds & (1 << format.NUMBER_ARRAY) ? countNumbers(array) : -1;
-    const { length } = array;
-    if (!this.put(count < 0 ? format.ARRAY : format.NUMBER_ARRAY).#lend(array, !(flags & format.READ_ONLY))) return;
-    this.put(length);
-    if (count >= 0) {
-      const start = this.put(count).#reserve(count);
-      const words = this.#words;
-      for (let index = 0; index < count; index++) words[start + index] = array[index];
-      return;
-    }
-    for (let index = 0; index < length; index++) {
-      if (index in array) this.part(array[index], (flags >> format.YIELDS_SHIFT) & 3);
-      else this.put(format.HOLE);
-    }
-  }
-
-  /**
-   * @param {number} tag
-   * @param {any} view
-   * @param {boolean} isWritten
-   */
-  #view(tag, view, isWritten) {
-    const { loans, pins, references } = this.connection;
-    const { buffer, byteOffset, byteLength } = view;
-    const unit = view.BYTES_PER_ELEMENT ?? 1;
-    const place = pins.locate(view, buffer);
-    const span = place ? undefined : loans.spanOf(buffer, byteOffset, byteLength, unit, isWritten);
-    if (!this.put(tag).#lend(view, false)) return;
-    if (place) {
-      this.put(place.offset).put(place.length);
-      if (place.pin) return this.put(format.PINNED).put(place.pin.index);
-      // The index is the buffer's own, as the module makes a new one each time.
-      return this.put(format.ADOPTED).put(byteOffset).put(byteLength).put(references.indexOf([view], 0));
-    }
-    if (!span) return;
-    span.views.push(view);
-    return this.put(byteOffset - span.start)
-      .put(byteLength / unit)
-      .#span(span);
-  }
-
-  /** @param {import('./loans.js').Span} span */
-  #span(span) {
-    this.put(span.isSent ? format.OLD_LOAN : format.NEW_LOAN)
-      .put(span.index)
-      .put(span.size);
-    span.isSent = true;
-  }
+/** @param {import('./loans.js').Loan} span */
+function writeSpan(span) {
+  put(span.isSent ? format.OLD_LOAN : format.NEW_LOAN);
+  put(span.index);
+  put(span.size);
+  span.isSent = true;
 }

@@ -1,9 +1,11 @@
 // The built-in prototypes that the boundary treats specially.
 
 import * as format from '../../interop/format.js';
+import { arrayIteratorNext } from '../arrays/iterator.js';
 import { AsyncGeneratorPrototype } from '../async/generators.js';
 import { GeneratorPrototype } from '../language/generators.js';
 import { IteratorPrototype } from '../language/iterator-prototypes.js';
+import { stringIteratorNext } from '../strings/iterator.js';
 import { exactly } from './lists.js';
 
 /** Those that stand for the host's own, in the order of their numbers in the format. */
@@ -40,8 +42,8 @@ function sign(method, number) {
   method.$signature = method.$entry = number;
 }
 
-sign([].values().next, 1);
-sign(''[$Global.Symbol.iterator]().next, 1);
+sign(arrayIteratorNext, 1);
+sign(stringIteratorNext, 1);
 sign(new $Global.Map().keys().next, 1);
 sign(new $Global.Set().keys().next, 1);
 for (let index = 0; index < 2; index++) {

@@ -201,6 +201,7 @@ export function callHost(callee, receiver, newTarget, args) {
           return answer(caller(count, a, b, c, d, e, f, g, h), yields);
         }
       } else if (caller === undefined && count <= 4 && (receiver === undefined || $kind(receiver) === HOST_OBJECT)) {
+        // The host finds undefined at an index that is no integer.
         const owner = receiver === undefined ? 0.5 : receiver.$reference;
         return answer($host('__ext_call', callee.$reference, owner, yields, count, a, b, c, d), yields);
       }

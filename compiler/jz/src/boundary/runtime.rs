@@ -15,7 +15,7 @@ fn helper_object(program: &Program, name: &str) -> ObjectId {
 
 pub fn number_keys(program: &mut Program, keys: &[String]) {
     let table = helper_object(program, "keyNumbers");
-    for (key, number) in keys.iter().zip(0..) {
+    for (key, number) in keys.iter().zip(0u32..) {
         let property = Property { value: Datum::number(number.into()), setter: Datum::Undefined, flags: Flags::PLAIN };
         program.heap.objects[table].properties.insert(Key::String(program.heap.strings.intern(key)), property);
     }
