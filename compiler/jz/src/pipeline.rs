@@ -10,8 +10,8 @@ use jz_eval::{Budget, Stop};
 use jz_frontend::lower::Lowered;
 use jz_frontend::outline::Outline;
 use jz_frontend::{Graph, LoadOptions};
-use jz_ir::{Diagnostic, FuncId, Key, Module, OrderedMap, Origin, Pos, Program, Reachable, Severity, SourceFile};
-use jz_ir::{WellKnown, text, verify};
+use jz_ir::{Diagnostic, FuncId, Module, Origin, Program, Reachable, Severity, SourceFile};
+use jz_ir::{text, verify};
 
 /// The strings of one code unit take 32 pages. In a smaller memory than this, the wide ones are allocated instead.
 const MIN_PAGES_FOR_ALL_CHAR_STRINGS: u32 = 64;
@@ -111,6 +111,7 @@ impl<'a> Compilation<'a> {
         if settings.verify {
             own_functions.for_each(|id| expect_valid("lowering", verify::verify(&program, &program.functions[id])));
         }
+        let owners = self.options.sizes.then(|| crate::sizes::Owners::new(&program, runtime_functions));
         (self.finished)("lower");
 
         let source_bytes = program.sources.iter().map(|source| source.text.len()).sum();
@@ -120,11 +121,11 @@ impl<'a> Compilation<'a> {
         {
             panic!("{fault}");
         }
-        self.warn_of_missing_globals(&mut program, &lowered);
+        self.diagnostics.extend(explain::missing_globals(&mut program, &lowered, self.options));
         (self.finished)("evaluate");
 
         if *emit == Emit::Inferred {
-            return Some(as_text(jz_infer::report(program, settings)));
+            return Some(as_text(jz_infer::report(program)));
         }
         let mut findings = Vec::new();
         let mut module = jz_infer::specialize(program, settings, outline.is_some().then_some(&mut findings));
@@ -159,16 +160,18 @@ impl<'a> Compilation<'a> {
             Some(standalone) => standalone.export_start(&mut module, &mut self.diagnostics),
             None => Boundary::export_initialization(&mut module),
         }
-        let encoded = jz_wasm::encode(module, &boundary.encoding(settings))
+        let mut encoded = jz_wasm::encode(module, &boundary.encoding(settings))
             .map_err(|error| self.diagnostics.push(*error))
             .ok()?;
-        let (mut bytes, mut sizes) = (encoded.bytes, encoded.sizes);
-        sizes.extend(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
+        let mut bytes = std::mem::take(&mut encoded.bytes);
+        let mut sizes = Vec::from_iter(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
         let mut positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());
         self.options.source_map_url.iter().for_each(|url| positions::append_url(&mut bytes, url));
         if let Some(standalone) = &standalone {
             standalone.seal(&mut bytes, &mut positions, &mut sizes);
         }
+        let directory = self.options.directory.as_deref();
+        let sizes = owners.map_or(Vec::new(), |it| it.sizes(&encoded, sizes, bytes.len(), &self.sources, directory));
         (self.finished)("encode");
         if *emit == Emit::Wat {
             bytes = wasmprinter::print_bytes(&bytes).expect("the back end writes well-formed modules").into_bytes();
@@ -184,25 +187,6 @@ impl<'a> Compilation<'a> {
 
     fn lower(&mut self, program: &mut Program, graph: &Graph) -> Option<Lowered> {
         jz_frontend::lower::lower(program, graph, &mut self.diagnostics).ok()
-    }
-
-    /// Once for each name, at its first use.
-    fn warn_of_missing_globals(&mut self, program: &mut Program, lowered: &Lowered) {
-        let mut missing = OrderedMap::<&str, Pos>::default();
-        for (name, at) in &lowered.free_globals {
-            let key = Key::String(program.heap.strings.intern(name));
-            let is_own = |object: WellKnown| program.heap.objects[object.id()].properties.contains_key(&key);
-            // Those two are keyed as numbers.
-            let is_defined = matches!(name.as_str(), "NaN" | "Infinity")
-                || self.options.defines.iter().any(|(defined, _)| defined == name);
-            if !(is_own(WellKnown::Global) || is_own(WellKnown::ObjectPrototype) || is_defined) {
-                missing.entry(name).and_modify(|first| *first = (*first).min(*at)).or_insert(*at);
-            }
-        }
-        self.diagnostics.extend(missing.into_iter().map(|(name, at)| {
-            let message = format!("`{name}` is not defined; reading it throws a ReferenceError");
-            Diagnostic::new(Severity::Warning, "missing-global", at, Pos(at.0 + name.len() as u32), message)
-        }));
     }
 }
 

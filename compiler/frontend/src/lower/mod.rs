@@ -45,6 +45,8 @@ pub struct Lowered {
     pub exports: Vec<(String, GlobalId)>,
     /// The reads, outside `typeof`, of names that the program neither declares nor assigns.
     pub free_globals: Vec<(String, Pos)>,
+    /// Those that `typeof` asks about.
+    pub tested_globals: Vec<(String, Pos)>,
     pub closures: Vec<Closure>,
 }
 
@@ -87,6 +89,7 @@ fn lower_as(
     let order = modules::Order::new(graph);
     let mut scopes = Scopes::analyze(program, graph, order.has_cycles);
     let free_globals = std::mem::take(&mut scopes.free_reads);
+    let tested_globals = std::mem::take(&mut scopes.free_probes);
     let entry = &scopes.modules[graph.entry];
     let reported = diagnostics.len();
     let mut lowerer = Lowerer {
@@ -104,7 +107,7 @@ fn lower_as(
     };
     let (exports, closures) = (lowerer.modules(&order), lowerer.closures);
     let has_failed = diagnostics[reported..].iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    if has_failed { Err(Failed) } else { Ok(Lowered { exports, free_globals, closures }) }
+    if has_failed { Err(Failed) } else { Ok(Lowered { exports, free_globals, tested_globals, closures }) }
 }
 
 struct Lowerer<'a> {

@@ -2,13 +2,17 @@
 
 use super::cells::{Cell, CellId, Content};
 use super::objects::{Allocation, KeyClass, Obj, Object, Place, Source, TUPLE_LENGTH};
+use super::properties::Receiver;
 use super::solver::Types;
 use super::{Analysis, InstanceId, Role};
 use crate::types::*;
-use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, OrderedMap, Range, WellKnown};
+use jz_ir::{Flags, Float, IMPLICIT_PARAMS, Key, Kind, OrderedMap, Origin, Range, WellKnown};
 
 /// A call that can reach more functions than this is indirect.
 const MAX_DIRECT_TARGETS: usize = 4;
+/// Up to this many built-ins among them are still called directly. They are mostly methods that an unknown key can
+/// find in `Object.prototype`, and one shared instance of each would mix the receivers of unrelated calls.
+const MAX_DIRECT_BUILTINS: usize = 14;
 /// The ranges of parameters stay exact for this many calls, which is enough for one from a loop to settle.
 const EXACT_ENTRIES: u32 = 8;
 /// How many arguments of a call through the pool of functions are told apart.
@@ -56,8 +60,8 @@ struct PooledCall {
 }
 
 pub struct CallPlan {
-    pub targets: Vec<Obj>,
-    pub is_indirect: bool,
+    pub direct: Vec<Obj>,
+    pub indirect: Vec<Obj>,
     /// The callee can be something other than a function.
     pub may_be_uncallable: bool,
     /// The call can be a `new` of a function that is not a constructor.
@@ -73,8 +77,17 @@ impl Analysis {
             targets.retain(|&function| self.is_constructor(function) != Some(false));
         }
         let has_pool = targets.iter().any(|&function| self.objects[function].members().is_some());
-        let is_indirect = has_pool || targets.len() > MAX_DIRECT_TARGETS;
-        CallPlan { targets, is_indirect, may_be_uncallable: functions != callee, may_refuse_new }
+        let is_builtin = |&function: &Obj| {
+            self.objects[function].code.is_some_and(|code| self.program.functions[code].traits.origin != Origin::User)
+        };
+        let (builtins, others): (Vec<_>, Vec<_>) = targets.iter().copied().partition(is_builtin);
+        let (direct, indirect) = match () {
+            _ if has_pool || builtins.len() > MAX_DIRECT_BUILTINS => (Vec::new(), targets),
+
+            _ if others.len() > MAX_DIRECT_TARGETS => (builtins, others),
+            _ => (targets, Vec::new()),
+        };
+        CallPlan { direct, indirect, may_be_uncallable: functions != callee, may_refuse_new }
     }
 
     /// Unknown for a pool of functions.
@@ -85,20 +98,46 @@ impl Analysis {
         }
     }
 
-    pub fn call(&mut self, callee: Type, arguments: &Arguments) -> Type {
+    /// `method` is the name by which the callee was read from `this`.
+    pub fn call(&mut self, callee: Type, arguments: &Arguments, method: Option<Key>) -> Type {
         let plan = self.plan_call(callee, arguments.new_target);
         if plan.may_be_uncallable || plan.may_refuse_new {
             self.call_helper(Role::Failure, "throwNotCallable", &[callee, arguments.new_target]);
         }
         let mut result = Type::default();
-        for target in plan.targets {
+        let holders =
+            method.filter(|_| !self.is_saturated(arguments.this)).map(|name| self.holders(arguments.this, name));
+        for &target in plan.direct.iter().chain(&plan.indirect) {
+            let this =
+                holders.as_ref().map_or(arguments.this, |holders| self.receivers_of(target, holders, arguments.this));
+            let arguments = &Arguments { this, ..arguments.clone() };
             let returned = match self.objects[target].members() {
                 Some(_) => self.call_pool(target, arguments),
-                None => self.call_function(Role::Callee(target), target, arguments, plan.is_indirect),
+                None => self.call_function(Role::Callee(target), target, arguments, !plan.direct.contains(&target)),
             };
             result = self.join(result, returned);
         }
         result
+    }
+
+    /// Each receiver with the functions that it has by the name, if they are known.
+    fn holders(&mut self, this: Type, name: Key) -> Vec<(Receiver, Option<Type>)> {
+        let receivers = self.receivers(this);
+        if receivers.len() == 1 {
+            return vec![(receivers[0], None)];
+        }
+        let with_methods = |receiver| (receiver, self.peek_value(receiver, name));
+        receivers.into_iter().map(with_methods).collect()
+    }
+
+    /// The part of `this` that has the method.
+    fn receivers_of(&mut self, method: Obj, holders: &[(Receiver, Option<Type>)], this: Type) -> Type {
+        let pool = self.objects[method].pool;
+        let can_be = |found: Obj| found == method || Some(found) == pool || self.objects[found].pool == Some(method);
+        let having = holders.iter().filter(|(_, found)| found.is_none_or(|found| self.objects_of(found).any(can_be)));
+        let having: Vec<_> = having.map(|&(receiver, _)| receiver).collect();
+        // A saturated callee has functions that no receiver gave it.
+        if having.is_empty() || having.len() == holders.len() { this } else { self.part(this, &having) }
     }
 
     pub fn call_helper(&mut self, role: Role, name: &str, arguments: &[Type]) -> Type {

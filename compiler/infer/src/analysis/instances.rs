@@ -13,7 +13,7 @@ use super::{Analysis, Site};
 use crate::prepare::{Body, Position};
 use crate::types::*;
 use cranelift_entity::SecondaryMap;
-use jz_ir::{FuncId, IMPLICIT_PARAMS, Level, Origin, Range, Value, entity};
+use jz_ir::{FuncId, IMPLICIT_PARAMS, Origin, Range, Value, entity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
@@ -22,6 +22,7 @@ use std::rc::Rc;
 entity!(InstanceId, "instance");
 
 const MAX_CONTEXT_DEPTH: u8 = 4;
+const LARGE_BODY: usize = 100;
 
 /// Stands in a signature for any argument that can be very many things. No argument is the hole.
 fn vast() -> Type {
@@ -43,6 +44,8 @@ pub enum Role {
     /// The operation's helper, likewise.
     Helper(u8),
     ToKey,
+    /// The helper, for a receiver that can be nearly anything.
+    Anything,
     /// The helper again, for operands that make it throw.
     Failure,
 }
@@ -184,6 +187,10 @@ impl Analysis {
             if !exact {
                 *ty = ty.without_strings().with(if ty.has_string() { ANY_NAME } else { 0 });
                 *ty = ty.with(if ty.has(BOOLEAN) { BOOLEAN } else { 0 });
+                // A flag or a missing argument is not worth a copy of much code, unless it would box a number.
+                if body.steps.len() > LARGE_BODY && !ty.has_number() {
+                    *ty = ty.with(ODDBALL);
+                }
             }
         }
         if function.traits.has_rest || body.counts_arguments {
@@ -194,10 +201,10 @@ impl Analysis {
 
     /// After this many evaluations no function is cloned any more. Once a value can be anything, clones gain little.
     fn cloning_steps(&self) -> usize {
-        match (self.saturated.has_object(), self.level) {
-            (true, Level::O0) => 0,
-            (true, _) => 300_000,
+        match (self.has_collapsed, self.is_hopeful()) {
             (false, _) => 1_500_000,
+            (true, true) => 300_000,
+            (true, false) => 0,
         }
     }
 
