@@ -1,180 +1,172 @@
 // The host's views of the module's own storage. A buffer stays pinned while any of them is alive and not released.
 
-import { viewClass } from './tags.js';
+import { run } from './connection.js';
+import { requireOpen } from './tags.js';
 
+/** @typedef {import('./connection.js').Connection} Connection */
 /**
  * @typedef {object} Pin
- * @property {Pins} owner
+ * @property {Connection} connection
  * @property {number} index
  * @property {number} address
  * @property {number} size
  * @property {number} users
  */
-/** @typedef {{ pin: Pin, tag: number, offset: number, length: number, isReleased?: boolean }} Place */
+/** @typedef {ReturnType<typeof import('./tags.js').viewClass>} ViewClass */
+/** @typedef {{ pin: Pin, View: ViewClass, offset: number, length: number, isReleased?: boolean }} Place */
+
+/** The start of an imported memory belongs to no instance. */
+const TABLES = 1 << 17;
+const IDENTITY = 512;
 
 /** @type {WeakMap<object, Place>} */
 const places = new WeakMap();
-/** @type {FinalizationRegistry<Pin>} */
-const finalizer = new FinalizationRegistry((pin) => pin.owner.letGo(pin));
+const finalizer = new FinalizationRegistry(letGo);
 
-export class Pins {
-  /** @type {Map<number, Pin>} */
-  byAddress = new Map();
-  /** @type {number[]} */
-  #freeIndices = [];
-  /**
-   * The properties of the host's objects that views were stored in during this call.
-   * @type {Map<object, Set<PropertyKey>>}
-   */
-  #stored = new Map();
-  #hasViews = false;
-  /** Whether the host is answering the module, which may have just grown the memory. */
-  isAnswering = false;
+const nextIndex = (/** @type {Connection} */ { freePins, pins }) => freePins.at(-1) ?? pins.size;
 
-  /** @param {import('./connection.js').Connection} connection */
-  constructor(connection) {
-    this.connection = connection;
+/**
+ * @param {Connection} connection
+ * @param {number} address
+ * @param {number} size
+ * @returns {Pin}
+ */
+function addPin(connection, address, size) {
+  const pin = { connection, index: nextIndex(connection), address, size, users: 0 };
+  connection.freePins.pop();
+  connection.pins.set(address, pin);
+  return pin;
+}
+
+/**
+ * Pins a buffer if the module still has it.
+ * @param {Connection} connection
+ * @param {number} candidate
+ * @param {number} address
+ * @param {number} size
+ * @returns {Pin | 0}
+ */
+export function pinCandidate(connection, candidate, address, size) {
+  return connection.raw['jz:pin'](candidate, nextIndex(connection)) && addPin(connection, address, size);
+}
+
+/**
+ * A view of new storage, with the same elements.
+ * @param {Connection} connection
+ * @param {ViewClass} View
+ * @param {Uint8Array} elements
+ */
+export function allocate(connection, View, elements) {
+  const { byteLength, length } = elements;
+  if (byteLength >= 2 ** 31) throw new RangeError('Out of memory');
+  const address = run(connection, connection.raw['jz:allocate'], byteLength, nextIndex(connection));
+  const view = createView({ pin: addPin(connection, address, byteLength), View, offset: 0, length });
+  view.set(elements);
+  return view;
+}
+
+/** @param {Place} place */
+export function createView(place) {
+  const { pin, View, offset, length } = place;
+  const { connection } = pin;
+  try {
+    if (!connection.isShared) /** @type {any} */ (connection.memory).toResizableBuffer?.();
+  } catch {
+    // The memory has no maximum, so growing it detaches its views.
   }
+  const view = new View(connection.views[0].buffer, pin.address + offset, length);
+  pin.users++;
+  places.set(view, place);
+  // Another thread may still use the storage when this one's view is collected.
+  if (!connection.isShared) finalizer.register(view, pin, place);
+  return view;
+}
 
-  #nextIndex() {
-    return this.#freeIndices.at(-1) ?? this.byAddress.size;
-  }
+/** @param {Pin} pin */
+export function letGo(pin) {
+  const { connection, address, index } = pin;
+  if (--pin.users > 0 || connection.isClosed) return;
+  connection.pins.delete(address);
+  connection.freePins.push(index);
+  connection.raw['jz:unpin'](index);
+}
 
-  /**
-   * @param {number} address
-   * @param {number} size
-   */
-  #add(address, size) {
-    const pin = { owner: this, index: this.#nextIndex(), address, size, users: 0 };
-    this.#freeIndices.pop();
-    this.byAddress.set(address, pin);
-    return pin;
-  }
+/** @param {ArrayBufferView} view */
+export function release(view) {
+  const place = places.get(view);
+  if (!place || place.isReleased) return;
+  place.isReleased = true;
+  finalizer.unregister(place);
+  letGo(place.pin);
+}
 
-  /**
-   * Returns whether the module still had the buffer.
-   * @param {import('./reader.js').Copy} candidate
-   * @param {boolean} isBorrowed The caller will let go of the pin itself.
-   */
-  pinCandidate({ candidate, address, copy }, isBorrowed) {
-    if (!this.connection.raw['jz:pin'](candidate, this.#nextIndex())) return false;
-    this.#add(address, copy.byteLength).users = +isBorrowed;
-    return true;
-  }
+/**
+ * @template {ArrayBufferView} View
+ * @param {View} view
+ * @returns {View}
+ */
+export function refresh(view) {
+  const place = places.get(view);
+  if (!place || place.isReleased || view.buffer.byteLength > 0) return view;
+  const fresh = createView({ ...place });
+  release(view);
+  return fresh;
+}
 
-  /**
-   * @param {number} tag
-   * @param {number} length
-   */
-  allocate(tag, length) {
-    const { connection } = this;
-    const size = length * /** @type {any} */ (viewClass(tag)).BYTES_PER_ELEMENT;
-    if (!(Number.isInteger(length) && size >= 0 && size < 2 ** 31)) throw new RangeError(`Invalid length: ${length}`);
-    const allocate = connection.raw['jz:allocate'];
-    if (!allocate || size === 0) return new (viewClass(tag))(new ArrayBuffer(size), 0, length);
-    const pin = this.#add(
-      connection.run(() => allocate(size, this.#nextIndex())),
-      size,
-    );
-    return this.createView({ pin, tag, offset: 0, length });
-  }
+/**
+ * Each thread has a buffer object of its own for a shared memory, so the memory holds a random number to know it by.
+ * @param {ArrayBufferLike} own
+ * @param {ArrayBufferLike} other
+ */
+function isSameMemory(own, other) {
+  const word = new Int32Array(own, IDENTITY, 1);
+  Atomics.compareExchange(word, 0, 0, (Math.random() * 2 ** 31) | 1);
+  return other.byteLength > TABLES && word[0] === new Int32Array(other, IDENTITY, 1)[0];
+}
 
-  /** @param {Place} place */
-  createView(place) {
-    if (!this.#hasViews) {
-      this.#hasViews = true;
-      try {
-        /** @type {any} */ (this.connection.memory).toResizableBuffer();
-      } catch {
-        // In this engine, growing the memory detaches its views.
-      }
+/**
+ * Where a view is in the module's memory, if it is. Without a pin, its storage is another instance's.
+ * @param {Connection} connection
+ * @param {ArrayBufferView} view
+ * @param {ArrayBufferLike} buffer
+ * @param {number} length
+ * @returns {{ pin?: Pin, offset: number, length: number } | undefined}
+ */
+export function locate(connection, view, buffer, length) {
+  const place = places.get(view);
+  if (place) {
+    const isOwn = requireOpen(place.pin.connection) === connection;
+    if (place.isReleased) throw new TypeError('The view has been released');
+    // During a call, the module may have just grown the memory itself.
+    if (length < place.length && !(isOwn && !connection.args)) {
+      throw new TypeError('The view was detached when the memory grew; memory.refresh(view) gives a new one');
     }
-    const { pin, tag, offset, length } = place;
-    const view = new (viewClass(tag))(this.connection.bytes.buffer, pin.address + offset, length);
-    pin.users++;
-    places.set(view, place);
-    finalizer.register(view, pin, place);
-    return view;
+    if (isOwn) return place;
   }
-
-  /** @param {Pin} pin */
-  letGo(pin) {
-    if (--pin.users > 0) return;
-    this.byAddress.delete(pin.address);
-    this.#freeIndices.push(pin.index);
-    this.connection.raw['jz:unpin'](pin.index);
-  }
-
-  /**
-   * Where a view is in the module's storage, if it is.
-   * @param {any} view
-   * @param {ArrayBufferLike} buffer
-   * @returns {Omit<Place, 'tag'> | undefined}
-   */
-  locate(view, buffer) {
-    const place = places.get(view);
-    if (place) {
-      if (place.isReleased) throw new TypeError('The view has been released');
-      if (place.pin.owner.connection.isClosed) throw new TypeError('The view is from before memory.reset()');
-      if (buffer.byteLength === 0 && !(this.isAnswering && place.pin.owner === this)) {
-        throw new TypeError('The view was detached when the memory grew; memory.refresh(view) gives a new one');
-      }
-      return place.pin.owner === this ? place : undefined;
-    }
-    if (buffer !== this.connection.bytes.buffer) return undefined;
-    for (const pin of this.byAddress.values()) {
+  const { isShared } = connection;
+  const own = connection.views[0].buffer;
+  if (isShared ? buffer instanceof ArrayBuffer : buffer !== own) return;
+  if (!isShared || isSameMemory(own, buffer)) {
+    for (const pin of connection.pins.values()) {
       const offset = view.byteOffset - pin.address;
-      if (offset >= 0 && offset + view.byteLength <= pin.size)
-        return { pin, offset, length: view.length ?? view.byteLength };
+      if (offset >= 0 && offset + view.byteLength <= pin.size) return { pin, offset, length };
     }
-    throw new TypeError('The view is not within storage that the module gave out');
+    if (connection.details.memory && view.byteOffset >= TABLES) return { offset: 0, length };
   }
+  throw new TypeError('The view is not of storage that the memory gave out');
+}
 
-  /** @param {ArrayBufferView} view */
-  #placeOf(view) {
-    const place = places.get(view);
-    return place?.pin.owner === this && !place.isReleased ? place : undefined;
-  }
-
-  /** @param {ArrayBufferView} view */
-  release(view) {
-    const place = this.#placeOf(view);
-    if (!place) return;
-    place.isReleased = true;
-    finalizer.unregister(place);
-    this.letGo(place.pin);
-  }
-
-  /**
-   * @template {ArrayBufferView} View
-   * @param {View} view
-   * @returns {View}
-   */
-  refresh(view) {
-    const place = this.#placeOf(view);
-    if (!place || view.buffer.byteLength > 0) return view;
-    const fresh = this.createView({ ...place });
-    this.release(view);
-    return fresh;
-  }
-
-  /**
-   * @param {object} object
-   * @param {PropertyKey} key
-   */
-  noteStored(object, key) {
-    this.#stored.set(object, (this.#stored.get(object) ?? new Set()).add(key));
-  }
-
-  /** Replaces the stored views that the rest of their call detached. */
-  refreshStored() {
-    if (this.#stored.size === 0) return;
-    for (const [object, keys] of this.#stored) {
-      for (const key of keys) {
-        const view = Reflect.getOwnPropertyDescriptor(object, key)?.value;
-        if (ArrayBuffer.isView(view) && view.buffer.byteLength === 0) Reflect.set(object, key, this.refresh(view));
-      }
+/**
+ * Replaces the views that a call stored on the host's objects and then detached.
+ * @param {Connection} connection
+ */
+export function refreshStored({ stored, depth }) {
+  for (const [object, keys] of stored) {
+    for (const key of keys) {
+      const view = Reflect.getOwnPropertyDescriptor(object, key)?.value;
+      const fresh = refresh(view);
+      if (!Object.is(fresh, view)) Reflect.set(object, key, fresh);
     }
-    if (this.connection.depth === 0) this.#stored.clear();
   }
+  if (depth === 0) stored.clear();
 }

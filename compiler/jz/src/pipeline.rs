@@ -1,6 +1,6 @@
 //! The stages of a compile, in order.
 
-use crate::boundary::Boundary;
+use crate::boundary::{Boundary, WithImports};
 use crate::message::Files;
 use crate::positions::{self, Positions};
 use crate::standalone::{self, NodeModules, Standalone};
@@ -85,7 +85,7 @@ impl<'a> Compilation<'a> {
                 standalone.add_entries(&mut program, &mut graph, &lowered.exports, &mut self.diagnostics);
                 Boundary::default()
             }
-            None => Boundary::add(&mut program, &mut graph, &lowered.exports, self.options),
+            None => Boundary::add(&mut program, &mut graph, lowered, self.options),
         });
         let outline = explain::is_wanted(&self.options.settings).then(|| Outline::new(&graph));
         self.sources.extend(graph.into_evaluated());
@@ -95,7 +95,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn compile(&mut self, entry: &str, loader: &dyn Loader) -> Option<Output> {
-        let front = self.front(entry, loader)?;
+        let front = self.front(entry, &WithImports(&self.options.imports, loader))?;
         let output = self.back(front)?;
         Some(Output { sources: self.sources.iter().map(|source| source.name.clone()).collect(), ..output })
     }
@@ -160,7 +160,9 @@ impl<'a> Compilation<'a> {
             Some(standalone) => standalone.export_start(&mut module, &mut self.diagnostics),
             None => Boundary::export_initialization(&mut module),
         }
-        let mut encoded = jz_wasm::encode(module, settings).map_err(|error| self.diagnostics.push(*error)).ok()?;
+        let mut encoded = jz_wasm::encode(module, &boundary.encoding(settings))
+            .map_err(|error| self.diagnostics.push(*error))
+            .ok()?;
         let mut bytes = std::mem::take(&mut encoded.bytes);
         let mut sizes = Vec::from_iter(boundary.append_section(&mut bytes).map(|size| ("contracts".to_owned(), size)));
         let mut positions = Positions::new(&encoded.positions, &self.sources, self.options.directory.as_deref());

@@ -40,6 +40,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | SetElement
             | Write
             | Atomic
+            | Replace
             | CopyUnits
             | CopyDigits
             | AddDigits
@@ -118,6 +119,8 @@ impl Builder<'_> {
                 let operands = [self.get(args[0], Repr::Ref), self.get(args[1], Repr::Int)];
                 Operand::int(self.emit(Op::CharCode, &operands, Ty::I32))
             }
+            AssumeSlot => args[0].known(result),
+            Replace => self.call_core("put", args, result),
             Host => {
                 let Held::Constant(Datum::String(name)) = args[0].held else { panic!("`$host` takes a literal name") };
                 let numbers: Values = args[1..].iter().map(|&operand| self.number_of(operand)).collect();
