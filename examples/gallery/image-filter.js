@@ -3,7 +3,8 @@
 /** @param {number} radius */
 function gaussian(radius) {
   const weights = [];
-  for (let offset = -radius; offset <= radius; offset++) weights.push(Math.exp((-2 * offset * offset) / (radius * radius)));
+  for (let offset = -radius; offset <= radius; offset++)
+    weights.push(Math.exp((-2 * offset * offset) / (radius * radius)));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return weights.map((weight) => weight / total);
 }
@@ -50,8 +51,15 @@ function edges(plane, width, height) {
     for (let x = 1; x < width - 1; x++) {
       const at = y * width + x;
       const [above, below] = [at - width, at + width];
-      const dx = plane[above + 1] + 2 * plane[at + 1] + plane[below + 1] - plane[above - 1] - 2 * plane[at - 1] - plane[below - 1];
-      const dy = plane[below - 1] + 2 * plane[below] + plane[below + 1] - plane[above - 1] - 2 * plane[above] - plane[above + 1];
+      const dx =
+        plane[above + 1] +
+        2 * plane[at + 1] +
+        plane[below + 1] -
+        plane[above - 1] -
+        2 * plane[at - 1] -
+        plane[below - 1];
+      const dy =
+        plane[below - 1] + 2 * plane[below] + plane[below + 1] - plane[above - 1] - 2 * plane[above] - plane[above + 1];
       strength[at] = Math.sqrt(dx * dx + dy * dy);
     }
   }

@@ -50,10 +50,14 @@ function tabulate(f) {
  */
 export function render(pixels, size, n, l, m, turn) {
   const reach = 4 * n + 7;
-  const radial = tabulate((r) => (r * reach) ** l * Math.exp((-r * reach) / 2) * laguerre(n - l - 1, 2 * l + 1, r * reach));
+  const radial = tabulate(
+    (r) => (r * reach) ** l * Math.exp((-r * reach) / 2) * laguerre(n - l - 1, 2 * l + 1, r * reach),
+  );
   const polar = tabulate((t) => legendre(l, m, 2 * t - 1));
   const radialPeak = Math.max(...radial.map((value, index) => Math.abs((value * index) / TABLE)));
-  const polarPeak = Math.max(...polar.map((value, index) => Math.abs(value) * (1 - ((2 * index) / TABLE - 1) ** 2) ** (m / 2)));
+  const polarPeak = Math.max(
+    ...polar.map((value, index) => Math.abs(value) * (1 - ((2 * index) / TABLE - 1) ** 2) ** (m / 2)),
+  );
   const scale = 0.5 / (radialPeak * polarPeak);
 
   const [cosTurn, sinTurn] = [Math.cos(turn), Math.sin(turn)];

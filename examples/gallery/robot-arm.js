@@ -144,7 +144,10 @@ function search(tolls, size, goal) {
 export function plan(pixels, size, time, count) {
   const obstacles = Array.from({ length: count }, (_, index) => {
     const angle = Math.PI * (index % 2) + 0.5 + (2.15 * ((index >> 1) + 0.5)) / Math.ceil(count / 2);
-    const centre = BASE.toward(angle + 0.2 * Math.sin(0.5 * time + index), 0.76 + 0.08 * Math.sin(0.7 * time + 2 * index));
+    const centre = BASE.toward(
+      angle + 0.2 * Math.sin(0.5 * time + index),
+      0.76 + 0.08 * Math.sin(0.7 * time + 2 * index),
+    );
     return { centre, radius: 0.05 + 0.015 * (index % 3) };
   });
 

@@ -19,9 +19,27 @@ import { codeBlock, html, page, segments } from './html.js';
 
 /** @type {Metric[]} */
 const METRICS = [
-  { key: 'speed', label: 'Speed', meaning: 'Speed as a multiple of Node’s; more is better', format: formatRatio, beats: (a, b) => a > b },
-  { key: 'bytes', label: 'Size', meaning: 'Size of the output; less is better', format: formatBytes, beats: (a, b) => a < b },
-  { key: 'compileMs', label: 'Compile time', meaning: 'Time to compile; less is better', format: formatTime, beats: (a, b) => a < b },
+  {
+    key: 'speed',
+    label: 'Speed',
+    meaning: 'Speed as a multiple of Node’s; more is better',
+    format: formatRatio,
+    beats: (a, b) => a > b,
+  },
+  {
+    key: 'bytes',
+    label: 'Size',
+    meaning: 'Size of the output; less is better',
+    format: formatBytes,
+    beats: (a, b) => a < b,
+  },
+  {
+    key: 'compileMs',
+    label: 'Compile time',
+    meaning: 'Time to compile; less is better',
+    format: formatTime,
+    beats: (a, b) => a < b,
+  },
 ];
 
 /** @param {number[]} values */

@@ -46,7 +46,8 @@ function controlRow(control) {
 /** @type {Record<string, string>} */
 const NOTES = {
   'robot-arm': 'The inset is the map of joint angles: red poses collide, and the white line is the plan.',
-  synth: 'A frame is 0.2 seconds of sound. Each engine has its own voices, so switching cuts the notes that are ringing.',
+  synth:
+    'A frame is 0.2 seconds of sound. Each engine has its own voices, so switching cuts the notes that are ringing.',
 };
 
 /**

@@ -64,7 +64,8 @@ export const race = () => html`
   <p class="verdict" id="verdict" role="status"></p>`;
 
 const SECTIONS = { Playground: './', Gallery: 'gallery.html', Benchmarks: 'benchmarks.html' };
-const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src data:";
+const POLICY =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src data:";
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#5b43e6"/>
 <text x="16" y="21" font-family="sans-serif" font-size="19" font-weight="700" text-anchor="middle" fill="#fff">jz</text></svg>`;
 

@@ -14,7 +14,12 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 const read = (/** @type {string} */ file) => fs.readFileSync(path.join(root, file), 'utf8');
 
 /** The playground's menu, by the names of the files in `site/samples`. */
-const SAMPLES = { matrices: 'Matrix product', planets: 'Planets, with classes', life: 'Game of Life', text: 'Edit distance' };
+const SAMPLES = {
+  matrices: 'Matrix product',
+  planets: 'Planets, with classes',
+  life: 'Game of Life',
+  text: 'Edit distance',
+};
 
 /** @type {import('esbuild').BuildOptions} */
 const BUNDLING = {

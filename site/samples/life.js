@@ -21,7 +21,13 @@ function step(cells) {
 
 export function main() {
   let cells = new Uint8Array(SIZE * SIZE);
-  for (const [x, y] of [[1, 0], [2, 0], [0, 1], [1, 1], [1, 2]]) {
+  for (const [x, y] of [
+    [1, 0],
+    [2, 0],
+    [0, 1],
+    [1, 1],
+    [1, 2],
+  ]) {
     cells[(64 + y) * SIZE + 64 + x] = 1;
   }
   for (let generation = 0; generation < 100; generation++) {

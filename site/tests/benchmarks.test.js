@@ -7,11 +7,16 @@ import { photograph, textOf, useSite } from './support.js';
 const fixture = JSON.parse(fs.readFileSync(new URL('results.fixture.json', import.meta.url), 'utf8'));
 
 const rows = (page, selector) =>
-  page.locator(`${selector}:visible`).evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
+  page
+    .locator(`${selector}:visible`)
+    .evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
 const losses = async (page) => (await rows(page, 'tr.loss')).map((cells) => [cells[0], cells[2]]);
 
 describe('the benchmark page', () => {
-  const open = useSite({ '/site/fixture.html': benchmarksPage(fixture), '/site/missing.html': benchmarksPage(undefined) });
+  const open = useSite({
+    '/site/fixture.html': benchmarksPage(fixture),
+    '/site/missing.html': benchmarksPage(undefined),
+  });
 
   test('shows every case and every loss', async () => {
     const page = await open('fixture.html');

@@ -9,7 +9,9 @@ const compared = (page) => textOf(page, '#verdict.good, #verdict.bad', /./);
 
 /** How many colours a canvas has. Two blank frames would be the same too. */
 const colours = (canvas) =>
-  canvas.evaluate((element) => new Set(new Uint32Array(element.getContext('2d').getImageData(0, 0, 640, 640).data.buffer)).size);
+  canvas.evaluate(
+    (element) => new Set(new Uint32Array(element.getContext('2d').getImageData(0, 0, 640, 640).data.buffer)).size,
+  );
 
 /** Waits for the time of an engine to change. */
 async function isLive(page, engine) {
@@ -18,7 +20,11 @@ async function isLive(page, engine) {
 }
 
 test('frames are compared in each pixel, sample and coordinate', () => {
-  const frame = (pixel, sample, x) => ({ pixels: [0, pixel], samples: [sample], scene: { path: [[x]], obstacles: [] } });
+  const frame = (pixel, sample, x) => ({
+    pixels: [0, pixel],
+    samples: [sample],
+    scene: { path: [[x]], obstacles: [] },
+  });
   assert.deepEqual(difference(frame(1, 0.5, 1), frame(1, 0.5, 1 + Number.EPSILON)), { total: 4, different: 0 });
   assert.deepEqual(difference(frame(1, 0.5, 1), frame(2, 0.5001, 1.0001)), { total: 4, different: 3 });
   assert.deepEqual(difference({}, frame(1, 0.5, 1)), { total: 4, different: 4 });
@@ -39,7 +45,9 @@ describe('the gallery', () => {
     test(`${name} gives the same output in both engines, and runs live in each`, async (t) => {
       const page = await open(`${name}.html`, { reducedMotion: 'reduce' });
       assert.match(await compared(page), SAME);
-      t.diagnostic(`${name}: ${await page.textContent('#ratio')} (${(await page.locator('.lane .time').allTextContents()).join(', ')})`);
+      t.diagnostic(
+        `${name}: ${await page.textContent('#ratio')} (${(await page.locator('.lane .time').allTextContents()).join(', ')})`,
+      );
       assert.ok((await colours(page.locator('#stage'))) > 50);
       await photograph(page, name);
 
@@ -66,7 +74,11 @@ describe('the gallery', () => {
     await textOf(page, '#verdict', '<b>notes.png is not a picture');
 
     const before = await colours(page.locator('#stage'));
-    await page.setInputFiles('#file', { name: 'logo.png', mimeType: 'image/png', buffer: await page.locator('.logo').screenshot() });
+    await page.setInputFiles('#file', {
+      name: 'logo.png',
+      mimeType: 'image/png',
+      buffer: await page.locator('.logo').screenshot(),
+    });
     await textOf(page, '#verdict', SAME);
     assert.notEqual(await colours(page.locator('#stage')), before);
   });

@@ -31,7 +31,9 @@ describe('the playground', () => {
 
   test('runs each sample in both engines, with the result that Node gives', async (t) => {
     const page = await open();
-    const sources = await page.locator('#sample option:not([hidden])').evaluateAll((all) => all.map(({ value }) => value));
+    const sources = await page
+      .locator('#sample option:not([hidden])')
+      .evaluateAll((all) => all.map(({ value }) => value));
     assert.equal(sources.length, fs.readdirSync(new URL('../samples', import.meta.url)).length);
     for (const [index, source] of sources.entries()) {
       if (index > 0) await page.selectOption('#sample', { index: index + 1 });
@@ -55,7 +57,10 @@ describe('the playground', () => {
     await textOf(page, '#verdict', 'Fix the error');
     await photograph(page, 'playground-error');
 
-    await type(page, 'export function steps(n) {\n  let count = 0;\n  while (n > 1) { n = n % 2 ? 3 * n + 1 : n / 2; count++; }\n  return count;\n}');
+    await type(
+      page,
+      'export function steps(n) {\n  let count = 0;\n  while (n > 1) { n = n % 2 ? 3 * n + 1 : n / 2; count++; }\n  return count;\n}',
+    );
     await textOf(page, '#messages .remark', /^Line 3.*stays scalar/);
     await textOf(page, '.cm-line:has(.cm-lintRange-info)', /^ *while/);
     await page.getByLabel('WAT').check();
@@ -137,7 +142,11 @@ describe('the playground', () => {
 
   test('says so when a link is damaged or inflates too far', async () => {
     const whole = await toFragment({ source: 'export const main = () => 1;', level: '2' });
-    for (const fragment of ['#code=%%%', whole.slice(0, -8), await toFragment({ source: ' '.repeat(2e6), level: '2' })]) {
+    for (const fragment of [
+      '#code=%%%',
+      whole.slice(0, -8),
+      await toFragment({ source: ' '.repeat(2e6), level: '2' }),
+    ]) {
       const page = await open(fragment);
       await page.locator('#bad-link').waitFor();
       await page.close();
@@ -146,7 +155,9 @@ describe('the playground', () => {
 
   test('keeps a program from the network and from the storage of the site', async (t) => {
     let connections = 0;
-    const server = http.createServer((_, response) => response.writeHead(200, { 'access-control-allow-origin': '*' }).end());
+    const server = http.createServer((_, response) =>
+      response.writeHead(200, { 'access-control-allow-origin': '*' }).end(),
+    );
     server.on('connection', () => connections++);
     await once(server.listen(0, '127.0.0.1'), 'listening');
     t.after(() => (server.close(), server.closeAllConnections()));

@@ -35,7 +35,10 @@ export async function textOf(page, selector, pattern) {
   try {
     return await page.locator(selector).filter({ hasText: pattern }).first().textContent();
   } catch (cause) {
-    throw new Error(`${selector} has ${JSON.stringify(await page.locator(selector).allTextContents())}, not ${pattern}`, { cause });
+    throw new Error(
+      `${selector} has ${JSON.stringify(await page.locator(selector).allTextContents())}, not ${pattern}`,
+      { cause },
+    );
   }
 }
 
@@ -51,7 +54,11 @@ export async function photograph(page, name) {
     for (const colorScheme of ['dark', 'light']) {
       await page.emulateMedia({ colorScheme });
       const file = path.join(target, 'screenshots', `${name}-${device}-${colorScheme}.png`);
-      await page.screenshot({ path: file, fullPage: true, clip: { x: 0, y: 0, width, height: Math.min(height, 1600) } });
+      await page.screenshot({
+        path: file,
+        fullPage: true,
+        clip: { x: 0, y: 0, width, height: Math.min(height, 1600) },
+      });
     }
   }
 }

@@ -52,7 +52,12 @@ function disc(context, colour, [x, y, radius]) {
 /** @type {(context: Context, image: HTMLCanvasElement, share: number) => void} */
 function drawOriginal(context, image, share) {
   context.drawImage(image, 0, 0, share * image.width, image.height, -1, -1, 2 * share, 2);
-  line(context, '#fff', 0.008, [-1, 1].map((y) => [2 * share - 1, y]));
+  line(
+    context,
+    '#fff',
+    0.008,
+    [-1, 1].map((y) => [2 * share - 1, y]),
+  );
 }
 
 /** @type {(context: Context, scene: NonNullable<Frame['scene']>, time: number) => void} */
@@ -63,7 +68,12 @@ function drawArm(context, { path, obstacles }, time) {
   context.save();
   context.transform(0.88, 0, 0, 0.88, -0.12, -0.12);
   for (const pose of ghosts) line(context, '#9d8cff48', 0.008, joints(pose));
-  line(context, '#4fd1e8', 0.008, ghosts.map((pose) => pose.slice(2)));
+  line(
+    context,
+    '#4fd1e8',
+    0.008,
+    ghosts.map((pose) => pose.slice(2)),
+  );
   for (const obstacle of obstacles) disc(context, '#f47262', obstacle);
   const arm = joints(path[Math.round(((path.length - 1) * (1 - Math.cos(0.7 * time + 1))) / 2)]);
   line(context, '#eef0fa', 0.06, arm);

@@ -32,7 +32,8 @@ let wantsFrame = false;
 let sound;
 
 const engine = () => /** @type {Engine} */ (chosen('engine'));
-const values = () => Object.fromEntries(controls.map(({ name }) => [name, Number(element(name, HTMLInputElement).value)]));
+const values = () =>
+  Object.fromEntries(controls.map(({ name }) => [name, Number(element(name, HTMLInputElement).value)]));
 const settings = () => ({ engine: engine(), values: values() });
 const input = () => ({ time, values: values(), picture });
 const onError = (/** @type {Error} */ error) => showVerdict(error.message, 'bad');
@@ -69,7 +70,7 @@ async function compare() {
 }
 
 async function loop() {
-  for (let last = performance.now(); ; ) {
+  for (let last = performance.now(); ;) {
     const now = await new Promise(requestAnimationFrame);
     // A hidden tab gets no frames, and should not jump when it is back.
     const seconds = Math.min(Math.max(now - last, 0) / 1000, 0.2);

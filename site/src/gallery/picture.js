@@ -20,7 +20,9 @@ function pixelsOf(paint) {
 export async function readPicture(file) {
   const image = await createImageBitmap(file);
   const side = Math.min(image.width, image.height);
-  return pixelsOf((context) => context.drawImage(image, (image.width - side) / 2, (image.height - side) / 2, side, side, 0, 0, 1, 1));
+  return pixelsOf((context) =>
+    context.drawImage(image, (image.width - side) / 2, (image.height - side) / 2, side, side, 0, 0, 1, 1),
+  );
 }
 
 export function sunflowers() {
@@ -39,9 +41,20 @@ export function sunflowers() {
     Object.assign(context, { fillStyle: sky }).fillRect(0, 0, 1, 1);
     for (let blade = 0; blade < 2500; blade++) {
       const y = 0.66 + 0.38 * random();
-      dab(`hsl(${95 + 30 * random()} 55% ${72 - 45 * y + 14 * random()}%)`, random(), y, 0.035, 0.004, 1.3 + 0.6 * random());
+      dab(
+        `hsl(${95 + 30 * random()} 55% ${72 - 45 * y + 14 * random()}%)`,
+        random(),
+        y,
+        0.035,
+        0.004,
+        1.3 + 0.6 * random(),
+      );
     }
-    for (const [x, y, size] of [[0.16, 0.56, 0.15], [0.84, 0.62, 0.17], [0.5, 0.34, 0.28]]) {
+    for (const [x, y, size] of [
+      [0.16, 0.56, 0.15],
+      [0.84, 0.62, 0.17],
+      [0.5, 0.34, 0.28],
+    ]) {
       dab('#2c5e22', x, y + 0.5, size / 14, 0.5);
       for (let petal = 0; petal < 55; petal++) {
         const [angle, reach] = [2.39996 * petal, size * (0.72 - petal / 400)];
@@ -51,7 +64,13 @@ export function sunflowers() {
       dab('#3a1f0e', x, y, size * 0.42, size * 0.42);
       for (let grain = 0; grain < 300; grain++) {
         const [angle, reach] = [2.39996 * grain, size * 0.4 * Math.sqrt(grain / 300)];
-        dab(`hsl(30 70% ${22 + grain / 12}%)`, x + reach * Math.cos(angle), y + reach * Math.sin(angle), size / 60, size / 60);
+        dab(
+          `hsl(30 70% ${22 + grain / 12}%)`,
+          x + reach * Math.cos(angle),
+          y + reach * Math.sin(angle),
+          size / 60,
+          size / 60,
+        );
       }
     }
   });

@@ -18,8 +18,10 @@ export function describe(value, parents = []) {
   const list = (/** @type {any} */ items) => `[${Array.from(items, inner).join(', ')}]`;
   if (Array.isArray(value)) return list(value);
   if (value instanceof ArrayBuffer) return `ArrayBuffer ${list(new Uint8Array(value))}`;
-  if (value instanceof DataView) return `DataView ${list(new Uint8Array(value.buffer, value.byteOffset, value.byteLength))}`;
-  if (ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set) return `${value.constructor.name} ${list(value)}`;
+  if (value instanceof DataView)
+    return `DataView ${list(new Uint8Array(value.buffer, value.byteOffset, value.byteLength))}`;
+  if (ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set)
+    return `${value.constructor.name} ${list(value)}`;
   const fields = Object.entries(value).map(([key, item]) => `${/^\w+$/.test(key) ? key : inner(key)}: ${inner(item)}`);
   return fields.length > 0 ? `{ ${fields.join(', ')} }` : '{}';
 }

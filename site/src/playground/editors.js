@@ -53,7 +53,13 @@ export function createWatViewer(parent) {
   const attributes = EditorView.contentAttributes.of({ 'aria-label': 'WebAssembly text' });
   return new EditorView({
     parent,
-    extensions: [wat, syntaxHighlighting(classHighlighter), EditorState.readOnly.of(true), keymap.of(defaultKeymap), attributes],
+    extensions: [
+      wat,
+      syntaxHighlighting(classHighlighter),
+      EditorState.readOnly.of(true),
+      keymap.of(defaultKeymap),
+      attributes,
+    ],
   });
 }
 

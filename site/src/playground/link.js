@@ -22,7 +22,9 @@ export async function fromFragment(fragment) {
   const fields = new URLSearchParams(fragment.slice(1));
   const code = fields.get('code');
   if (code === null) return undefined;
-  const bytes = Uint8Array.from(atob(code.replaceAll('-', '+').replaceAll('_', '/')), (character) => character.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(code.replaceAll('-', '+').replaceAll('_', '/')), (character) =>
+    character.charCodeAt(0),
+  );
   let length = 0;
   const limit = new TransformStream({
     transform(chunk, output) {

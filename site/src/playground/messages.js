@@ -50,5 +50,7 @@ export function showMessages(editor, messages) {
     }));
   editor.dispatch(setDiagnostics(editor.state, diagnostics));
   const items = messages.map((message) => listItem(editor, message));
-  element('messages').replaceChildren(...(items.length > 0 ? items : [create('li', 'note', 'The optimizer declined nothing.')]));
+  element('messages').replaceChildren(
+    ...(items.length > 0 ? items : [create('li', 'note', 'The optimizer declined nothing.')]),
+  );
 }

@@ -33,10 +33,14 @@ export async function run(program) {
   try {
     const [js, wasm] = await Promise.all(ENGINES.map((engine) => start(sandbox, engine, program[engine])));
     if (js.threw && wasm.threw) return showVerdict('The program threw in both engines.', 'bad');
-    if (js.text === undefined && wasm.text === undefined) return showVerdict('Export a function named main to have it timed.');
+    if (js.text === undefined && wasm.text === undefined)
+      return showVerdict('Export a function named main to have it timed.');
     if (!js.threw && !wasm.threw) await time(sandbox);
     if (js.text === wasm.text && js.threw === wasm.threw) return showVerdict('Both give the same result.', 'good');
-    showVerdict('The results differ. Random numbers, clocks and the last bit of Math.sin and the like can cause that.', 'bad');
+    showVerdict(
+      'The results differ. Random numbers, clocks and the last bit of Math.sin and the like can cause that.',
+      'bad',
+    );
   } catch (/** @type {any} */ error) {
     showVerdict(error.message, 'bad');
   } finally {

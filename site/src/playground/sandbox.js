@@ -21,13 +21,18 @@ export class Sandbox {
     };
     this.#workers = { js: connect('js'), wasm: connect('wasm') };
     this.#frame.sandbox.add('allow-scripts');
-    this.#frame.addEventListener('load', () => this.#frame.contentWindow?.postMessage(null, '*', ports), { once: true });
+    this.#frame.addEventListener('load', () => this.#frame.contentWindow?.postMessage(null, '*', ports), {
+      once: true,
+    });
     document.body.append(this.#frame);
   }
 
   /** @type {(engine: Engine, method: 'start' | 'time', argument: unknown) => Promise<any>} */
   async call(engine, method, argument) {
-    const timer = setTimeout(() => this.close(`Stopped: it ran for ${LIMIT_SECONDS} seconds without ending.`), LIMIT_SECONDS * 1000);
+    const timer = setTimeout(
+      () => this.close(`Stopped: it ran for ${LIMIT_SECONDS} seconds without ending.`),
+      LIMIT_SECONDS * 1000,
+    );
     try {
       return await this.#workers[engine].call(method, argument);
     } finally {
