@@ -24,7 +24,7 @@ export function showTimes(samples) {
   const ratio = times.js / times.wasm;
   const headline = element('ratio');
   headline.classList.toggle('slower', ratio < 1);
-  if (!(ratio > 0 && ratio < Infinity)) return headline.replaceChildren(create('strong', 'absent', '–'));
+  if (!(ratio > 0 && ratio < Infinity)) return headline.replaceChildren(create('strong', 'absent', '?×'), ' not timed yet');
   const factor = Math.max(ratio, 1 / ratio);
   const words = ratio < 1 ? ' slower as WebAssembly' : ' faster as WebAssembly';
   headline.replaceChildren(create('strong', '', `${factor.toFixed(factor < 1.1 ? 2 : 1)}×`), words);

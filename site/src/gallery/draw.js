@@ -87,7 +87,7 @@ function drawSound(context, samples) {
   for (let row = 0; row < rows; row++) {
     const points = Array.from(samples.subarray(row * length, (row + 1) * length), (sample, at) => [
       1.76 * (at / length - 0.5),
-      1.6 * (row / (rows - 1) - 0.5) - 0.7 * sample * Math.sin((Math.PI * at) / length),
+      1.6 * (row / (rows - 1) - 0.5) - 0.5 * sample * Math.sin((Math.PI * at) / length),
     ]);
     line(context, `hsl(${255 - 4.5 * row} 90% 72%)`, 0.006, points);
   }

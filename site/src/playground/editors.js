@@ -40,7 +40,7 @@ const wat = StreamLanguage.define({
   token(stream) {
     if (stream.match(/^(;;.*|\(;.*?;\))/)) return 'comment';
     if (stream.match(/^"(\\.|[^"\\])*"/)) return 'string';
-    if (stream.match(/^\$[^\s()]+/)) return 'propertyName';
+    if (stream.match(/^\$("[^"]*"|[^\s()]+)/)) return 'propertyName';
     if (stream.match(/^-?\d[^\s()]*/)) return 'number';
     if (stream.match(/^(module|func|export|import|param|result|loop|block|if|else|end)(?![\w.])/)) return 'keyword';
     if (!stream.match(/^[\w.]+/)) stream.next();

@@ -70,6 +70,7 @@ async function restart() {
   const mine = turn;
   clearTimeout(pause);
   setRunning(true);
+  element('from-link').hidden = true;
   await activity;
   clearResults();
   showVerdict('Compiling…');
@@ -94,13 +95,13 @@ function onChange() {
   link.hidden = true;
   element('share').textContent = 'Share';
   element('results').classList.add('stale');
+  if (!isRunning) showVerdict('Press Run to try the change.');
   clearTimeout(pause);
   pause = setTimeout(() => (remember(), build()), TYPING_PAUSE_MS);
 }
 
 /** @param {string} source */
 function openSample(source) {
-  element('from-link').hidden = true;
   setText(editor, source);
   void restart();
 }
