@@ -25,6 +25,13 @@ export function directoryWith(files) {
   return directory;
 }
 
+/** The same, as a package that depends on this checkout. */
+export function projectWith(files) {
+  const directory = directoryWith({ 'package.json': '{"type":"module"}', 'node_modules/.keep': '', ...files });
+  fs.symlinkSync(root, path.join(directory, 'node_modules/jz'));
+  return directory;
+}
+
 export function jz(args, cwd = root) {
   const { error, status, stdout, stderr } = spawnSync(command, [...extraFlags, ...args], {
     cwd,

@@ -5,6 +5,7 @@ pub mod evaluator;
 pub mod quickjs;
 pub mod test262;
 pub mod wasm;
+pub mod web;
 
 use anyhow::{Context, Result, anyhow};
 use jz::{DiskLoader, Level};

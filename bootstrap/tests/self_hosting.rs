@@ -40,3 +40,17 @@ fn printing_and_parsing_numbers() {
 fn math_functions() {
     check("math.js");
 }
+
+#[test]
+fn the_compiler_in_wasmi_gives_the_native_bytes() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let compiler = std::fs::read(root.join("dist/jz.wasm")).expect("`npm run build:package` makes dist/jz.wasm");
+    let files = root.join("runtime-js/interop").read_dir().unwrap().map(Result::unwrap);
+    let modules: Vec<_> = files
+        .filter_map(|file| Some((file.file_name().into_string().ok()?, std::fs::read_to_string(file.path()).ok()?)))
+        .collect();
+
+    let native = jz::compile("index.js", &jz::MemoryLoader::from_iter(modules.clone()), &Options::default()).unwrap();
+    let hosted = jz_bootstrap::web::compile(&compiler, "index.js", &modules).unwrap();
+    assert!(hosted == native.bytes, "the bytes differ; is dist/jz.wasm older than the sources?");
+}

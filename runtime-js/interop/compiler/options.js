@@ -47,6 +47,7 @@ const invalid = (message) => refusal('invalid-option', message);
 
 /** @param {Options} options */
 export function toRequest(options) {
+  if (typeof options !== 'object' || !options) throw invalid('the options are an object');
   const { file = 'input.js', modules = {}, imports = {}, define = {}, host = 'js', memory = {}, ...others } = options;
   const { optimize = true, randomSeed, script, names, sourceMap, wat, warnings, why, ...unknown } = others;
   refuseAny(unknown, 'an option');
@@ -58,7 +59,7 @@ export function toRequest(options) {
     imports: entries('imports', imports).map(([name, namespace]) => [name, members(name, namespace)]),
     defines: entries('define', define).map(([name, value]) => [name, toLiteral(value)]),
     host: text('host', host),
-    optimize: typeof optimize === 'string' ? text('optimize', optimize) : JSON.stringify(optimize),
+    optimize: text('optimize', typeof optimize === 'object' ? JSON.stringify(optimize) : String(optimize)),
     randomSeed: randomSeed === undefined ? null : bytesOf(randomSeed),
     ...memorySettings(memory),
     ...{ script: !!script, names: !!names, sourceMap: !!sourceMap, wat: !!wat, warnings: !!warnings, why: !!why },

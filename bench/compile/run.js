@@ -1,0 +1,59 @@
+// Times `compile()` once it is warm, beside npm's `jz@0.8.1`: `npm run bench:compile`. Arguments choose kernels by name.
+//
+// The peer is installed into `target/peers/compile` on the first run. `CLOCK=cpu` counts processor time, for a busy machine.
+
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { compile } from 'jz';
+
+const WARM_UPS = 3;
+const ROUNDS = 3;
+
+const peer = new URL('../../target/peers/compile/', import.meta.url);
+if (!fs.existsSync(new URL('node_modules/jz', peer))) {
+  fs.mkdirSync(peer, { recursive: true });
+  // With a later `subscript` it rejects every class.
+  const manifest = { private: true, dependencies: { jz: '0.8.1' }, overrides: { subscript: '10.4.17' } };
+  fs.writeFileSync(new URL('package.json', peer), JSON.stringify(manifest));
+  fs.writeFileSync(new URL('index.mjs', peer), "export { compile } from 'jz';\n");
+  execFileSync('npm', ['install', '--ignore-scripts'], { cwd: fileURLToPath(peer), stdio: 'inherit' });
+}
+const { compile: compileWithPeer } = await import(new URL('index.mjs', peer));
+
+const kernels = new URL('../kernels/', import.meta.url);
+const sources = [
+  ['one-liner', 'export const dist = (x, y) => (x * x + y * y) ** 0.5'],
+  ...fs
+    .readdirSync(kernels)
+    .filter((file) => /^\w+\.js$/.test(file))
+    .map((file) => [file.slice(0, -3), fs.readFileSync(new URL(file, kernels), 'utf8')]),
+].filter(([name]) => process.argv.length === 2 || process.argv.includes(name));
+
+const processorTime = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e3;
+const now = process.env.CLOCK === 'cpu' ? processorTime : () => performance.now();
+
+function best(compiler, source) {
+  const times = Array.from({ length: WARM_UPS + ROUNDS }, () => {
+    const start = now();
+    compiler(source);
+    return now() - start;
+  });
+  return Math.min(...times.slice(WARM_UPS));
+}
+
+const ratios = [];
+for (const [name, source] of sources) {
+  const ours = best(compile, source);
+  let comparison = 'the peer refuses it';
+  try {
+    const theirs = best(compileWithPeer, source);
+    ratios.push(theirs / ours);
+    comparison = `${theirs.toFixed(1).padStart(8)} ms  ${(theirs / ours).toFixed(1).padStart(5)}×`;
+  } catch {
+    // It is listed, and left out of the mean.
+  }
+  console.log(`${name.padEnd(18)} ${ours.toFixed(1).padStart(7)} ms  ${comparison}`);
+}
+const geomean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+console.log(`${geomean.toFixed(1)}× as fast as jz@0.8.1, by geomean of ${ratios.length}`);
