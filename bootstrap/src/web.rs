@@ -16,7 +16,8 @@ pub fn compile(compiler: &[u8], entry: &str, modules: &[(String, String)]) -> Re
     let mut config = Config::default();
     let engine = Engine::new(config.set_max_recursion_depth(MAX_FRAMES).set_max_stack_height(1 << 28));
     let mut linker = Linker::<Host>::new(&engine);
-    linker.func_wrap("host", "ask", |caller: Caller<Host>, _: u32, _: u32, _: u32| caller.data().request.len() as u32)?;
+    linker
+        .func_wrap("host", "ask", |caller: Caller<Host>, _: u32, _: u32, _: u32| caller.data().request.len() as u32)?;
     linker.func_wrap("host", "answer", |mut caller: Caller<Host>, address: u32| {
         let (bytes, host) = memory_from(&mut caller, address);
         bytes[..host.request.len()].copy_from_slice(host.request.as_bytes());

@@ -8,6 +8,33 @@
 //!
 //! A compile is a pure function of its [`Options`] and of what its [`Loader`] serves. [`DiskLoader`] finds files and
 //! packages as Node does, and [`MemoryLoader`] serves texts.
+//!
+//! ```
+//! let loader = jz::MemoryLoader::from_iter([
+//!     ("main.ts", "import { square } from './square.js'; export const f = (x: number) => square(x) * N"),
+//!     ("square.js", "export const square = x => x * x"),
+//! ]);
+//! let mut options = jz::Options { defines: vec![("N".into(), "4".into())], emit: jz::Emit::Wat, ..Default::default() };
+//! options.settings.level = jz::Level::Os;
+//! let output = jz::compile("main.ts", &loader, &options)?;
+//! assert!(String::from_utf8_lossy(&output.bytes).contains("f64.mul"));
+//!
+//! let failure = jz::compile_source("let a;\nlet a;", &options).unwrap_err();
+//! let error = &failure.messages[0];
+//! assert_eq!((error.code, error.location.as_ref().map(|at| at.line)), ("syntax", Some(2)));
+//! # Ok::<(), jz::Failure>(())
+//! ```
+//!
+//! | In JavaScript | Here |
+//! |---|---|
+//! | `modules` | A [`MemoryLoader`] |
+//! | `imports`, `define`, `randomSeed`, `script` | [`Options::imports`], [`Options::defines`], [`Options::random_seed`], [`Options::script`] |
+//! | `optimize` | [`Optimize`], or the [`Settings`] that it sets |
+//! | `host`, `names`, `why` | [`Settings::host`], [`Settings::names`], [`Settings::why`] |
+//! | `memory` | [`Settings::initial_memory`], [`Settings::max_memory`], [`Settings::import_memory`], [`Settings::shared_memory`] |
+//! | `sourceMap` | [`Settings::positions`], then [`Output::embed_source_map`] |
+//! | `wat` | [`Emit::Wat`] |
+//! | `warnings` | [`Settings::warnings`], then [`Output::messages`] |
 
 mod boundary;
 mod loader;
@@ -29,6 +56,7 @@ pub use validate::{InvalidOption, is_identifier};
 
 use pipeline::Compilation;
 
+/// How to compile. The default is a library module for a JavaScript host, at `-O2`.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub settings: Settings,
@@ -69,12 +97,15 @@ pub enum Emit {
     OptimizedIr,
 }
 
+/// What a compile made.
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     pub bytes: Vec<u8>,
     /// TypeScript declarations of the exports, which show their contracts.
     pub declarations: String,
     pub export_names: Vec<String>,
+    /// Those of them that a function assigns to.
+    pub variables: Vec<String>,
     /// The loader's names of all that was read.
     pub sources: Vec<String>,
     /// The bytes that each function and section takes.

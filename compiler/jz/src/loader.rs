@@ -2,6 +2,7 @@
 
 use crate::Output;
 use crate::positions::{append_url, path_as_url};
+use jz_ir::{GlobalId, Op, OrderedSet, Program};
 use serde_json::json;
 
 impl Output {
@@ -25,9 +26,48 @@ impl Output {
 
     fn with_exports(&self, function: &str, instance: &str) -> String {
         let mut text = format!("import {{ {function} }} from 'jz/interop';\n\nconst {{ exports }} = {instance};\n");
-        for (index, name) in self.export_names.iter().map(|name| json!(name)).enumerate() {
-            text += &format!("const ${index} = exports[{name}];\nexport {{ ${index} as {name} }};\n");
+        let is_live = !self.variables.is_empty();
+        let mut updates = String::new();
+        for (index, name) in self.export_names.iter().enumerate() {
+            let (value, quoted) = (format!("exports[{}]", json!(name)), json!(name));
+            if self.variables.contains(name) {
+                updates += &format!("  ${index} = updating({value});\n");
+                text += &format!("let ${index};\n");
+            } else {
+                text += &format!("const ${index} = {};\n", if is_live { format!("updating({value})") } else { value });
+            }
+            text += &format!("export {{ ${index} as {quoted} }};\n");
+        }
+        if is_live {
+            text += &format!("\nfunction update() {{\n{updates}}}\n{UPDATING}update();\n");
         }
         text
     }
+}
+
+/// An importer cannot read a binding through a getter, so variables are read again after each call.
+const UPDATING: &str = "\
+function updating(value) {
+  const after = (trap) => (...args) => {
+    try {
+      const result = trap(...args);
+      return result instanceof Promise ? result.finally(update) : result;
+    } finally {
+      update();
+    }
+  };
+  if (typeof value !== 'function') return value;
+  return new Proxy(value, { apply: after(Reflect.apply), construct: after(Reflect.construct) });
+}
+";
+
+/// The exports that can change after initialization. The first `runtime_functions` functions cannot name them.
+pub(crate) fn variables(program: &Program, runtime_functions: usize, exports: &[(String, GlobalId)]) -> Vec<String> {
+    let steps = OrderedSet::from_iter(program.init.iter().copied());
+    let functions = program.functions.keys().skip(runtime_functions).filter(|id| !steps.contains(id));
+    let assigned: OrderedSet<_> = functions
+        .flat_map(|id| program.functions[id].insts())
+        .filter_map(|(_, inst)| if let Op::StoreGlobal(global) = inst.op { Some(global) } else { None })
+        .collect();
+    exports.iter().filter(|(_, global)| assigned.contains(global)).map(|(name, _)| name.clone()).collect()
 }

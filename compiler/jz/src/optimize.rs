@@ -29,6 +29,7 @@ impl Optimize {
         let settings = &mut options.settings;
         (settings.level, settings.fast_math) = (self.level, self.fast_math);
         (settings.simd, settings.tail_calls) = (self.simd, self.tail_calls);
+        options.omit_allocator = !self.alloc;
     }
 }
 

@@ -71,7 +71,8 @@ impl<'a> Compilation<'a> {
 
     pub fn compile(&mut self, entry: &str, loader: &dyn Loader) -> Option<Output> {
         let front = self.front(entry, loader)?;
-        let output = self.back(front)?;
+        let variables = crate::loader::variables(&front.program, front.runtime_functions, &front.lowered.exports);
+        let output = Output { variables, ..self.back(front)? };
         Some(Output { sources: self.sources.iter().map(|source| source.name.clone()).collect(), ..output })
     }
 

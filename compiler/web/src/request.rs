@@ -1,7 +1,7 @@
 //! What the host asks for. `runtime-js/interop/compiler/options.js` writes these.
 
 use crate::files::HostFiles;
-use jz::{Emit, Failure, InvalidOption, MemoryLoader, NodeLoader, Optimize, Options, Output};
+use jz::{Emit, Failure, HostMember, HostModule, InvalidOption, MemoryLoader, NodeLoader, Optimize, Options, Output};
 use serde::Deserialize;
 use std::path::PathBuf;
 
@@ -19,11 +19,14 @@ pub struct Compile {
     /// With one, the sources are the host's files and not `modules`.
     directory: Option<PathBuf>,
     modules: Vec<(String, String)>,
+    imports: Vec<(String, Vec<(String, Member)>)>,
     defines: Vec<(String, String)>,
     optimize: Option<String>,
     host: Option<String>,
     initial_memory: Option<u32>,
     max_memory: Option<u32>,
+    import_memory: bool,
+    shared_memory: bool,
     /// The bits of a double, as JSON would round some and has no NaN.
     random_seed: Option<[u8; 8]>,
     script: bool,
@@ -35,6 +38,14 @@ pub struct Compile {
     why: bool,
     /// The output is a JavaScript module with the bytes inside it.
     loader: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Member {
+    Function,
+    Constant(String),
+    Value,
 }
 
 impl Compile {
@@ -58,6 +69,7 @@ impl Compile {
             emit: if self.wat { Emit::Wat } else { Emit::Wasm },
             script: self.script,
             defines: self.defines.clone(),
+            imports: self.imports.iter().map(host_module).collect(),
             random_seed: self.random_seed.map(f64::from_be_bytes),
             directory: self.directory.clone(),
             ..Options::default()
@@ -74,8 +86,19 @@ impl Compile {
             Some(_) => return Err(InvalidOption("host: the hosts are js, wasi and native".into())),
         };
         (settings.initial_memory, settings.max_memory) = (self.initial_memory, self.max_memory);
+        (settings.import_memory, settings.shared_memory) = (self.import_memory, self.shared_memory);
         (settings.names, settings.warnings, settings.why) = (self.names || self.wat, self.warnings, self.why);
         settings.positions = self.source_map;
         Ok(options)
     }
+}
+
+fn host_module((specifier, members): &(String, Vec<(String, Member)>)) -> HostModule {
+    let member = |member: &Member| match member {
+        Member::Function => HostMember::Function,
+        Member::Constant(expression) => HostMember::Constant(expression.clone()),
+        Member::Value => HostMember::Value,
+    };
+    let members = members.iter().map(|(name, kind)| (name.clone(), member(kind))).collect();
+    HostModule { specifier: specifier.clone(), members }
 }
