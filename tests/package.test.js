@@ -64,17 +64,17 @@ describe('the bin', () => {
 
 test("a loader's variables follow the calls that assign to them", async () => {
   const directory = projectWith({
-    'counter.js': `export let count = 1; export const STEP = 2;
-      export function step(n) { count += n * STEP; if (count > 9) throw new RangeError('full'); }
+    'counter.js': `export var last; export let count = 1; export const STEP = 2;
+      export function step(n) { count += n * STEP; last = n; if (count > 9) throw new RangeError('full'); }
       export async function clear() { await 0; count = 0; }`,
-    'fixed.js': 'export const SIZE = 4; export const area = x => x * SIZE',
+    'fixed.js': 'export const SIZE = await 4; export const area = x => x * SIZE',
   });
   for (const name of ['counter.js', 'fixed.js']) assert.equal(jz([name, '--esm'], directory).status, 0);
   for (const name of ['counter.js', 'counter.wasm.js']) {
     const counter = await import(pathToFileURL(path.join(directory, name)));
     const counts = [counter.count, (counter.step(1), counter.count)];
     assert.throws(() => counter.step(4), RangeError);
-    assert.deepEqual([...counts, counter.count, (await counter.clear(), counter.count)], [1, 3, 11, 0], name);
+    assert.deepEqual([...counts, counter.count, (await counter.clear(), counter.count), counter.last], [1, 3, 11, 0, 4], name);
   }
   assert.doesNotMatch(fs.readFileSync(path.join(directory, 'fixed.wasm.js'), 'utf8'), /Proxy/);
 });

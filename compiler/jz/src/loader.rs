@@ -64,10 +64,18 @@ function updating(value) {
 /// The exports that can change after initialization. The first `runtime_functions` functions cannot name them.
 pub(crate) fn variables(program: &Program, runtime_functions: usize, exports: &[(String, GlobalId)]) -> Vec<String> {
     let steps = OrderedSet::from_iter(program.init.iter().copied());
-    let functions = program.functions.keys().skip(runtime_functions).filter(|id| !steps.contains(id));
-    let assigned: OrderedSet<_> = functions
-        .flat_map(|id| program.functions[id].insts())
-        .filter_map(|(_, inst)| if let Op::StoreGlobal(global) = inst.op { Some(global) } else { None })
-        .collect();
+    let (mut declared, mut assigned) = (OrderedSet::default(), OrderedSet::default());
+    // A module that awaits declares its bindings outside the steps, so only a second store tells.
+    let others = program.functions.keys().skip(runtime_functions).filter(|id| !steps.contains(id));
+    for id in steps.iter().copied().chain(others) {
+        for (_, inst) in program.functions[id].insts() {
+            if let Op::StoreGlobal(global) = inst.op
+                && !declared.insert(global)
+                && !steps.contains(&id)
+            {
+                assigned.insert(global);
+            }
+        }
+    }
     exports.iter().filter(|(_, global)| assigned.contains(global)).map(|(name, _)| name.clone()).collect()
 }
