@@ -36,6 +36,7 @@
 //! | `wat` | [`Emit::Wat`] |
 //! | `warnings` | [`Settings::warnings`], then [`Output::messages`] |
 
+pub mod artifact;
 mod boundary;
 mod loader;
 mod message;
@@ -43,6 +44,7 @@ mod optimize;
 mod pipeline;
 mod positions;
 mod prelude;
+mod standalone;
 mod validate;
 
 pub use boundary::{HostMember, HostModule};
@@ -52,6 +54,7 @@ pub use jz_ir::{Host, Level, Settings, Severity};
 pub use message::{Failure, Location, Message};
 pub use optimize::Optimize;
 pub use positions::{Place, Positions, path_as_url};
+pub use standalone::Command;
 pub use validate::{InvalidOption, is_identifier};
 
 use pipeline::Compilation;
@@ -61,6 +64,8 @@ use pipeline::Compilation;
 pub struct Options {
     pub settings: Settings,
     pub emit: Emit,
+    /// Make a WASI command, which runs the entry to its end, and not a library of its exports.
+    pub command: Option<Command>,
     /// The entry is a classic, sloppy script.
     pub script: bool,
     /// Global constants: each name, and its value as a JavaScript expression.
@@ -134,6 +139,7 @@ pub fn compile_in_phases(
     finished: &mut (dyn FnMut(&'static str) + Send),
 ) -> Result<Output, Failure> {
     options.validate()?;
+    let options = &standalone::adjusted(options);
     on_large_stack(|| {
         let (output, messages) = Compilation::run(options, finished, |compilation| compilation.compile(entry, loader))?;
         Ok(Output { messages, ..output })
