@@ -134,7 +134,13 @@ function members(specifier, namespace) {
     // A getter may throw, as those of `globalThis` do, so it runs only if the module imports it.
     const value = Object.getOwnPropertyDescriptor(namespace, name)?.get ? {} : namespace[name];
     if (typeof value === 'function') return 'function';
-    return Object(value) === value || typeof value === 'symbol' ? 'value' : { constant: toLiteral(value) };
+    // An object passes by reference, but a collection would be copied anyway, and is faster as a constant.
+    if (Object(value) === value && !(Symbol.iterator in value || value instanceof Date)) return 'value';
+    try {
+      return { constant: toLiteral(value) };
+    } catch {
+      return 'value';
+    }
   };
   return [...names].filter((name) => name.isWellFormed()).map((name) => [name, describe(name)]);
 }
