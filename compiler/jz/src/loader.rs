@@ -2,7 +2,7 @@
 
 use crate::Output;
 use crate::positions::{append_url, path_as_url};
-use jz_ir::{GlobalId, Op, OrderedSet, Program};
+use jz_ir::{Datum, GlobalId, Op, OrderedSet, Program};
 use serde_json::json;
 
 impl Output {
@@ -65,12 +65,12 @@ function updating(value) {
 pub(crate) fn variables(program: &Program, runtime_functions: usize, exports: &[(String, GlobalId)]) -> Vec<String> {
     let steps = OrderedSet::from_iter(program.init.iter().copied());
     let (mut declared, mut assigned) = (OrderedSet::default(), OrderedSet::default());
-    // A module that awaits declares its bindings outside the steps, so only a second store tells.
+    // A module that awaits initializes its bindings outside the steps, so the first store into a hole does not count.
     let others = program.functions.keys().skip(runtime_functions).filter(|id| !steps.contains(id));
     for id in steps.iter().copied().chain(others) {
         for (_, inst) in program.functions[id].insts() {
             if let Op::StoreGlobal(global) = inst.op
-                && !declared.insert(global)
+                && !(declared.insert(global) && program.globals[global].value == Datum::Hole)
                 && !steps.contains(&id)
             {
                 assigned.insert(global);
