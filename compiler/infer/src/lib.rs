@@ -7,24 +7,30 @@
 
 mod analysis;
 mod emit;
+mod explain;
 mod layouts;
 mod prepare;
 mod report;
 mod sets;
 mod types;
 
+pub use explain::{Culprit, Finding, Hop, Problem, Start, Trail};
+
 use jz_ir::{Module, Program, Settings};
 
-pub fn specialize(program: Program, settings: &Settings) -> Module {
-    let mut analysis = analysis::Analysis::new(program, settings.level);
+/// Given `findings`, it also says there why operations stay generic.
+pub fn specialize(program: Program, settings: &Settings, findings: Option<&mut Vec<Finding>>) -> Module {
+    let mut analysis = analysis::Analysis::new(program);
+    analysis.history = findings.is_some().then(Default::default);
     let roots = analysis.solve();
+    findings.into_iter().for_each(|findings| *findings = explain::findings(&mut analysis, &roots));
     let layouts = layouts::Layouts::choose(&mut analysis, &roots, settings.level);
     emit::module(analysis, layouts, &roots, settings)
 }
 
 /// What inference finds for the program, as text.
-pub fn report(program: Program, settings: &Settings) -> String {
-    let mut analysis = analysis::Analysis::new(program, settings.level);
+pub fn report(program: Program) -> String {
+    let mut analysis = analysis::Analysis::new(program);
     let roots = analysis.solve();
     let roots = analysis.root_instances(&roots);
     analysis.report(&roots)

@@ -2,10 +2,14 @@
 
 use crate::positions::{LINE_ENDS, line_starts, shown_name};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use jz_ir::{Diagnostic, Pos, Severity, SourceFile};
+use jz_ir::{Diagnostic, OrderedMap, Pos, Severity, SourceFile};
 use std::cell::OnceCell;
 use std::fmt;
 use std::path::Path;
+
+/// How many places of one message get an excerpt, and how many more are listed.
+const MARKED: usize = 4;
+const LISTED: usize = 40;
 
 #[derive(Clone, Debug)]
 pub struct Message {
@@ -14,6 +18,8 @@ pub struct Message {
     pub code: &'static str,
     pub text: String,
     pub location: Option<Location>,
+    /// The other places of which it says the same.
+    pub also: Vec<Location>,
     /// The whole message, with excerpts of the source.
     pub rendered: String,
 }
@@ -57,27 +63,44 @@ impl std::error::Error for Failure {}
 pub fn render(mut diagnostics: Vec<Diagnostic>, sources: &[SourceFile], directory: Option<&Path>) -> Vec<Message> {
     diagnostics.sort();
     diagnostics.dedup();
-    let files: Vec<_> = sources.iter().map(|source| File::new(source, directory)).collect();
+    let files = Files::new(sources, directory);
     diagnostics.into_iter().map(|diagnostic| render_one(diagnostic, &files)).collect()
 }
 
-fn render_one(diagnostic: Diagnostic, files: &[File]) -> Message {
-    let Diagnostic { start, end, severity, code, message, notes, help } = diagnostic;
+fn render_one(diagnostic: Diagnostic, files: &Files) -> Message {
+    let Diagnostic { start, end, severity, code, message, also, notes, help } = diagnostic;
     let level = match severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Remark => Level::NOTE.with_name("remark"),
     };
-    let find = |start, end| files.iter().find_map(|file| file.excerpt(start, end));
-    let (location, excerpt) = find(start, end).unzip();
-    let mut groups = vec![Group::with_title(level.primary_title(&*message).id(code)).elements(excerpt)];
-    for (at, note) in &notes {
-        groups.push(Group::with_title(Level::NOTE.primary_title(note)).elements(find(*at, *at).map(|found| found.1)));
+    let excerpts = files.excerpts([(start, end)].into_iter().chain(also.iter().copied().take(MARKED - 1)));
+    let mut groups = vec![Group::with_title(level.primary_title(&*message).id(code)).elements(excerpts)];
+    let also: Vec<_> = also.iter().filter_map(|span| files.locate(span.0)).collect();
+    let unmarked = also.get(MARKED - 1..).filter(|rest| !rest.is_empty()).map(list_places);
+    groups.extend(unmarked.iter().map(|places| Group::with_title(Level::NOTE.primary_title(places))));
+    for (span, note) in &notes {
+        groups.push(Group::with_title(Level::NOTE.primary_title(note)).elements(files.excerpts([*span])));
     }
     groups.extend(help.iter().map(|help| Group::with_title(Level::HELP.primary_title(help))));
     let rendered = Renderer::plain().render(&groups);
-    Message { severity, code, text: message.clone(), location, rendered }
+    let location = files.locate(start);
+    Message { severity, code, text: message.clone(), location, also, rendered }
 }
+
+/// A file is named once for a run of places in it.
+fn list_places(places: &[Location]) -> String {
+    let run = |places: &[Location]| {
+        let numbers: Vec<_> = places.iter().map(|place| format!("{}:{}", place.line, place.column)).collect();
+        format!("{}:{}", places[0].file, numbers.join(", "))
+    };
+    let runs: Vec<_> = places[..places.len().min(LISTED)].chunk_by(|a, b| a.file == b.file).map(run).collect();
+    let more =
+        if places.len() > LISTED { format!(" and {} more places", places.len() - LISTED) } else { String::new() };
+    format!("also at {}{more}", runs.join("; "))
+}
+
+pub struct Files<'a>(Vec<File<'a>>);
 
 struct File<'a> {
     source: &'a SourceFile,
@@ -85,27 +108,66 @@ struct File<'a> {
     line_starts: OnceCell<Vec<usize>>,
 }
 
+struct Line<'a> {
+    file: &'a str,
+    number: usize,
+    start: Pos,
+    text: &'a str,
+}
+
 type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
 
-impl<'a> File<'a> {
-    fn new(source: &'a SourceFile, directory: Option<&Path>) -> Self {
-        Self { source, name: shown_name(source, directory), line_starts: OnceCell::new() }
+impl<'a> Files<'a> {
+    pub fn new(sources: &'a [SourceFile], directory: Option<&Path>) -> Self {
+        let file = |source| File { source, name: shown_name(source, directory), line_starts: OnceCell::new() };
+        Self(sources.iter().map(file).collect())
     }
 
-    /// The first line of the span, if it is in this file.
-    fn excerpt(&self, start: Pos, end: Pos) -> Option<(Location, Excerpt<'a>)> {
-        /// How much of a line to keep after the start of the span. Minified code has very long ones.
+    pub fn locate(&self, pos: Pos) -> Option<Location> {
+        self.line(pos).map(|line| line.location(pos))
+    }
+
+    fn line(&self, pos: Pos) -> Option<Line<'a>> {
+        let file = self.0[..self.0.partition_point(|file| file.source.start <= pos)].last()?;
+        let SourceFile { text, start, .. } = file.source;
+        let offset = Some((pos.0 - start.0) as usize).filter(|&offset| offset <= text.len())?;
+        let starts = file.line_starts.get_or_init(|| line_starts(text));
+        let number = starts.partition_point(|&line_start| line_start <= offset);
+        let (from, to) = (starts[number - 1], starts.get(number).copied().unwrap_or(text.len()));
+        let text = text[from..to].trim_end_matches(LINE_ENDS);
+        Some(Line { file: file.name, number, start: Pos(start.0 + from as u32), text })
+    }
+
+    /// The first line of each span, once, with all that start on it marked.
+    fn excerpts(&self, spans: impl IntoIterator<Item = (Pos, Pos)>) -> Vec<Excerpt<'a>> {
+        let mut lines = OrderedMap::<Pos, (Line, Vec<_>)>::default();
+        for span in spans {
+            if let Some(line) = self.line(span.0) {
+                lines.entry(line.start).or_insert((line, Vec::new())).1.push(span);
+            }
+        }
+        lines.values().map(|(line, spans)| line.excerpt(spans)).collect()
+    }
+}
+
+impl<'a> Line<'a> {
+    fn offset(&self, pos: Pos) -> usize {
+        self.text.floor_char_boundary(pos.0.saturating_sub(self.start.0) as usize)
+    }
+
+    fn location(&self, pos: Pos) -> Location {
+        let column = self.text[..self.offset(pos)].chars().count() + 1;
+        Location { file: self.file.into(), line: self.number, column }
+    }
+
+    fn excerpt(&self, spans: &[(Pos, Pos)]) -> Excerpt<'a> {
+        /// How much of a line to keep after the start of the first span. Minified code has very long ones.
         const REACH: usize = 400;
-        let text = &self.source.text;
-        let offset = start.0.checked_sub(self.source.start.0).map(|at| at as usize).filter(|&at| at <= text.len())?;
-        let line_starts = self.line_starts.get_or_init(|| line_starts(text));
-        let line = line_starts.partition_point(|&line_start| line_start <= offset);
-        let shown = &text[line_starts[line - 1]..text.floor_char_boundary(offset + REACH)];
-        let shown = shown.split(LINE_ENDS).next().unwrap_or_default();
-        let from = shown.floor_char_boundary(offset - line_starts[line - 1]);
-        let to = shown.ceil_char_boundary(from + end.0.saturating_sub(start.0) as usize);
-        let location = Location { file: self.name.into(), line, column: shown[..from].chars().count() + 1 };
-        let marker = AnnotationKind::Primary.span(from..to);
-        Some((location, Snippet::source(shown).path(self.name).line_start(line).annotation(marker)))
+        let first = self.offset(spans[0].0);
+        let shown = &self.text[..self.text.floor_char_boundary(first + REACH)];
+        let ranges = spans.iter().map(|&(start, end)| self.offset(start)..self.offset(end.max(start)).min(shown.len()));
+        let near = ranges.filter(|range| range.start <= shown.len() && range.start + REACH >= first);
+        let markers = near.map(|range| AnnotationKind::Primary.span(range));
+        Snippet::source(shown).path(self.file).line_start(self.number).annotations(markers)
     }
 }

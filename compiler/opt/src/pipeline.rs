@@ -7,6 +7,7 @@ use crate::calls::graph::{self, Component};
 use crate::calls::inline::{self, Stage};
 use crate::calls::{merge, signatures};
 use crate::edit::{compact, heats};
+use crate::workbench::Trace;
 use crate::{
     CLEANUP, Context, EGRAPH, ESCAPE, HOIST, IDLE_LOOPS, INLINE, LATE_CLEANUP, MEMORY, PROMOTE, Pass, SELECTS, SINK,
     SWITCHES, UNROLL_RECURSION,
@@ -22,24 +23,27 @@ const INLINE_CORE: Pass = Pass { name: "inline-core", run: |function, cx| inline
 
 const FORGET_RANGES: Pass = Pass { name: "forget-ranges", run: |function, _| forget_ranges(function) };
 
-pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) {
+pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Trace {
     if settings.level == Level::O0 {
-        return;
+        return Trace::default();
     }
     merge::merge_identical(module);
-    let reachable = graph::reachable(module);
+    let mut reachable = graph::reachable(module);
+    reachable.extend(module, crate::bigints::helpers(module, &reachable));
     let components = graph::components(module, &reachable);
     let mut cx = Context::new(module, settings, diagnostics);
     cx.inliner.usage = graph::usage(cx.module, &reachable, &components);
     components.iter().for_each(|component| simplify_component(component, &mut cx));
+    let copies = crate::interpreters::compile_programs(&mut cx);
 
     merge::merge_identical(cx.module);
     for id in graph::reachable(cx.module).functions {
         // Callers may still inline core, so it keeps the form that it was offered in.
         if cx.module.program.functions[id].traits.origin != Origin::Core {
-            cx.with_function(id, finish);
+            cx.with_function(id, if copies.contains(&id) { finish_copy } else { finish });
         }
     }
+    cx.rules.trace(std::mem::take).unwrap_or_default()
 }
 
 fn simplify_component(component: &Component, cx: &mut Context) {
@@ -92,6 +96,7 @@ fn simplify(function: &mut Function, cx: &mut Context) {
         }
         if !(tidy_after(inlined, function, cx)
             | run_and_tidy(MEMORY, function, cx)
+            | run_and_tidy(crate::tracks::UNROLL_EARLY, function, cx)
             | run_and_tidy(ESCAPE, function, cx))
         {
             break;
@@ -113,6 +118,10 @@ fn tidy_after(changed: bool, function: &mut Function, cx: &mut Context) -> bool 
 }
 
 fn finish(function: &mut Function, cx: &mut Context) {
+    if cx.run(crate::bigints::WORDS, function) {
+        cx.run(INLINE_CORE, function);
+        cx.run(CLEANUP, function);
+    }
     if cx.run(HOIST, function) | cx.run(PROMOTE, function) {
         cx.run(CLEANUP, function);
     }
@@ -122,10 +131,21 @@ fn finish(function: &mut Function, cx: &mut Context) {
     cx.run(LATE_CLEANUP, function);
     run_and_tidy(SWITCHES, function, cx);
     cx.run(SELECTS, function);
-    let changed = cx.run(EGRAPH, function) | cx.run(FORGET_RANGES, function);
+    let changed = cx.run(EGRAPH, function) | cx.run(crate::BRANCHLESS, function) | cx.run(FORGET_RANGES, function);
     tidy_after(changed, function, cx);
     cx.run(HOIST, function);
     run_and_tidy(crate::tracks::LOWER_LOOPS, function, cx);
+    place(function, cx);
+}
+
+/// The copies of an interpreter are many and large, and their loops are tight already.
+fn finish_copy(function: &mut Function, cx: &mut Context) {
+    cx.run(LATE_CLEANUP, function);
+    cx.run(SELECTS, function);
+    place(function, cx);
+}
+
+fn place(function: &mut Function, cx: &mut Context) {
     cx.run(SINK, function);
     compact(function);
     let heats = heats(function, &Cfg::new(function));

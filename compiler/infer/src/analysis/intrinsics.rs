@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::cells::Content;
-use super::objects::{HOLEY, KeyClass, MAX_DENSE_LENGTH, Obj, Place, SIZED, SPARSE};
+use super::objects::{HOLEY, KeyClass, MAX_DENSE_LENGTH, Obj, Place, SHRINKS, SIZED, SPARSE};
 use super::own::KeyCase;
 use crate::types::*;
 use jz_ir::{Flags, Intrinsic, Kind, Range, Value};
@@ -45,6 +45,14 @@ impl Analysis {
                 let may = self.objects_of(args[0]).any(|object| self.peek_place(object, elements).exists());
                 Type::booleans(may, true)
             }
+            HasOnlyNames | HasEnumerable => self.summarize_properties(intrinsic, args[0]),
+            OwnValues | DefineAll => self.object_intrinsic(intrinsic, inst, args),
+            AppendItems => {
+                let items = self.read_all(args[1], Place::All(KeyClass::Number));
+                let has_holes = self.objects_of(args[1]).any(|source| self.marks(source) & HOLEY != 0);
+                let items = items.with(if has_holes { UNDEFINED } else { 0 });
+                if items.is_empty() { done } else { self.array_intrinsic(Append, inst, &[args[0], items]) }
+            }
             Create | GetProto | SetProto | Intercept | OwnFlags | OwnValue | OwnGetter | OwnSetter | OwnKeys | Put
             | Define | DefineAccessor | Remove => self.object_intrinsic(intrinsic, inst, args),
             CreateArray | ArrayLength | SetArrayLength | Shorten | DenseLength | Append | Item | SetItem
@@ -55,15 +63,26 @@ impl Analysis {
             AdoptBuffer => self.buffer_intrinsic(CreateBuffer, inst, args),
             CopyBytes | FillBytes | SetElement | Write | CopyUnits | SetDigit => done,
 
+            // A label that `console.log` gets has no `%`, so the code for format specifiers need not ship.
+            IndexOfUnit
+                if let Some(jz_ir::Datum::String(string)) = self.constant(args[0])
+                    && let Some(unit) = args[1].numbers.constant()
+                    && self.program.heap.strings.get(string).iter().all(|&other| f64::from(other) != unit) =>
+            {
+                Type::number(-1)
+            }
             StringLength if let Some(jz_ir::Datum::String(string)) = self.constant(args[0]) => {
                 Type::number(self.program.heap.strings.get(string).len() as u32)
             }
             ViewOffset | StringLength | DigitCount => Type::numbers(Range::size()),
             CharCode => integers(0, 0xffff),
-            CharString | Concat | Slice | StringFromUnits => Type::of(ANY_STRING),
+            CharString => Type::of(CHARACTER),
+            Concat => self.concatenation(args[0], args[1]),
+            Slice | StringFromUnits => Type::of(ANY_STRING),
             IsWide | IsNegative => Type::of(BOOLEAN),
             StringHash => integers(0, (1 << 30) - 1),
-            IndexOfUnit => integers(-1, i32::MAX - 1),
+            IndexOfUnit | IndexOfRange => integers(-1, i32::MAX - 1),
+            IndexOfSet | MatchLength | OneOf => Type::numbers(Range::size()),
             CreateSymbol => Type::of(FRESH_SYMBOL),
             SymbolDescription => Type::of(ANY_STRING | UNDEFINED),
             SymbolTag => {
@@ -75,7 +94,9 @@ impl Analysis {
                     Type::numbers(tags.fold(Range::empty(), Range::join))
                 }
             }
-            CreateBigInt | FinishBigInt => Type::of(BIGINT),
+            CreateBigInt | FinishBigInt | WrapBigInt | JoinBigInt => Type::of(BIGINT),
+            CopyDigits | MultiplyDigits | AddDigits | SubtractDigits | Interprets => done,
+            BigIntHalf => Type::numbers(Range::int32()),
             Digit | MulHigh | Address => Type::numbers(Range::uint32()),
 
             Abs => Type::numbers(number(0).abs()),
@@ -94,6 +115,21 @@ impl Analysis {
             FromWords | Host => Type::numbers(Range::any()),
             TakeException => self.thrown_type(),
         }
+    }
+
+    fn summarize_properties(&mut self, intrinsic: Intrinsic, objects: Type) -> Type {
+        let keys = self.read_all(objects, Place::Keys);
+        let mut flags = Vec::new();
+        for object in self.objects_of(objects) {
+            for class in [KeyClass::String, KeyClass::Number] {
+                flags.extend(self.peek_place(object, Place::All(class)).possible_flags());
+            }
+        }
+        if intrinsic == Intrinsic::HasEnumerable {
+            return Type::booleans(flags.iter().any(|flags| flags.has(Flags::ENUMERABLE)), true);
+        }
+        let is_unusual = |flags: &Flags| !flags.has(Flags::ENUMERABLE) || flags.has(Flags::ACCESSOR);
+        Type::booleans(true, keys.has_number() || keys.has_symbol() || flags.iter().any(is_unusual))
     }
 
     /// Makes an object of each kind that the first operand can be, with the second as its prototype.
@@ -134,20 +170,64 @@ impl Analysis {
                     _ => Type::objects(own.setters).with(if own.may_lack_setter { UNDEFINED } else { 0 }),
                 }
             }
-            OwnKeys => {
-                let (list, keys) =
-                    (self.new_object(inst, jz_ir::Kind::ARRAY, None), self.read_all(args[0], Place::Keys));
+            OwnKeys | OwnValues => {
+                let list = self.new_object(inst, jz_ir::Kind::ARRAY, None);
+                let records = Type::objects(self.objects_where(args[0], |kind| kind == jz_ir::Kind::OBJECT));
+                let keys = match (intrinsic, args.len()) {
+                    (OwnValues, _) => {
+                        self.read_all(records, Place::Keys);
+                        self.read_all(records, Place::All(KeyClass::String))
+                    }
+                    (_, 1) => self.read_all(args[0], Place::Keys),
+                    _ => {
+                        let names = self.read_all(records, Place::Keys).only_strings();
+                        self.enumerable_keys(records, names)
+                    }
+                };
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
                     self.store(list, Place::Written(KeyClass::Number), Content::data(keys, Flags::PLAIN));
                 }
                 self.object_type(list)
             }
-            Put => self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2])),
+            Put => {
+                self.note_assignment(args[0], args[1]);
+                self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2]))
+            }
             Define => self.define(args[0], args[1], args[2], args[3]),
+            DefineAll if let Some(source) = self.source_of_values(inst) => {
+                // Each name gets its own value, as in `{ ...source }`.
+                let keys = self.read_all(args[1], Place::All(KeyClass::Number));
+                self.for_each_own(args[0], keys, |this, object, key| {
+                    let values =
+                        this.objects_of(source).map(|source| this.own(source, key, true).value).collect::<Vec<_>>();
+                    let value = values.into_iter().fold(Type::default(), |joined, value| this.join(joined, value));
+                    if !value.is_empty() {
+                        this.store_own(object, key, Content::data(value, Flags::PLAIN));
+                    }
+                })
+            }
+            DefineAll => {
+                let [keys, values] = [args[1], args[2]].map(|list| self.read_all(list, Place::All(KeyClass::Number)));
+                let is_empty = keys.is_empty() || values.is_empty();
+                if is_empty {
+                    Type::of(UNDEFINED)
+                } else {
+                    self.define(args[0], keys, values, Type::number(Flags::PLAIN.0))
+                }
+            }
             DefineAccessor => self.define_accessor(args[0], args[1], [args[2], args[3]], args[4]),
-            _ => self.remove(args[0], args[1]),
+            _ => {
+                self.each_object(args[0], |this, object| this.mark(object, SHRINKS));
+                self.remove(args[0], args[1])
+            }
         }
+    }
+
+    /// The objects whose `$ownKeys` and `$ownValues` a `$defineAll` takes.
+    fn source_of_values(&self, define: Value) -> Option<Type> {
+        let instance = &self.instances[self.current().instance];
+        instance.body.spreads.get(&define).map(|&source| instance.types[source])
     }
 
     fn lengths(&mut self, objects: Type) -> Range {

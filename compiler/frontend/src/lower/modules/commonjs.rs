@@ -44,7 +44,7 @@ impl Lowerer<'_> {
                 self.get(object, "exports")
             }
             _ => {
-                let code = |this: &mut Self| this.match_specifier(&module.requires, Self::require);
+                let code = |this: &mut Self| this.match_specifier(&module.requires, "MODULE_NOT_FOUND", Self::require);
                 let require = self.synthetic_closure("require".into(), 1, code);
                 // A library is loaded by another program, so it is not the main module.
                 let has_main =
