@@ -119,11 +119,11 @@ describe('the options', () => {
   });
 
   test('memory: pages and limits', () => {
-    assert.equal(jz(AXPY, { memory: 7 }).memory.buffer.byteLength, 7 << 16);
+    assert.equal(jz(AXPY, { memory: 70 }).memory.buffer.byteLength, 70 << 16);
     const source = 'let kept; export const keep = n => (kept = new Uint8Array(n * 1)).length; export const at = i => +kept[+i]';
-    const { exports, memory } = jz(source, { memory: { initial: 5, maximum: 8 } });
-    assert.equal(memory.buffer.byteLength, 5 << 16);
-    assert.throws(() => exports.keep(9 << 16), RangeError);
+    const { exports, memory } = jz(source, { memory: { initial: 50, maximum: 80 } });
+    assert.equal(memory.buffer.byteLength, 50 << 16);
+    assert.throws(() => exports.keep(81 << 16), RangeError);
   });
 
   test('memory: imported and shared', () => {
@@ -147,7 +147,8 @@ describe('the options', () => {
   });
 
   test('optimize: the switches', () => {
-    const EVEN = 'export const even = n => n < 1 ? 1 : odd(n - 1); export const odd = n => n < 1 ? 0 : even(n - 1)';
+    const EVEN = `const steps = [n => n < 1 ? 1 : steps[n & 1](n - 1), n => n < 1 ? 0 : steps[n & 1](n - 2)];
+      export const walk = n => steps[0](n * 1)`;
     const SUM = '/** @param {Float64Array} x */ export function sum(x) { let s = 0; for (let i = 0; i < x.length; i++) s += x[i]; return s; }';
     const has = (source, optimize, pattern) => pattern.test(compile(source, { optimize, wat: true }));
     const cases = { simd: [AXPY, /f64x2/], tailCall: [EVEN, /return_call/], alloc: [AXPY, /"jz:allocate"/], fastMath: [SUM, /f64x2\.add/] };
@@ -177,27 +178,31 @@ describe('the options', () => {
   });
 
   test('warnings go to a list or a callback, each with a code and a position', () => {
-    const source = `const table = { a: 1, b: 2 };
-      /** @param {string} key */ export const read = key => table[key];
-      export const pair = x => [x * 1, x * 2];`;
+    const source = `let list = null;
+      export function grow(n) { for (let i = 0; i < n; i++) list = { next: list }; return list.next ? 1 : 0; }
+      export const pair = x => [x * 1, x * 2];
+      export function total(n, options) { let s = 0; for (let i = 0; i < n; i++) s += i * options.gain; return s; }`;
     const [warnings, received] = [{}, []];
     compile(source, { warnings });
     compile(source, { warnings: (entry) => received.push(entry) });
     assert.deepEqual(received, warnings.entries);
     const places = received.map(({ code, file, line }) => `${code} ${file}:${line}`);
-    assert.ok(places.includes('deopt-prop-read input.js:2') && places.includes('heap-return input.js:3'), `${places}`);
+    for (const place of ['heap-per-call input.js:2', 'heap-return input.js:3', 'deopt-prop-read input.js:4']) {
+      assert.ok(places.includes(place), `${place} is not among ${places}`);
+    }
     assert.ok(received.every(({ column, message }) => column >= 1 && message));
   });
 
   test('why adds what the optimizer declined', () => {
     const source = `/** @param {Float64Array} x @param {Int32Array} at */
-      export function gather(x, at) { let s = 0; for (let i = 0; i < at.length; i++) s = s * 0.5 + x[at[i]]; return s; }`;
+      export function gather(x, at) { let s = 0; for (let i = 0; i < at.length; i++) s = s * 0.5 + x[at[i]]; return [s]; }`;
     const codes = (why) => {
       const warnings = { entries: [] };
       compile(source, { warnings, why });
       return warnings.entries.map(({ code }) => code);
     };
-    assert.ok(codes(true).includes('array-open') && !codes(false).includes('array-open'), `${codes(true)}`);
+    const [without, added] = [codes(false), codes(true)];
+    for (const code of ['scalar-loop', 'array-open']) assert.ok(added.includes(code) && !without.includes(code), code);
   });
 
   test('a wrong one is a TypeError', () => {

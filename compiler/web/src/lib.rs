@@ -3,10 +3,8 @@
 //! `runtime-js/interop/compiler/host.js` is that host. Each export asks it for a request in JSON, and emits the parts of
 //! its result; the last part is JSON too. A panic or an overflow of the stack traps, and the host drops the instance.
 
-#![expect(unsafe_code, reason = "the exports, the imports and the allocator")]
+#![expect(unsafe_code, reason = "the host finds the exports by name, and serves the imports")]
 
-#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
-mod allocator;
 mod files;
 mod host;
 mod request;

@@ -42,6 +42,9 @@ import { toLiteral } from './literal.js';
  * @property {boolean} [why] Also reports what the optimizer declined.
  */
 
+/** What a module for another host imports. It is for `instantiate` alone. */
+const WASI = 'wasi_snapshot_preview1';
+
 /** @param {string} message */
 const invalid = (message) => refusal('invalid-option', message);
 
@@ -56,7 +59,9 @@ export function toRequest(options) {
   return {
     entry: text('file', file),
     modules: entries('modules', modules).map(([name, source]) => [name, sourceText(name, source)]),
-    imports: entries('imports', imports).map(([name, namespace]) => [name, members(name, namespace)]),
+    imports: entries('imports', imports)
+      .filter(([name]) => name !== WASI)
+      .map(([name, namespace]) => [name, members(name, namespace)]),
     defines: entries('define', define).map(([name, value]) => [name, toLiteral(value)]),
     host: text('host', host),
     optimize: text('optimize', typeof optimize === 'object' ? JSON.stringify(optimize) : String(optimize)),
