@@ -2,8 +2,8 @@
 //
 //   node bench/builtins/coverage.js [CORPUS...]
 //
-// It should time every method of the classes in `COMPLETE`, and whatever the programs of each corpus call. A corpus is a
-// directory like `bench/kernels`: its `cases.json` names modules that export `run(n)`.
+// It should time every method of the classes in `COMPLETE`, and whatever the programs of each corpus call. A corpus
+// is a directory like `bench/kernels`: its `cases.json` names modules that export `run(n)`.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -73,7 +73,8 @@ for (const corpus of process.argv.slice(2)) {
   for (const [name, { n }] of Object.entries(JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8')))) {
     const { run } = await import(pathToFileURL(join(corpus, `${name}.js`)).href);
     [watched, strayCalls] = [pathToFileURL(corpus).pathname, {}];
-    run(Math.ceil(n / 50));
+    // A kernel that its host drives has none.
+    run?.(Math.ceil(n / 50));
     watched = '';
   }
 }

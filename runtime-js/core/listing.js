@@ -97,12 +97,14 @@ function hasSuch(object, seeksEnumerable) {
   if (table === undefined) {
     const keys = keysOf(object);
     for (let slot = 0; slot < $loadU16(object, DETAIL); slot++) {
-      if (isListed(object, keys, slot) && isSuch(slotKey(keys, slot), slotFlags(keys, slot), seeksEnumerable)) return true;
+      if (!isListed(object, keys, slot)) continue;
+      if (isSuch(slotKey(keys, slot), slotFlags(keys, slot), seeksEnumerable)) return true;
     }
     return false;
   }
   for (let entry = table + TABLE_ENTRIES, end = entriesEnd(table); entry !== end; entry += ENTRY_SIZE) {
-    if (!$is_hole(entryKey(entry)) && isSuch(entryKey(entry), $loadU32(entry, ENTRY_FLAGS), seeksEnumerable)) return true;
+    const key = entryKey(entry);
+    if (!$is_hole(key) && isSuch(key, $loadU32(entry, ENTRY_FLAGS), seeksEnumerable)) return true;
   }
   return false;
 }

@@ -69,12 +69,23 @@ export function ownFlags(object, key) {
   return slot === -1 || $is_hole(slotValue(object, slot)) ? -1 : slotFlags(keysOf(object), slot);
 }
 
+/** @param {ref} array @param {u32} index @param {any} value @returns {boolean} Whether it was next, and had room. */
+function putLast(array, index, value) {
+  'use inline';
+  if (index !== array.$Count || index === array.$Storage.$Capacity) return false;
+  $setItem(array.$Storage, index, value);
+  array.$Count = index + 1;
+  if (index === array.$Length) array.$Length = index + 1;
+  return true;
+}
+
 /** @param {ref} object @param {any} key @param {any} value */
 export function put(object, key, value) {
   if (!$is_hole(denseItem(object, key))) {
     $setItem(object.$Storage, toIndex(key), value);
     return;
   }
+  if (isItemKey(object, key) && putLast(object, toIndex(key), value)) return;
   const hash = keyHash(key);
   const slot = findSlot(object, key, hash);
   if (slot !== -1 && !$is_hole(slotValue(object, slot))) {
@@ -165,8 +176,8 @@ export function fillSlot(object, slot, value, flags) {
 function suitsLayout(object, slot, flags) {
   const keys = keysOf(object);
   if (slotFlags(keys, slot) !== flags) return false;
-  while (++slot < $loadU16(object, DETAIL)) {
-    if (isListed(object, keys, slot)) return false;
+  for (const count = $loadU16(object, DETAIL); ++slot < count; ) {
+    if (!$is_hole(slotValue(object, slot)) && slotCell(keys, slot) !== 0) return false;
   }
   return true;
 }

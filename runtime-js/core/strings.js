@@ -164,6 +164,18 @@ function copyWords(to, from, bytes) {
   while ((at += 8) < bytes);
 }
 
+/**
+ * Copies bytes and one more. Each word is stored once, because the next sum would stall on a word stored in parts.
+ * @param {u32} to @param {u32} from @param {u32} bytes @param {u32} added
+ */
+function copyAndAdd(to, from, bytes, added) {
+  'use inline';
+  let at = 0;
+  for (; at + 8 <= bytes; at += 8) $storeU64(to + at, 0, $loadU64(from + at));
+  const bits = $i64_extend_i32_u(bytes << 3);
+  $storeU64(to + at, 0, ($loadU64(from + at) & ((1n << bits) - 1n)) | ($i64_extend_i32_u(added) << bits));
+}
+
 /** @param {ref} left @param {ref} right @returns {ref} */
 export function concat(left, right) {
   'use quiet';
@@ -175,6 +187,10 @@ export function concat(left, right) {
   const shift = shiftOf(left) | shiftOf(right);
   if (length << shift > SHORT_SUM || shiftOf(left) !== shiftOf(right)) return longSum(left, right, length, shift);
   const string = newShortString(length, shift);
+  if (rightLength + shift === 1) {
+    copyAndAdd(string + OWN_UNITS, $loadU32(left, UNITS), leftLength, $loadU8($loadU32(right, UNITS)));
+    return string;
+  }
   copyWords(string + OWN_UNITS, $loadU32(left, UNITS), leftLength << shift);
   copyWords(string + OWN_UNITS + (leftLength << shift), $loadU32(right, UNITS), rightLength << shift);
   return string;

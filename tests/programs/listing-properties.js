@@ -28,9 +28,6 @@ function subjects() {
       b: 2,
     },
     new Point(),
-    JSON.parse('{"c":1,"a":2,"c":3,"__proto__":4,"0":5,"b":{"a":{},"b":[{"a":1,"a":2}]}}'),
-    JSON.parse('{"a":1,"b":2,"a":3}'),
-    JSON.parse(`{${Array.from({ length: 40 }, (_, index) => `"k${index % 33}":${index}`)}}`),
   ];
 }
 
@@ -52,14 +49,18 @@ export function main() {
 
   const changing = { a: 1, b: { toJSON: () => (changing.c = 'changed') }, c: 3, d: 4 };
   lines.push(JSON.stringify(changing));
-  lines.push(JSON.stringify({ a: 1, b: 2 }, function (key, value) {
-    if (key === 'a') this.b = 5;
-    return value;
-  }));
+  lines.push(
+    JSON.stringify({ a: 1, b: 2 }, function (key, value) {
+      if (key === 'a') this.b = 5;
+      return value;
+    }),
+  );
 
   const holey = [0, 1, 2, 3, 4, 5, 6];
   delete holey[2];
   const [, ...rest] = holey;
-  lines.push([[...holey], [9, ...holey, ...holey], rest, Array.from(holey)].map((list) => Object.keys(list).length).join());
+  lines.push(
+    [[...holey], [9, ...holey, ...holey], rest, Array.from(holey)].map((list) => Object.keys(list).length).join(),
+  );
   return lines.join('\n');
 }

@@ -3,7 +3,12 @@ const LENGTHS = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 79, 80, 81, 150];
 const MARKS = ['"', '7', '\n', '\xfe', '\xff', '\u0100', '\u8022', '\ud800', '\u0301'];
 
 const SCANS = {
-  indexOf: (text, mark) => [text.indexOf(mark), text.indexOf(mark, 9), text.indexOf(`${mark}a`), text.includes('\u0161')],
+  indexOf: (text, mark) => [
+    text.indexOf(mark),
+    text.indexOf(mark, 9),
+    text.indexOf(`${mark}a`),
+    text.includes('\u0161'),
+  ],
   compare: (text, _, whole) => [text < whole, whole.startsWith(text), text.endsWith(whole.slice(-9))],
   unicode: (text) => [text.isWellFormed(), text.toWellFormed(), text.normalize('NFD')],
   json: (text) => [JSON.stringify(text), JSON.parse(JSON.stringify(text)) === text],
@@ -21,7 +26,8 @@ export function main() {
           for (const length of LENGTHS) {
             const whole = `${filler.repeat(length)}${mark}a${filler.repeat(9)}`;
             const found = [length, length + 1, length + 11].map((end) => scan(whole.slice(0, end), mark, whole)).join();
-            for (let index = 0; index < found.length; index++) hash = (Math.imul(hash, 31) + found.charCodeAt(index)) | 0;
+            for (let index = 0; index < found.length; index++)
+              hash = (Math.imul(hash, 31) + found.charCodeAt(index)) | 0;
           }
         }
       }

@@ -62,7 +62,10 @@ function divideLong(x, y) {
     $setDigit(rest, top, 0);
     $setDigit(quotient, step, digit);
   }
-  return { quotient: $finishBigInt(quotient, false), remainder: sliceDigits($finishBigInt(rest, false), 0, count, false) };
+  return {
+    quotient: $finishBigInt(quotient, false),
+    remainder: sliceDigits($finishBigInt(rest, false), 0, count, false),
+  };
 }
 
 /**

@@ -5,7 +5,15 @@ import { appendNumber } from '../numbers/print.js';
 import { keyToValue, toIntegerOrInfinity } from '../objects/conversions.js';
 import { throwTypeError } from '../objects/errors.js';
 import { isArray, isOwnEnumerable, isRecord, lengthOfArrayLike, ownKeys } from '../objects/properties.js';
-import { appendPoint, appendSlice, appendString, appendUnit, createBuilder, finish, reserve } from '../strings/builder.js';
+import {
+  appendPoint,
+  appendSlice,
+  appendString,
+  appendUnit,
+  createBuilder,
+  finish,
+  reserve,
+} from '../strings/builder.js';
 import { codePointAt, hexDigits, isSurrogate, unitCount } from '../strings/characters.js';
 import { createUnitSet } from '../strings/unit-sets.js';
 
@@ -22,6 +30,7 @@ import { createUnitSet } from '../strings/unit-sets.js';
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
+const COLON = 0x3a;
 /** With 255, which stands for all wide units too. */
 const MAY_NEED_ESCAPE = createUnitSet((unit) => unit < 0x20 || unit === QUOTE || unit === 0x5c || unit === 0xff);
 /** Up to this many units are copied one by one. */
@@ -30,11 +39,11 @@ const SHORT_STRING = 16;
 /**
  * @param {Builder} builder
  * @param {string} string
- * @param {number} start
  */
-function appendEscaped(builder, string, start) {
+function appendEscaped(builder, string) {
   'use shared';
-  for (let index = start; index < $stringLength(string);) {
+  appendUnit(builder, QUOTE);
+  for (let index = 0; index < $stringLength(string);) {
     const end = $charCode(string, index) < 0xff ? $indexOfSet(string, MAY_NEED_ESCAPE, 0, index) : index;
     if (end > index) {
       appendSlice(builder, string, index, end);
@@ -56,28 +65,58 @@ function appendEscaped(builder, string, start) {
 }
 
 /**
+ * Writes a short string in quotes, and returns where that ends; or -1 if it needs more care. There is room for it.
+ * @param {View} units
+ * @param {number} start
+ * @param {string} string
+ */
+function writePlain(units, start, string) {
+  'use inline';
+  const length = $stringLength(string);
+  if (length > SHORT_STRING) return -1;
+  $setElement(units, start, QUOTE);
+  for (let index = 0; index < length; index++) {
+    const unit = $charCode(string, index);
+    if ((unit - 0x23) >>> 0 >= 0xd800 - 0x23 ? unit !== 0x20 && unit !== 0x21 : unit === 0x5c) return -1;
+    $setElement(units, (start + 1 + index) | 0, unit);
+  }
+  $setElement(units, (start + 1 + length) | 0, QUOTE);
+  return (start + 2 + length) | 0;
+}
+
+/**
  * https://tc39.es/ecma262/#sec-quotejsonstring
  * @param {Builder} builder
  * @param {string} string
  */
 function appendQuoted(builder, string) {
   'use shared';
-  const length = $stringLength(string);
-  reserve(builder, length + 2);
+  reserve(builder, SHORT_STRING + 2);
+  const end = writePlain(builder.units, builder.length | 0, string);
+  if (end < 0) appendEscaped(builder, string);
+  else builder.length = end;
+}
+
+/**
+ * @param {Builder} builder
+ * @param {string} key
+ * @param {boolean} needsComma
+ */
+function appendKey(builder, key, needsComma) {
+  'use shared';
+  reserve(builder, SHORT_STRING + 4);
   const { units } = builder;
-  const start = (builder.length + 1) | 0;
-  $setElement(units, builder.length, QUOTE);
-  for (let index = 0; index < length; index++) {
-    const unit = $charCode(string, index);
-    if (unit < 0x20 || unit === QUOTE || unit === 0x5c || unit >= 0xd800 || (length > SHORT_STRING && unit < 0xff)) {
-      builder.length = (start + index) | 0;
-      appendEscaped(builder, string, index);
-      return;
-    }
-    $setElement(units, (start + index) | 0, unit);
+  $setElement(units, builder.length, COMMA);
+  const start = (builder.length + (needsComma ? 1 : 0)) | 0;
+  const end = writePlain(units, start, key);
+  if (end < 0) {
+    builder.length = start;
+    appendEscaped(builder, key);
+    appendUnit(builder, COLON);
+  } else {
+    $setElement(units, end, COLON);
+    builder.length = (end + 1) | 0;
   }
-  $setElement(units, (start + length) | 0, QUOTE);
-  builder.length = (start + length + 1) | 0;
 }
 
 /**
@@ -162,12 +201,14 @@ function writeMembers(writer, object) {
     if ($isObject(stored) || typeof stored === 'bigint' || writer.replacer !== undefined) values = undefined;
     const value = prepare(writer, object, key, stored);
     if (value === undefined) continue;
-    if (hasMembers) appendUnit(builder, COMMA);
+    if (writer.gap === '') appendKey(builder, $toString(key), hasMembers);
+    else {
+      if (hasMembers) appendUnit(builder, COMMA);
+      breakLine(writer);
+      appendKey(builder, $toString(key), false);
+      appendUnit(builder, 0x20);
+    }
     hasMembers = true;
-    breakLine(writer);
-    appendQuoted(builder, $toString(key));
-    appendUnit(builder, 0x3a);
-    if (writer.gap !== '') appendUnit(builder, 0x20);
     write(writer, value);
   }
   return hasMembers;

@@ -2,7 +2,14 @@
 
 import { DATA_VIEW, INT8_ARRAY } from '../kinds.js';
 import { toObject } from '../objects/conversions.js';
-import { getPrototypeOf, hasOwnProperty, isOwnEnumerable, isRecord, namesAreDeleted, ownKeys } from '../objects/properties.js';
+import {
+  getPrototypeOf,
+  hasOwnProperty,
+  isOwnEnumerable,
+  isRecord,
+  namesAreDeleted,
+  ownKeys,
+} from '../objects/properties.js';
 
 /**
  * Whether an object in the chain from `object` up to `holder`, which is left out, has the key.

@@ -177,9 +177,11 @@ function writeShortest(x) {
     const upFits = high < 0 || (high === 0 && endsIncluded);
     chosen = downFits ? down : up;
     if (downFits && upFits) {
-      // One multiplication is exact, and so is `lower` if the tail is short. Ties are common among short binary fractions.
+      // Short binary fractions often tie. One multiplication is exact, and so is `lower` if the tail is short.
       const isExact = exponent <= 0 && exponent >= -22 && $floor(scaledTail * 0x100000) === scaledTail * 0x100000;
-      const middle = isExact ? down + 0.5 - lower : compareCandidate(down + 0.5 - lower, upper, down + 0.5, exponent, x, 0);
+      const middle = isExact
+        ? down + 0.5 - lower
+        : compareCandidate(down + 0.5 - lower, upper, down + 0.5, exponent, x, 0);
       if (middle < 0 || (middle === 0 && (down & 1) !== 0)) chosen = up;
     }
     if (downFits || upFits) break;
@@ -232,7 +234,8 @@ function doubleToString(x) {
   const place = index * RECENT_BYTES;
   if ($element(recentNumbers, index) !== x) {
     const start = writeDouble(x);
-    for (let at = 0; at < RECENT_BYTES; at += 4) $write(recentTexts, place + at, INT32_ARRAY, $read(text, start + at, INT32_ARRAY));
+    for (let at = 0; at < RECENT_BYTES; at += 4)
+      $write(recentTexts, place + at, INT32_ARRAY, $read(text, start + at, INT32_ARRAY));
     $setElement(recentTexts, place + RECENT_BYTES - 1, digitsEnd - start);
     $setElement(recentNumbers, index, x);
   }

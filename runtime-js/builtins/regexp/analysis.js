@@ -1,7 +1,16 @@
 // What a pattern's tree tells about its matches. Every answer errs on the side of trying a path.
 
 import { unitSetWords } from '../strings/unit-sets.js';
-import { BITMAP_WORDS, GUARD_END, GUARD_WIDE, GUARD_WORDS, INPUT_END, INPUT_START, LINE_END, UNBOUNDED } from './program.js';
+import {
+  BITMAP_WORDS,
+  GUARD_END,
+  GUARD_WIDE,
+  GUARD_WORDS,
+  INPUT_END,
+  INPUT_START,
+  LINE_END,
+  UNBOUNDED,
+} from './program.js';
 import { LINE_TERMINATORS, overlaps } from './sets.js';
 import { ASSERTION, BACKREFERENCE, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './tree.js';
 

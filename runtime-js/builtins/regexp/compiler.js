@@ -208,7 +208,8 @@ function addSet(out, set) {
 function emitFork(out, preferred, other) {
   'use shared';
   if (out.direction < 0) preferred = other = ANYTHING;
-  if (!areDisjoint(preferred, other)) return emit(out, [FORK, addConstant(out, preferred), 0, addConstant(out, other), 0]);
+  if (!areDisjoint(preferred, other))
+    return emit(out, [FORK, addConstant(out, preferred), 0, addConstant(out, other), 0]);
   const unit = soleUnit(preferred);
   return emit(out, unit >= 0 ? [BRANCH_UNIT, unit, 0] : [BRANCH, addConstant(out, preferred), 0]);
 }
@@ -278,7 +279,11 @@ function compileAlternatives(out, alternatives, start, end, follow, exits) {
     return;
   }
   const middle = end - start > SHORT_CHOICE ? (start + end) >> 1 : start + 1;
-  const fork = emitFork(out, guardOfAny(alternatives, start, middle, follow), guardOfAny(alternatives, middle, end, follow));
+  const fork = emitFork(
+    out,
+    guardOfAny(alternatives, start, middle, follow),
+    guardOfAny(alternatives, middle, end, follow),
+  );
   compileAlternatives(out, alternatives, start, middle, follow, exits);
   linkFork(out, fork);
   compileAlternatives(out, alternatives, middle, end, follow, exits);
@@ -327,7 +332,13 @@ function compileRun(out, { min, max, flag: greedy }, body, follow) {
   if (!greedy && !isForced) {
     if (min > 0) emit(out, [RUN, addSet(out, set), min, min, 0]);
     emit(out, [LIMIT, max === UNBOUNDED ? max : max - min]);
-    emit(out, [TAKE_MORE, addSet(out, set), addConstant(out, follow), addResumption(out), addRunStops(out, body, max, follow)]);
+    emit(out, [
+      TAKE_MORE,
+      addSet(out, set),
+      addConstant(out, follow),
+      addResumption(out),
+      addRunStops(out, body, max, follow),
+    ]);
     return;
   }
   const stop = byUnit && max === UNBOUNDED && $arrayLength(set) <= 4 ? soleMember(complement(set)) : -1;
@@ -470,7 +481,11 @@ function assemble(out, root) {
   $setItem(data, FIRST_GUARD, addConstant(out, first));
   $setItem(data, FIRST_UNIT, soleUnit(first));
   const anchored = isAnchored(root);
-  $setItem(data, FIRST_STOPS, anchored || soleUnit(first) >= 0 || first === ANYTHING ? 0 : addConstant(out, stopsOf(first)));
+  $setItem(
+    data,
+    FIRST_STOPS,
+    anchored || soleUnit(first) >= 0 || first === ANYTHING ? 0 : addConstant(out, stopsOf(first)),
+  );
   $setItem(data, LEADING_RUN, run === undefined ? 0 : addSet(out, run));
   $setItem(data, ANCHORED, anchored ? 1 : 0);
   $setItem(data, FULL_UNICODE, reader.fullUnicode ? 1 : 0);

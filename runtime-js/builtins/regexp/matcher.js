@@ -1,7 +1,7 @@
 // Runs a compiled pattern by backtracking, on a stack in the heap that grows as far as memory allows.
 //
-// The optimizer makes a copy of `interpret` for each pattern that exists at start-up, in which all that follows from the
-// bytecode and `pc` is folded. So `pc` must never depend on anything else, other than through branches and `$oneOf`.
+// The optimizer makes a copy of `interpret` for each pattern that exists at start-up, and folds what follows from the
+// bytecode and `pc`. So `pc` must never depend on anything else, other than through branches and `$oneOf`.
 
 import {
   codePointAt,

@@ -21,7 +21,7 @@ export function createBuilder(capacity) {
 function grow(builder, needed) {
   'use cold';
   'use shared';
-  const units = createUnits($max(needed, $min(builder.length * 2, 0x3fffffff)));
+  const units = createUnits($max(needed, $min(builder.length * (builder.length < 8192 ? 4 : 2), 0x3fffffff)));
   $copyBytes($viewBuffer(units), 0, $viewBuffer(builder.units), 0, builder.length * 2);
   builder.units = units;
 }
