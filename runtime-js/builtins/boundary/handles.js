@@ -166,12 +166,14 @@ export function assignField(object, name, value) {
  * @param {any} object
  */
 function parentOf(object) {
-  const parent = getPrototypeOf(object);
-  if (parent === null) return 0;
   if (typeof object === 'function') {
     // The host sees what a class inherits from the program's own classes only.
-    return parent?.$entry === undefined ? format.FUNCTION_PROTOTYPE : $assumeSlot(parent, 'entry', true);
+    const base = $getProto(object);
+    return base?.$entry === undefined ? format.FUNCTION_PROTOTYPE : $assumeSlot(base, 'entry', true);
   }
+  const parent = getPrototypeOf(object);
+  if (parent === null) return 0;
+  if (parent === $FunctionPrototype) return format.FUNCTION_PROTOTYPE;
   if (parent === $ObjectPrototype) return format.OBJECT_PROTOTYPE;
   if (parent === IteratorPrototype) return format.ITERATOR_PROTOTYPE;
   const errorClass = parent?.$errorClass;

@@ -32,6 +32,7 @@ export { copiedPrototypes } from './prototypes.js';
 export { exceptionYields, keyNumbers, readsConstructors } from './questions.js';
 export { receive, receiveScalar } from './receive.js';
 export { createHostObject, createImport, holdsReference } from './references.js';
+export { registersSymbols } from './symbols.js';
 
 /** @param {any} value */
 export function sendResult(value) {

@@ -5,6 +5,10 @@ import { REGISTERED_SYMBOL } from '../objects/symbols.js';
 import { itemAt, storeAt } from './lists.js';
 import { put, putString, take, takeInteger, takeString } from './message.js';
 
+/** Whether the program may call `Symbol.for`. The compiler sets it. */
+// eslint-disable-next-line prefer-const
+export let registersSymbols = false;
+
 const SymbolConstructor = $Global.Symbol;
 const symbolFor = SymbolConstructor.for;
 
@@ -59,11 +63,11 @@ export function receiveSymbol() {
   const index = takeInteger();
   const description = take() === format.STRING ? takeString() : undefined;
   if (owner === format.MODULE_SYMBOL) return $item(own, index);
-  if (owner === format.SHARED_SYMBOL) return symbolFor(description ?? '');
+  if (registersSymbols && owner === format.SHARED_SYMBOL) return symbolFor(description ?? '');
   for (let known = 0; owner === format.WELL_KNOWN_SYMBOL && known < $arrayLength(wellKnown); known++) {
     if ($symbolDescription($item(wellKnown, known)) === description) return $item(wellKnown, known);
   }
-  const symbol = itemAt(hosts, index) ?? $createSymbol(description, 0);
+  const symbol = itemAt(hosts, index) ?? $createSymbol(description, owner === format.SHARED_SYMBOL ? REGISTERED_SYMBOL : 0);
   storeAt(hosts, index, symbol);
   return symbol;
 }

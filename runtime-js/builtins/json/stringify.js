@@ -1,6 +1,6 @@
 // https://tc39.es/ecma262/#sec-json.stringify
 
-import { BIGINT_OBJECT, BOOLEAN_OBJECT, NUMBER_OBJECT, OBJECT, RAW_JSON, STRING_OBJECT } from '../kinds.js';
+import { BIGINT_OBJECT, BOOLEAN_OBJECT, HOST_OBJECT, NUMBER_OBJECT, OBJECT, RAW_JSON, STRING_OBJECT } from '../kinds.js';
 import { appendNumber } from '../numbers/print.js';
 import { keyToValue, toIntegerOrInfinity } from '../objects/conversions.js';
 import { throwTypeError } from '../objects/errors.js';
@@ -186,7 +186,11 @@ function writeObject(writer, object) {
   }
   $append(ancestors, object);
   appendUnit(builder, bracket);
-  const hasContents = bracket === 0x5b ? writeItems(writer, object) : writeMembers(writer, object);
+  let hasContents;
+  if (bracket === 0x5b) hasContents = writeItems(writer, object);
+  // A host's keys can be any strings. Apart, they do not seem to find the methods of other objects.
+  else if ($kind(object) === HOST_OBJECT) hasContents = writeMembers(writer, object);
+  else hasContents = writeMembers(writer, object);
   $shorten(ancestors, depth);
   if (hasContents) breakLine(writer);
   appendUnit(builder, bracket + 2);

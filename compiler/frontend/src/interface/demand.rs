@@ -14,6 +14,12 @@ const PROTOCOLS: &[&str] = &[
     "cause", "done", "flags", "get", "has", "keys", "length", "message", "next", "return", "set", "size", "source",
     "then", "throw", "toJSON", "toLocaleString", "toString", "value", "valueOf",
 ];
+#[rustfmt::skip]
+const LIST_METHODS: &[&str] = &[
+    "at", "concat", "every", "fill", "filter", "find", "findIndex", "findLast", "flat", "flatMap", "includes", "indexOf",
+    "join", "map", "pop", "push", "reduce", "reduceRight", "reverse", "shift", "some", "sort", "splice", "toReversed",
+    "toSorted", "unshift",
+];
 /// Reading these of an original gives what reading them of a fresh copy would.
 const MEASURES: &[&str] = &["length", "size", "byteLength"];
 
@@ -98,7 +104,10 @@ impl Interface<'_> {
     pub(super) fn passing(&self, kinds: Kinds, usage: &Use, root: Option<usize>) -> Passing {
         let is_simple = (Kinds::PRIMITIVE | Kinds::NUMBER_SEQUENCE).contains(kinds);
         let demand = if is_simple { None } else { self.demand(vec![usage], root) };
-        let Some(demand) = demand else { return Passing::whole(kinds) };
+        let sequences = self.shallow().kinds | Kinds::NUMBER_SEQUENCE | Kinds::ARRAY;
+        let Some(demand) = demand else {
+            return Passing::whole(if kinds == Kinds::ANY && self.is_list(usage) { sequences } else { kinds });
+        };
         let (is_transient, yields) = (!demand.is_kept, demand.yields());
         let is_text = !demand.is_operand && !demand.is_accessed && demand.is_printed != demand.is_concatenated;
         let kinds = match kinds {
@@ -106,7 +115,7 @@ impl Interface<'_> {
                 let conversion = if demand.is_printed { Conversion::Template } else { Conversion::Concatenation };
                 return Passing { conversion: Some(conversion), ..Passing::whole(Kinds::STRING | Kinds::NULLISH) };
             }
-            Kinds::ANY if demand.is_sequence => self.shallow().kinds | Kinds::NUMBER_SEQUENCE | Kinds::ARRAY,
+            Kinds::ANY if demand.is_sequence => sequences,
             Kinds::ANY if demand.is_operand || demand.is_printed || demand.is_concatenated || demand.is_kept => {
                 self.shallow().kinds
             }
@@ -114,6 +123,22 @@ impl Interface<'_> {
             _ => kinds,
         };
         Passing { yields, is_transient, ..Passing::whole(kinds) }
+    }
+
+    /// Whether the value is only ever a receiver, and of a method that lists alone have. No other kind needs a copy.
+    fn is_list(&self, usage: &Use) -> bool {
+        let Use::Copied(place @ Place::Variable(..)) = usage else { return false };
+        let uses = self.facts.uses(place);
+        let is_receiver = |usage: &Use| {
+            use Use::*;
+            matches!(
+                usage,
+                Property(..) | Indexed { .. } | Iterated(_) | Tested | Defaulted(_) | Resembles(_) | Returned(_)
+            )
+        };
+        let is_method = |usage: &Use| matches!(usage, Use::Property(name, _) if LIST_METHODS.contains(&&**name));
+        let is_seen = !self.facts.evaluates && !self.facts.extends_builtins;
+        is_seen && uses.iter().all(is_receiver) && uses.iter().any(is_method)
     }
 
     /// What those uses need of a host's object.

@@ -123,8 +123,14 @@ impl<'a> Interface<'a> {
         self.facts.catches.then(|| self.yields(vec![&Use::Copied(Place::Caught)]).min(Yields::Shallow))
     }
 
-    pub fn reads_constructors(&self) -> bool {
-        !self.facts.uses(&Place::Field("constructor".into())).is_empty()
+    /// Whether the program reads a property by that name.
+    pub fn reads(&self, name: &str) -> bool {
+        !self.facts.uses(&Place::Field(name.into())).is_empty()
+    }
+
+    /// Whether the program may reach `Symbol.for`.
+    pub fn registers_symbols(&self) -> bool {
+        self.reads("for") || self.facts.reflects
     }
 
     pub fn keys(&self) -> Vec<String> {

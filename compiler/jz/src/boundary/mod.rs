@@ -127,7 +127,8 @@ impl Boundary {
             "exceptionYields",
             exceptions.map_or(Datum::Undefined, |one| Datum::number((one as u8).into())),
         );
-        runtime::set(program, "readsConstructors", Datum::Bool(interface.reads_constructors()));
+        runtime::set(program, "readsConstructors", Datum::Bool(interface.reads("constructor")));
+        runtime::set(program, "registersSymbols", Datum::Bool(interface.registers_symbols()));
         runtime::set(program, "hasThreads", Datum::Bool(settings.shared_memory));
         runtime::set(program, "hasNeighbours", Datum::Bool(settings.is_relocatable()));
         let memory = settings.is_relocatable().then(|| {
