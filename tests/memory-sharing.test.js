@@ -25,7 +25,10 @@ test('instances in one memory grow in turn, and each collects its own part', () 
   for (let round = 0; round < 8; round++) instances.forEach(({ exports }) => exports.grow(10_000));
   assert.deepEqual(instances.map(({ exports }) => exports.count()), Array(3).fill(8 * 78_890));
   const { used, buffer: { byteLength } } = memory;
-  assert.ok(used > 240_000 * 32 && byteLength < 8 * used, `${used} of ${byteLength}`);
+  const alone = instantiate(bytes);
+  for (let round = 0; round < 8; round++) alone.exports.grow(10_000);
+  assert.equal(used, 3 * alone.memory.used);
+  assert.ok(byteLength < 4 * alone.memory.buffer.byteLength, `${byteLength} and ${alone.memory.buffer.byteLength}`);
 
   for (let round = 0; round < 20; round++) {
     memory.reset();

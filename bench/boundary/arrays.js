@@ -12,13 +12,17 @@ export function brighten(out, left, right, rounds) {
   }
 }
 
-let floats, bytes;
+let mixed, low, high, brightened, dark, light;
 
 export function prepare(length) {
-  floats = { out: new Float32Array(length * 1), left: new Float32Array(length * 1), right: new Float32Array(length * 1) };
-  bytes = { out: new Uint8Array(length * 1), left: new Uint8Array(length * 1), right: new Uint8Array(length * 1) };
+  mixed = new Float32Array(length * 1);
+  low = new Float32Array(length * 1);
+  high = new Float32Array(length * 1);
+  brightened = new Uint8Array(length * 1);
+  dark = new Uint8Array(length * 1);
+  light = new Uint8Array(length * 1);
 }
 
-export const mixInside = (rounds) => mix(floats.out, floats.left, floats.right, rounds);
+export const mixInside = (rounds) => mix(mixed, low, high, rounds);
 
-export const brightenInside = (rounds) => brighten(bytes.out, bytes.left, bytes.right, rounds);
+export const brightenInside = (rounds) => brighten(brightened, dark, light, rounds);

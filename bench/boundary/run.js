@@ -57,7 +57,7 @@ const row = (name, ours, other, label) =>
 const faster = (ours, other) => `${(other / ours).toFixed(1)}x faster than jz@0.8.1`;
 const relative = (what) => (ours, other) => `${(ours / other).toFixed(2)}x the time ${what}`;
 
-const sourceOf = (name) => `export const ${name} = ${reference[name]};`;
+const sourceOf = (name) => `export ${reference[name].prototype ? '' : `const ${name} = `}${reference[name]}`;
 const load = (name) => instantiate(compileText(sourceOf(name)));
 
 for (const [title, name] of [['two numbers, converted', 'scale'], ['two numbers, checked', 'add']]) {

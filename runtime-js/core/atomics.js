@@ -18,9 +18,14 @@ const WAIT_64 = 13;
 /** Longer than anything runs, yet its nanoseconds fit in 63 bits. */
 const FOREVER = 9e12;
 
-/** @param {f64} milliseconds @returns {i64} */
-function timeout(milliseconds) {
-  return milliseconds < FOREVER ? $i64_trunc_sat_f64_s(milliseconds * 1e6) : ~0n;
+/**
+ * It stays out of line: the baseline compiler of Node 20 corrupts operands that are pending across a wait.
+ * @param {boolean} isWide @param {u32} address @param {u32} x @param {f64} milliseconds @returns {i32}
+ */
+function wait(isWide, address, x, milliseconds) {
+  'use cold';
+  const timeout = milliseconds < FOREVER ? $i64_trunc_sat_f64_s(milliseconds * 1e6) : ~0n;
+  return isWide ? $atomicWaitU64(address, $loadU64(x), timeout) : $atomicWaitU32(address, x, timeout);
 }
 
 /** @param {u32} operation @param {ref} view @param {u32} offset @param {u32} x @param {f64} y @returns {i32} */
@@ -37,8 +42,7 @@ export function atomic(operation, view, offset, x, y) {
   if (operation === COMPARE_EXCHANGE) return $atomicCompareExchangeU32(address, x, $wrap_integer(y));
   if (operation === COMPARE_EXCHANGE_8) return $atomicCompareExchangeU8(address, x, $wrap_integer(y));
   if (operation === COMPARE_EXCHANGE_16) return $atomicCompareExchangeU16(address, x, $wrap_integer(y));
-  if (operation === WAIT) return $atomicWaitU32(address, x, timeout(y));
-  if (operation === WAIT_64) return $atomicWaitU64(address, $loadU64(x), timeout(y));
+  if (operation === WAIT || operation === WAIT_64) return wait(operation === WAIT_64, address, x, y);
   if (operation === STORE) $atomicStoreU32(address, x);
   else if (operation === COMPARE_EXCHANGE_64) {
     $storeU64(x, 0, $atomicCompareExchangeU64(address, $loadU64(x), $loadU64(x, 8)));

@@ -33,6 +33,7 @@ function giveBack(start, end, owner) {
 /** @param {u32} pages @returns {boolean} */
 function reach(pages) {
   if (pages <= $memorySize()) return true;
+  if (!$isShared()) return $memoryGrow(pages - $memorySize()) !== -1;
   // Growing by nothing gives the size that other threads have made it.
   const size = $memoryGrow(0);
   return pages <= size || $memoryGrow(pages - size) !== -1 || pages <= $memoryGrow(0);

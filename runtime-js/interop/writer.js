@@ -47,8 +47,9 @@ export function fetchMessage(memory, address, capacity) {
   if (size <= capacity) {
     // A word may hold text, which copying it as a number could change.
     const at = address >>> 1;
-    if (size > LOOPED_WORDS) memory.set(units.subarray(0, size * 4), at);
-    else for (let index = 0; index < size * 4; index++) memory[at + index] = units[index];
+    const from = units;
+    if (size > LOOPED_WORDS) memory.set(from.subarray(0, size * 4), at);
+    else for (let index = size * 4; index-- > 0; ) memory[at + index] = from[index];
     if (words !== small) units = new Uint16Array((words = small).buffer);
   }
   return size;

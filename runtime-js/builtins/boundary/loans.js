@@ -29,12 +29,19 @@ export function lend(index, copy) {
 /**
  * @param {number} index
  * @param {any} array
- * @param {number} flags A constant.
  */
-export function lendArray(index, array, flags) {
-  if (!(flags & READ_ONLY)) writesArrays = true;
+export function lendArray(index, array) {
   array.$loan = index;
   return lend(index, array);
+}
+
+/**
+ * @param {any} array
+ * @param {number} flags Those of its parameter.
+ */
+export function noteWrites(array, flags) {
+  if (!(flags & READ_ONLY)) writesArrays = true;
+  return array;
 }
 
 /**

@@ -8,25 +8,37 @@ import { MapConstructor, SetConstructor, mapSet, setAdd } from '../host/original
 import * as kind from '../kinds.js';
 import { throwTypeError } from '../objects/errors.js';
 import { handleAt } from './handles.js';
-import { earlierLoan, lend, lendArray } from './loans.js';
+import { earlierLoan, lend, lendArray, noteWrites } from './loans.js';
 import { take, takeIf, takeInteger, takeString } from './message.js';
 import { receiveBuffer, receiveView } from './pins.js';
 import { receiveReference } from './references.js';
 import { receiveSymbol } from './symbols.js';
 
-const Int8 = $Global.Int8Array.prototype;
-const Uint8 = $Global.Uint8Array.prototype;
-const Uint8Clamped = $Global.Uint8ClampedArray.prototype;
-const Int16 = $Global.Int16Array.prototype;
-const Uint16 = $Global.Uint16Array.prototype;
-const Int32 = $Global.Int32Array.prototype;
-const Uint32 = $Global.Uint32Array.prototype;
-const Float32 = $Global.Float32Array.prototype;
-const Float64 = $Global.Float64Array.prototype;
-const Float16 = $Global.Float16Array.prototype;
-const BigInt64 = $Global.BigInt64Array.prototype;
-const BigUint64 = $Global.BigUint64Array.prototype;
-const Data = $Global.DataView.prototype;
+/**
+ * Each kind has one function for all parameters, so that to inference all its views are one object.
+ * @param {number} viewKind
+ * @param {{ prototype: any }} constructor
+ */
+function receiverOf(viewKind, { prototype }) {
+  return () => {
+    'use shared';
+    return receiveView(viewKind, prototype);
+  };
+}
+
+const receiveInt8 = receiverOf(kind.INT8_ARRAY, $Global.Int8Array);
+const receiveUint8 = receiverOf(kind.UINT8_ARRAY, $Global.Uint8Array);
+const receiveUint8Clamped = receiverOf(kind.UINT8_CLAMPED_ARRAY, $Global.Uint8ClampedArray);
+const receiveInt16 = receiverOf(kind.INT16_ARRAY, $Global.Int16Array);
+const receiveUint16 = receiverOf(kind.UINT16_ARRAY, $Global.Uint16Array);
+const receiveInt32 = receiverOf(kind.INT32_ARRAY, $Global.Int32Array);
+const receiveUint32 = receiverOf(kind.UINT32_ARRAY, $Global.Uint32Array);
+const receiveFloat32 = receiverOf(kind.FLOAT32_ARRAY, $Global.Float32Array);
+const receiveFloat64 = receiverOf(kind.FLOAT64_ARRAY, $Global.Float64Array);
+const receiveFloat16 = receiverOf(kind.FLOAT16_ARRAY, $Global.Float16Array);
+const receiveBigInt64 = receiverOf(kind.BIGINT64_ARRAY, $Global.BigInt64Array);
+const receiveBigUint64 = receiverOf(kind.BIGUINT64_ARRAY, $Global.BigUint64Array);
+const receiveData = receiverOf(kind.DATA_VIEW, $Global.DataView);
 
 /**
  * A missing tag is NaN, so a host that passes plain numbers is understood.
@@ -64,7 +76,7 @@ function receiveOneOf(kinds, flags) {
   if (kinds & (1 << format.BOOLEAN) && tag === format.BOOLEAN) return take() !== 0;
   if (kinds & (1 << format.REFERENCE) && tag === format.REFERENCE) return receiveReference(flags);
   if (kinds & (1 << format.HANDLE) && tag === format.HANDLE) return handleAt(takeInteger());
-  if (kinds & (1 << format.NUMBER_ARRAY) && tag === format.NUMBER_ARRAY) return receiveNumbers(flags);
+  if (kinds & (1 << format.NUMBER_ARRAY) && tag === format.NUMBER_ARRAY) return noteWrites(receiveNumbers(), flags);
   if (kinds & (1 << format.ARRAY) && tag === format.ARRAY) return receiveArray(flags);
   if (kinds & (1 << format.BIGINT) && tag === format.BIGINT) return receiveBigInt();
   if (kinds & (1 << format.SYMBOL) && tag === format.SYMBOL) return receiveSymbol();
@@ -72,25 +84,19 @@ function receiveOneOf(kinds, flags) {
   if (kinds & (1 << format.MAP) && tag === format.MAP) return receiveCollection(kind.MAP, flags);
   if (kinds & (1 << format.SET) && tag === format.SET) return receiveCollection(kind.SET, flags);
   if (kinds & (1 << format.DATE) && tag === format.DATE) return receiveDate();
-  if (kinds & (1 << kind.INT8_ARRAY) && tag === kind.INT8_ARRAY) return receiveView(kind.INT8_ARRAY, Int8);
-  if (kinds & (1 << kind.UINT8_ARRAY) && tag === kind.UINT8_ARRAY) return receiveView(kind.UINT8_ARRAY, Uint8);
-  if (kinds & (1 << kind.UINT8_CLAMPED_ARRAY) && tag === kind.UINT8_CLAMPED_ARRAY) {
-    return receiveView(kind.UINT8_CLAMPED_ARRAY, Uint8Clamped);
-  }
-  if (kinds & (1 << kind.INT16_ARRAY) && tag === kind.INT16_ARRAY) return receiveView(kind.INT16_ARRAY, Int16);
-  if (kinds & (1 << kind.UINT16_ARRAY) && tag === kind.UINT16_ARRAY) return receiveView(kind.UINT16_ARRAY, Uint16);
-  if (kinds & (1 << kind.INT32_ARRAY) && tag === kind.INT32_ARRAY) return receiveView(kind.INT32_ARRAY, Int32);
-  if (kinds & (1 << kind.UINT32_ARRAY) && tag === kind.UINT32_ARRAY) return receiveView(kind.UINT32_ARRAY, Uint32);
-  if (kinds & (1 << kind.FLOAT32_ARRAY) && tag === kind.FLOAT32_ARRAY) return receiveView(kind.FLOAT32_ARRAY, Float32);
-  if (kinds & (1 << kind.FLOAT64_ARRAY) && tag === kind.FLOAT64_ARRAY) return receiveView(kind.FLOAT64_ARRAY, Float64);
-  if (kinds & (1 << kind.FLOAT16_ARRAY) && tag === kind.FLOAT16_ARRAY) return receiveView(kind.FLOAT16_ARRAY, Float16);
-  if (kinds & (1 << kind.BIGINT64_ARRAY) && tag === kind.BIGINT64_ARRAY) {
-    return receiveView(kind.BIGINT64_ARRAY, BigInt64);
-  }
-  if (kinds & (1 << kind.BIGUINT64_ARRAY) && tag === kind.BIGUINT64_ARRAY) {
-    return receiveView(kind.BIGUINT64_ARRAY, BigUint64);
-  }
-  if (kinds & (1 << kind.DATA_VIEW) && tag === kind.DATA_VIEW) return receiveView(kind.DATA_VIEW, Data);
+  if (kinds & (1 << kind.INT8_ARRAY) && tag === kind.INT8_ARRAY) return receiveInt8();
+  if (kinds & (1 << kind.UINT8_ARRAY) && tag === kind.UINT8_ARRAY) return receiveUint8();
+  if (kinds & (1 << kind.UINT8_CLAMPED_ARRAY) && tag === kind.UINT8_CLAMPED_ARRAY) return receiveUint8Clamped();
+  if (kinds & (1 << kind.INT16_ARRAY) && tag === kind.INT16_ARRAY) return receiveInt16();
+  if (kinds & (1 << kind.UINT16_ARRAY) && tag === kind.UINT16_ARRAY) return receiveUint16();
+  if (kinds & (1 << kind.INT32_ARRAY) && tag === kind.INT32_ARRAY) return receiveInt32();
+  if (kinds & (1 << kind.UINT32_ARRAY) && tag === kind.UINT32_ARRAY) return receiveUint32();
+  if (kinds & (1 << kind.FLOAT32_ARRAY) && tag === kind.FLOAT32_ARRAY) return receiveFloat32();
+  if (kinds & (1 << kind.FLOAT64_ARRAY) && tag === kind.FLOAT64_ARRAY) return receiveFloat64();
+  if (kinds & (1 << kind.FLOAT16_ARRAY) && tag === kind.FLOAT16_ARRAY) return receiveFloat16();
+  if (kinds & (1 << kind.BIGINT64_ARRAY) && tag === kind.BIGINT64_ARRAY) return receiveBigInt64();
+  if (kinds & (1 << kind.BIGUINT64_ARRAY) && tag === kind.BIGUINT64_ARRAY) return receiveBigUint64();
+  if (kinds & (1 << kind.DATA_VIEW) && tag === kind.DATA_VIEW) return receiveData();
   return throwTypeError('Malformed message');
 }
 
@@ -122,8 +128,8 @@ function receiveBigInt() {
   return $finishBigInt(result, signedCount < 0);
 }
 
-/** @param {number} flags */
-function receiveNumbers(flags) {
+function receiveNumbers() {
+  'use shared';
   const loan = takeInteger();
   const earlier = earlierLoan(loan, kind.ARRAY);
   if (earlier !== undefined) return earlier;
@@ -132,16 +138,16 @@ function receiveNumbers(flags) {
   const array = [];
   for (let count = takeInteger(); count > 0; count--) $append(array, take());
   if ($arrayLength(array) < length) $setArrayLength(array, length);
-  return lendArray(loan, array, flags);
+  return lendArray(loan, array);
 }
 
 /** @param {number} flags */
 function receiveArray(flags) {
   const loan = takeInteger();
   const earlier = earlierLoan(loan, kind.ARRAY);
-  if (earlier !== undefined) return earlier;
+  if (earlier !== undefined) return noteWrites(earlier, flags);
   const length = take();
-  const array = lendArray(loan, $createArray(length), flags);
+  const array = noteWrites(lendArray(loan, $createArray(length)), flags);
   const yields = (flags >> format.YIELDS_SHIFT) & 3;
   for (let index = 0; index < length; index++) if (!takeIf(format.HOLE)) $put(array, index, receivePart(yields));
   return array;
@@ -165,6 +171,7 @@ function receiveCollection(collectionKind, flags) {
 }
 
 function receiveDate() {
+  'use shared';
   const loan = takeInteger();
   return earlierLoan(loan, kind.DATE) ?? lend(loan, createDate(take(), DatePrototype));
 }

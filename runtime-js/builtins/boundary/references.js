@@ -70,8 +70,9 @@ export function watch(index, object) {
   weak.$key = object;
   weak.$value = undefined;
   watched ??= [];
-  if (itemAt(watched, index) === undefined) watchedCount++;
+  const isNew = itemAt(watched, index) === undefined;
   storeAt(watched, index, weak);
+  if (isNew) watchedCount++;
 }
 
 /**
