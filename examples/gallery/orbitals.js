@@ -50,10 +50,14 @@ function tabulate(f) {
  */
 export function render(pixels, size, n, l, m, turn) {
   const reach = 4 * n + 7;
-  const radial = tabulate((r) => (r * reach) ** l * Math.exp((-r * reach) / 2) * laguerre(n - l - 1, 2 * l + 1, r * reach));
+  const radial = tabulate(
+    (r) => (r * reach) ** l * Math.exp((-r * reach) / 2) * laguerre(n - l - 1, 2 * l + 1, r * reach),
+  );
   const polar = tabulate((t) => legendre(l, m, 2 * t - 1));
   const radialPeak = Math.max(...radial.map((value, index) => Math.abs((value * index) / TABLE)));
-  const polarPeak = Math.max(...polar.map((value, index) => Math.abs(value) * (1 - ((2 * index) / TABLE - 1) ** 2) ** (m / 2)));
+  const polarPeak = Math.max(
+    ...polar.map((value, index) => Math.abs(value) * (1 - ((2 * index) / TABLE - 1) ** 2) ** (m / 2)),
+  );
   const scale = 0.5 / (radialPeak * polarPeak);
 
   const [cosTurn, sinTurn] = [Math.cos(turn), Math.sin(turn)];
@@ -83,9 +87,9 @@ export function render(pixels, size, n, l, m, turn) {
         clear -= light;
       }
       const at = 4 * (row * size + column);
-      pixels[at] = 10 + 380 * positive + 40 * negative;
-      pixels[at + 1] = 12 + 170 * positive + 210 * negative;
-      pixels[at + 2] = 22 + 70 * positive + 360 * negative;
+      pixels[at] = 12 + 380 * positive + 40 * negative;
+      pixels[at + 1] = 15 + 170 * positive + 210 * negative;
+      pixels[at + 2] = 26 + 70 * positive + 360 * negative;
       pixels[at + 3] = 255;
     }
   }

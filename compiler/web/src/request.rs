@@ -44,6 +44,7 @@ pub struct Compile {
 #[serde(rename_all = "camelCase")]
 enum Member {
     Function,
+    NumberFunction,
     Constant(String),
     Value,
 }
@@ -96,6 +97,7 @@ impl Compile {
 fn host_module((specifier, members): &(String, Vec<(String, Member)>)) -> HostModule {
     let member = |member: &Member| match member {
         Member::Function => HostMember::Function,
+        Member::NumberFunction => HostMember::NumberFunction,
         Member::Constant(expression) => HostMember::Constant(expression.clone()),
         Member::Value => HostMember::Value,
     };

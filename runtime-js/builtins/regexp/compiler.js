@@ -208,7 +208,8 @@ function addSet(out, set) {
 function emitFork(out, preferred, other) {
   'use shared';
   if (out.direction < 0) preferred = other = ANYTHING;
-  if (!areDisjoint(preferred, other)) return emit(out, [FORK, addConstant(out, preferred), 0, addConstant(out, other), 0]);
+  if (!areDisjoint(preferred, other))
+    return emit(out, [FORK, addConstant(out, preferred), 0, addConstant(out, other), 0]);
   const unit = soleUnit(preferred);
   return emit(out, unit >= 0 ? [BRANCH_UNIT, unit, 0] : [BRANCH, addConstant(out, preferred), 0]);
 }
@@ -219,9 +220,15 @@ function emitFork(out, preferred, other) {
  */
 function compileCharacter(out, { set }) {
   'use shared';
-  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode))
+  if (out.direction < 0 || !matchesByUnit(set, out.reader.fullUnicode)) {
     emit(out, [STEP, addSet(out, set), out.direction]);
-  else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set)] : [SET, addSet(out, set)]);
+    return;
+  }
+  const isPair = $arrayLength(set) === 4 && $item(set, 1) - $item(set, 0) === 1 && $item(set, 3) - $item(set, 2) === 1;
+  // The two cases of most letters differ in one bit.
+  const difference = isPair ? $item(set, 0) ^ $item(set, 2) : 0;
+  if (isPair && (difference & (difference - 1)) === 0) emit(out, [UNIT, $item(set, 2), difference]);
+  else emit(out, soleMember(set) >= 0 ? [UNIT, soleMember(set), 0] : [SET, addSet(out, set)]);
 }
 
 /**
@@ -272,7 +279,11 @@ function compileAlternatives(out, alternatives, start, end, follow, exits) {
     return;
   }
   const middle = end - start > SHORT_CHOICE ? (start + end) >> 1 : start + 1;
-  const fork = emitFork(out, guardOfAny(alternatives, start, middle, follow), guardOfAny(alternatives, middle, end, follow));
+  const fork = emitFork(
+    out,
+    guardOfAny(alternatives, start, middle, follow),
+    guardOfAny(alternatives, middle, end, follow),
+  );
   compileAlternatives(out, alternatives, start, middle, follow, exits);
   linkFork(out, fork);
   compileAlternatives(out, alternatives, middle, end, follow, exits);
@@ -302,7 +313,8 @@ function addRunStops(out, body, max, wanted) {
   'use shared';
   if (max !== UNBOUNDED || narrowCount(firstOf(body)) < BROAD_SET) return 0;
   const others = guardOfSet(complement(body.set));
-  return addConstant(out, stopsOf(wanted === undefined ? others : either(others, wanted)));
+  const stops = wanted === undefined ? others : either(others, wanted);
+  return narrowCount(stops) > 256 - BROAD_SET ? 0 : addConstant(out, stopsOf(stops));
 }
 
 /**
@@ -320,7 +332,13 @@ function compileRun(out, { min, max, flag: greedy }, body, follow) {
   if (!greedy && !isForced) {
     if (min > 0) emit(out, [RUN, addSet(out, set), min, min, 0]);
     emit(out, [LIMIT, max === UNBOUNDED ? max : max - min]);
-    emit(out, [TAKE_MORE, addSet(out, set), addConstant(out, follow), addResumption(out), addRunStops(out, body, max, follow)]);
+    emit(out, [
+      TAKE_MORE,
+      addSet(out, set),
+      addConstant(out, follow),
+      addResumption(out),
+      addRunStops(out, body, max, follow),
+    ]);
     return;
   }
   const stop = byUnit && max === UNBOUNDED && $arrayLength(set) <= 4 ? soleMember(complement(set)) : -1;
@@ -463,7 +481,11 @@ function assemble(out, root) {
   $setItem(data, FIRST_GUARD, addConstant(out, first));
   $setItem(data, FIRST_UNIT, soleUnit(first));
   const anchored = isAnchored(root);
-  $setItem(data, FIRST_STOPS, anchored || soleUnit(first) >= 0 || first === ANYTHING ? 0 : addConstant(out, stopsOf(first)));
+  $setItem(
+    data,
+    FIRST_STOPS,
+    anchored || soleUnit(first) >= 0 || first === ANYTHING ? 0 : addConstant(out, stopsOf(first)),
+  );
   $setItem(data, LEADING_RUN, run === undefined ? 0 : addSet(out, run));
   $setItem(data, ANCHORED, anchored ? 1 : 0);
   $setItem(data, FULL_UNICODE, reader.fullUnicode ? 1 : 0);

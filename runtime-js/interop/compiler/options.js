@@ -2,6 +2,7 @@
 
 import { refusal } from './host.js';
 import { toLiteral } from './literal.js';
+import { describeMembers } from './members.js';
 
 /** @typedef {import('./host.js').Message} Message */
 /** @typedef {0 | 1 | 2 | 3 | 'speed' | 'size' | boolean} Level */
@@ -61,7 +62,10 @@ export function toRequest(options) {
     modules: entries('modules', modules).map(([name, source]) => [name, sourceText(name, source)]),
     imports: entries('imports', imports)
       .filter(([name]) => name !== WASI)
-      .map(([name, namespace]) => [name, members(name, namespace)]),
+      .map(([name, namespace]) => {
+        if (Object(namespace) !== namespace) throw invalid(`the import \`${name}\` is not an object`);
+        return [name, describeMembers(namespace)];
+      }),
     defines: entries('define', define).map(([name, value]) => [name, toLiteral(value)]),
     host: text('host', host),
     optimize: text('optimize', typeof optimize === 'object' ? JSON.stringify(optimize) : String(optimize)),
@@ -121,31 +125,4 @@ function memorySettings(memory) {
     throw invalid('the size of a memory is a whole number of pages');
   }
   return { initialMemory: initial, maxMemory: maximum, importMemory: !!isImported, sharedMemory: !!shared };
-}
-
-/**
- * What a host module offers. `Math` has no enumerable members, and an instance's methods are its class's.
- * @param {string} specifier
- * @param {any} namespace
- */
-function members(specifier, namespace) {
-  if (Object(namespace) !== namespace) throw invalid(`the import \`${specifier}\` is not an object`);
-  const names = new Set(Object.getOwnPropertyNames(namespace));
-  let owner = namespace;
-  while ((owner = Object.getPrototypeOf(owner)) && owner !== Function.prototype && Object.getPrototypeOf(owner)) {
-    for (const name of Object.getOwnPropertyNames(owner)) if (name !== 'constructor') names.add(name);
-  }
-  const describe = (/** @type {string} */ name) => {
-    // A getter may throw, as those of `globalThis` do, so it runs only if the module imports it.
-    const value = Object.getOwnPropertyDescriptor(namespace, name)?.get ? {} : namespace[name];
-    if (typeof value === 'function') return 'function';
-    // An object passes by reference, but a collection would be copied anyway, and is faster as a constant.
-    if (Object(value) === value && !(Symbol.iterator in value || value instanceof Date)) return 'value';
-    try {
-      return { constant: toLiteral(value) };
-    } catch {
-      return 'value';
-    }
-  };
-  return [...names].filter((name) => name.isWellFormed()).map((name) => [name, describe(name)]);
 }

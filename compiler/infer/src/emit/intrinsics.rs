@@ -25,6 +25,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | Put
             | Define
             | DefineAll
+            | DefineFrom
             | DefineAccessor
             | Remove
             | SetArrayLength
@@ -39,6 +40,7 @@ fn has_effect(intrinsic: Intrinsic) -> bool {
             | SetElement
             | Write
             | Atomic
+            | Replace
             | CopyUnits
             | CopyDigits
             | AddDigits
@@ -83,7 +85,7 @@ impl Builder<'_> {
             OwnFlags => return self.read_own(Question::OwnFlags, operation),
             OwnValue => return self.read_own(Question::OwnValue, operation),
             Put | Define => return self.write_own(args[0], args[1], args[2], args.get(3).copied()),
-            OwnKeys | OwnValues | CreateArray => {
+            OwnKeys | OwnNames | OwnValues | CreateArray => {
                 let array = self.made(inst, jz_ir::Kind::ARRAY, None);
                 let [layout, proto] = self.layout_and_proto(array, None);
                 self.call_core(core_name, &[layout, proto, args[0]], result)
@@ -117,6 +119,8 @@ impl Builder<'_> {
                 let operands = [self.get(args[0], Repr::Ref), self.get(args[1], Repr::Int)];
                 Operand::int(self.emit(Op::CharCode, &operands, Ty::I32))
             }
+            AssumeSlot => args[0].known(result),
+            Replace => self.call_core("put", args, result),
             Host => {
                 let Held::Constant(Datum::String(name)) = args[0].held else { panic!("`$host` takes a literal name") };
                 let numbers: Values = args[1..].iter().map(|&operand| self.number_of(operand)).collect();
