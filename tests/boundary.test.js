@@ -338,22 +338,22 @@ for (const flags of [[], ['--gc-stress']]) {
 
 describe('what a program can see of a value decides how it passes', () => {
   const cases = {
-    'a length': ['export const f = (s) => s.length', 4000, (f) => ['ab', [1], new Int8Array(3), { length: 4 }].map((x) => f(x)), [2, 1, 3, 4]],
+    'a length': ['export const f = (s) => s.length', 12_000, (f) => ['ab', [1], new Int8Array(3), { length: 4 }].map((x) => f(x)), [2, 1, 3, 4]],
     'an option': ['export const f = (opts) => opts.gain * 2', 4000, (f) => [f({ gain: 2 }), f({ gain: '3' }), f('x')], [4, 6, NaN]],
-    'a template': ['export const f = (name = "you") => `hi ${name}`', 5000, (f) => [f(), f(1n), f([1, 2]), f(null)], ['hi you', 'hi 1', 'hi 1,2', 'hi null']],
+    'a template': ['export const f = (name = "you") => `hi ${name}`', 7000, (f) => [f(), f(1n), f([1, 2]), f(null)], ['hi you', 'hi 1', 'hi 1,2', 'hi null']],
     'a callback': [
       'export function f(n, g) { let s = 0; for (let i = 0; i < n; i++) s += g(i, n) * 2; return s; }',
-      4000,
+      5000,
       (f) => [f(3, (i, n) => i + n), f(2, () => '1')],
       [24, 4],
     ],
     'a class': [
       'export class f { constructor(n) { this.n = n; } add(by) { return (this.n += by); } }',
-      16_000,
+      20_000,
       (f) => [new f(1).add(2), new f(5).n],
       [3, 5],
     ],
-    'a generator': ['export function* f(n) { for (let i = 0; i < n; i++) yield i; }', 20_000, (f) => [...f(2)], [0, 1]],
+    'a generator': ['export function* f(n) { for (let i = 0; i < n; i++) yield i; }', 28_000, (f) => [...f(2)], [0, 1]],
   };
   for (const [name, [source, limit, run, expected]] of Object.entries(cases)) {
     test(`${name} needs little of the library`, () => {

@@ -116,6 +116,14 @@ test('running out of memory or stack can be caught on either side, and the modul
   assert.deepEqual([exports.bounce(2, () => {}), memory.used], [2, 0]);
 });
 
+test("the module lets go of the host's objects", () => {
+  const { exports, memory } = load('let kept; export function keep(o) { kept = o; } export const n = () => kept.n * 1;');
+  for (let n = 0; n < 5000; n++) exports.keep({ n });
+  assert.equal(exports.n(), 4999);
+  exports.keep(null);
+  assert.equal(memory.used, 0);
+});
+
 test('randomSeed makes Math.random reproducible', () => {
   const random = compile('export const next = () => Math.random();');
   const first = (options) => instantiate(random, options).exports.next();

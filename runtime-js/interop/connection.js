@@ -36,7 +36,7 @@ export class Connection {
   /** @type {import('./loans.js').Loan[]} */
   loans = [];
   /**
-   * The loans past the first few by their originals, and the spans by their addresses.
+   * The loans past the first few by their originals and addresses.
    * @type {Map<object | number, import('./loans.js').Loan>}
    */
   lent = new Map();

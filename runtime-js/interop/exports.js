@@ -38,6 +38,9 @@ const NUMBERS = 1 << format.NUMBER;
 /** The kinds that pass as WebAssembly's own parameters. */
 const SCALARS = NUMBERS | (1 << format.UNDEFINED) | (1 << format.NULL) | (1 << format.BOOLEAN);
 
+/** The scalars of the call that is about to be made, then their tags. WebAssembly ignores what is left of earlier ones. */
+const numbers = [0, 0, 0];
+
 /**
  * @param {WebAssembly.Module} module
  * @returns {[Contract[], Details]}
@@ -145,23 +148,24 @@ export function invoke(target, args) {
  * @param {any[]} args
  */
 function cross({ connection, parameters, raw, form, parse }, args) {
-  /** @type {number[]} */
-  const numbers = [];
-  /** @type {number[]} */
-  const tags = [];
+  let count = 0;
   openMessage(connection);
   connection.args = args;
   try {
     for (let index = 0; index < parameters.length; index++) {
       const kinds = parameters[index][1];
       if (kinds & ~SCALARS) writeValue(args[index], kinds, parameters[index][2]);
-      else if (kinds && numbers.push(+args[index]) && kinds !== NUMBERS) tags.push(tagOf(args[index]));
+      else if (kinds) numbers[count++] = +args[index];
+    }
+    for (let index = 0; index < parameters.length; index++) {
+      const kinds = parameters[index][1];
+      if (kinds && kinds !== NUMBERS && !(kinds & ~SCALARS)) numbers[count++] = tagOf(args[index]);
     }
   } finally {
     closeMessage();
     connection.args = undefined;
   }
-  const result = tags.length ? raw(...numbers, ...tags) : raw(...numbers);
+  const result = count > 3 ? raw(...numbers) : raw(numbers[0], numbers[1], numbers[2]);
   form &= ~format.CALLS_HOST;
   if (form === format.MIXED_FORM) form = connection.raw['jz:form']();
   if (form === format.MESSAGE_FORM) return read(connection, result, RETURNED, parse);

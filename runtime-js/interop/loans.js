@@ -101,10 +101,19 @@ export function spanOf(connection, buffer, offset, size, unit, isWritten) {
  */
 export function placeSpan(connection, span, address) {
   if (span.size === 0) return;
-  connection.lent.set((span.address = address), span);
+  span.address = address;
+  if (span.index >= FEW) connection.lent.set(address, span);
   // Other threads can change shared memory at any time.
   if (!(span.value instanceof ArrayBuffer)) span.before = [];
   copyIn(connection, span);
+}
+
+/**
+ * @param {Connection} connection
+ * @param {number} address
+ */
+export function findSpan({ loans, lent }, address) {
+  return loans.slice(0, FEW).find((loan) => loan.address === address) ?? lent.get(address);
 }
 
 /**
@@ -183,9 +192,10 @@ function drop(connection, from) {
   const { loans, lent } = connection;
   while (loans.length > from) {
     const { value, outer, address } = /** @type {Loan} */ (loans.pop());
-    if (address) lent.delete(address);
+    if (loans.length < FEW) continue;
+    lent.delete(address);
     if (outer) lent.set(value, outer);
-    else if (loans.length >= FEW) lent.delete(value);
+    else lent.delete(value);
   }
   connection.temporary = Infinity;
   connection.guarded = Math.min(connection.guarded, from);

@@ -2,7 +2,7 @@
 
 import * as format from './format.js';
 import { proxyFor } from './handles.js';
-import { copyBack, copyIn, update } from './loans.js';
+import { copyBack, copyIn, findSpan, update } from './loans.js';
 import { createView, letGo, pinCandidate } from './pins.js';
 import { valueAt } from './references.js';
 import { SHARED_PROTOTYPES, viewClass, wellKnown } from './tags.js';
@@ -127,7 +127,7 @@ export function readList() {
 
 /** @returns {any} */
 export function readValue() {
-  const tag = take();
+  const tag = take() | 0;
   switch (tag) {
     case format.UNDEFINED:
       return;
@@ -266,7 +266,7 @@ function readProperties(object, named = object) {
     const key = readValue();
     const value = readValue();
     const target = typeof key === 'number' && key >>> 0 === key ? object : named;
-    if (flags === 7 && !(key in target)) target[key] = value;
+    if (flags === 7 && key !== '__proto__') target[key] = value;
     else Reflect.defineProperty(target, key, toDescriptor(flags, value, flags & 8 && readValue()));
   }
   return object;
@@ -307,7 +307,7 @@ const keyOf = (View, ...place) => View.name + place;
 function spanAt(address, size) {
   copies ??= new Map();
   views ??= new Map();
-  const span = size > 0 ? connection.lent.get(address) : undefined;
+  const span = size > 0 ? findSpan(connection, address) : undefined;
   if (span && !spans?.has(span)) {
     (spans ??= new Set()).add(span);
     copyBack(connection, span);

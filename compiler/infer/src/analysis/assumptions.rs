@@ -1,10 +1,10 @@
-//! The intrinsics with which the boundary tells inference what the host has checked.
+//! What inference is told of, as it happens outside the program: the host's checks, and the collector's writes.
 
 use super::Analysis;
 use super::objects::Place;
 use super::own::KeyCase;
 use crate::types::*;
-use jz_ir::{Datum, Key};
+use jz_ir::{Datum, Key, Kind};
 
 impl Analysis {
     /// The objects whose slot can be `expected`, where true stands for any value but undefined.
@@ -20,6 +20,15 @@ impl Analysis {
             }
         }
         Type::objects(self.sets.collect(kept))
+    }
+
+    /// The collector sets both slots of an ephemeron to undefined once its key is dead.
+    pub fn expect_clearing(&mut self, objects: Type) {
+        let ephemerons = Type::objects(self.objects_where(objects, |kind| kind == Kind::EPHEMERON));
+        for name in ["key", "value"].into_iter().filter(|_| ephemerons.has_object()) {
+            let name = self.program.heap.strings.intern(name);
+            self.set_slot(ephemerons, name, Type::of(UNDEFINED));
+        }
     }
 
     /// Each named property may get the part of `value` that is of a kind that it holds already.

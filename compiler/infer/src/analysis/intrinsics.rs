@@ -154,7 +154,11 @@ impl Analysis {
     fn object_intrinsic(&mut self, intrinsic: Intrinsic, inst: Value, args: &[Type]) -> Type {
         use Intrinsic::*;
         match intrinsic {
-            Create => self.create(intrinsic, inst, args),
+            Create => {
+                let made = self.create(intrinsic, inst, args);
+                self.expect_clearing(made);
+                made
+            }
             GetProto => self.read_all(args[0], Place::Proto),
             SetProto => self.each_object(args[0], |this, object| this.store_value(object, Place::Proto, args[1])),
             Intercept => {
