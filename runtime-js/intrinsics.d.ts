@@ -64,14 +64,13 @@ declare function $ownValue(object: any, key: Key): any;
 declare function $ownGetter(object: any, key: Key): any;
 /** The setter of an accessor property. */
 declare function $ownSetter(object: any, key: Key): any;
-/**
- * A fresh array: an array's dense indices in order, then the other keys in order of insertion.
- * `isRecord` tells inference that the object is ordinary and has only names.
- */
-declare function $ownKeys(object: any, isRecord?: true): Key[];
+/** A fresh array: an array's dense indices in order, then the other keys in order of insertion. */
+declare function $ownKeys(object: any): Key[];
 /** Whether every property is a *name*: an enumerable data property whose key is a string. */
 declare function $hasOnlyNames(object: any): boolean;
-/** A fresh array, in the order of `$ownKeys`, for an object that has only names. */
+/** `$ownKeys` of an object that has only names. */
+declare function $ownNames(object: any): string[];
+/** Its values, in the same order. */
 declare function $ownValues(object: any): any[];
 /** Whether a property whose key is not a symbol is enumerable. */
 declare function $hasEnumerable(object: any): boolean;
@@ -81,9 +80,11 @@ declare function $mayHaveElements(object: any): boolean;
 declare function $put(object: any, key: Key, value: any): void;
 /** Adds or replaces a data property; a replaced one keeps its place in the order. Raises a length like `$put`. */
 declare function $define(object: any, key: Key, value: any, flags: number): void;
-/** `$define` with flags 7 for `count` keys and their values, from that index of both lists on. Not for an array. */
+/** `$define` with flags 7 for `count` keys and their values, from that index of both lists on. The object is new. */
 declare function $defineAll(object: any, keys: Key[], values: any[], from: number, count: number): void;
-/** The same for an accessor. `flags` may have bits 2 and 4. */
+/** The same for each property of an object that has only names. The target is another one, and ordinary. */
+declare function $defineFrom(target: any, source: any): void;
+/** `$define` for an accessor. `flags` may have bits 2 and 4. */
 declare function $defineAccessor(object: any, key: Key, getter: any, setter: any, flags: number): void;
 declare function $remove(object: any, key: Key): void;
 
@@ -236,6 +237,13 @@ declare function $fromWords(high: number, low: number): number;
 
 /** Calls the import with that literal name from the module `jz`. */
 declare function $host(name: string, ...args: number[]): number;
+/**
+ * The object, whose internal slot of that literal name is `expected`, or with true is set. Inference forgets the objects
+ * of which that cannot hold. This alone goes on at compile time.
+ */
+declare function $assumeSlot(object: any, name: string, expected: any): any;
+/** Gives a writable own property a primitive of the type that it has, so that no property gains a type. */
+declare function $replace(object: any, key: string, value: any): void;
 /** Where a view's first byte is in memory. The caller keeps the view alive, in a module-level variable. */
 declare function $address(view: View): number;
 /** The exception that last left the module. */
