@@ -6,7 +6,7 @@
 use crate::makers::{Maker, Makers};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
-use jz_ir::{Field, FuncId, Function, GlobalId, Inst, Key, Module, Op, Origin, Terminator};
+use jz_ir::{Field, FuncId, Function, GlobalId, Inst, Key, Module, Op, Origin, Terminator, Ty};
 
 /// A part of memory that only accesses of the same location touch, apart from core's raw ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -252,7 +252,7 @@ impl Effects {
     fn of_body(&self, function: &Function) -> Effect {
         let mut effect = Effect { returns: false, ..Effect::NONE };
         let is_core = function.traits.origin == Origin::Core;
-        let cfg = Cfg::new(function);
+        let (cfg, mut loops) = (Cfg::new(function), false);
         for &block in &cfg.order {
             let data = &function.blocks[block];
             for &inst in &data.insts {
@@ -264,11 +264,17 @@ impl Effects {
             }
             effect.returns |= matches!(data.terminator, Terminator::Return(_));
             let goes_back = data.terminator.edges().iter().any(|edge| cfg.position(edge.block) <= cfg.position(block));
-            effect.acts |= goes_back && !is_core;
+            loops |= goes_back;
         }
+        // The loops of core end, and so do those of a built-in that only computes, such as `Math.sin`.
+        effect.acts |= loops && !is_core && !(function.traits.origin == Origin::Builtin && takes_only_numbers(function));
         if function.traits.quiet {
             effect.acts |= !std::mem::take(&mut effect.writes).is_empty();
         }
         effect
     }
+}
+
+fn takes_only_numbers(function: &Function) -> bool {
+    function.result == Ty::F64 && function.params().iter().all(|&param| matches!(function.ty(param), Ty::F64 | Ty::I32))
 }

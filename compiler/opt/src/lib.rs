@@ -16,6 +16,7 @@ mod makers;
 mod memory;
 mod pipeline;
 mod rules;
+mod singles;
 mod sink;
 mod tracks;
 mod vectorize;
@@ -75,6 +76,7 @@ pub struct Context<'a> {
     pub diagnostics: &'a mut Vec<Diagnostic>,
     rules: Arc<Rules>,
     inliner: Inliner,
+    vector_forms: vectorize::functions::VectorForms,
     /// The function that is out of the module.
     current: Option<FuncId>,
 }
@@ -82,7 +84,8 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(module: &'a mut Module, settings: &'a Settings, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         let (effects, inliner, current) = (Effects::new(module), Inliner::default(), None);
-        Self { module, settings, effects, diagnostics, rules: Rules::new(settings), inliner, current }
+        let (rules, vector_forms) = (Rules::new(settings), Default::default());
+        Self { module, settings, effects, diagnostics, rules, inliner, vector_forms, current }
     }
 
     /// Records the function's effects, for its callers.

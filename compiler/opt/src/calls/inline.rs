@@ -163,7 +163,8 @@ fn choose(function: &Function, cx: &Context, stage: Stage, site: &Site) -> Optio
                 call_size
             }
         }
-        _ if is_only => 800,
+        // A function of `Math` stays whole, so that a vector loop can call its vector form.
+        _ if is_only && !(traits.shared && site.is_hot && cx.effects.of_function(id).is_pure()) => 800,
         _ if frees => scale * if site.is_hot { 200 } else { 30 },
         _ => scale * if site.is_hot { 60 } else { 10 },
     };

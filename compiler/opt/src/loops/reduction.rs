@@ -1,4 +1,4 @@
-//! Integer values that a loop only adds to, or combines in another way whose order does not matter.
+//! Values that a loop only adds to, or combines in another such way. For integers the order does not matter.
 
 use super::graph::Graph;
 use super::induction::Induction;
@@ -75,7 +75,7 @@ impl<'a> Total<'a> {
             let also = |condition| conditions.iter().copied().chain([condition]).collect::<Vec<_>>();
             let (kind, mut operands) = match inst.op {
                 _ if value == self.param => continue,
-                _ if !self.dependents.contains(&value) || !matches!(inst.ty, Ty::I32 | Ty::I64) => return None,
+                _ if !self.dependents.contains(&value) || inst.ty != self.function.ty(self.param) => return None,
                 Op::Param => {
                     let home =
                         self.blocks.iter().find(|&&block| self.function.blocks[block].params.contains(&value))?;
@@ -89,13 +89,15 @@ impl<'a> Total<'a> {
                     continue;
                 }
                 Op::Select => (extreme(self.function, value)?, [inst.args[1], inst.args[2]]),
-                Op::Prim(I32Add | I64Add | I32Sub | I64Sub) => (Combine::Add, [inst.args[0], inst.args[1]]),
+                Op::Prim(I32Add | I64Add | F32Add | F64Add | I32Sub | I64Sub | F32Sub | F64Sub) => {
+(Combine::Add, [inst.args[0], inst.args[1]])
+}
                 Op::Prim(I32And) => (Combine::And, [inst.args[0], inst.args[1]]),
                 Op::Prim(I32Or) => (Combine::Or, [inst.args[0], inst.args[1]]),
                 Op::Prim(I32Xor) => (Combine::Xor, [inst.args[0], inst.args[1]]),
                 _ => return None,
             };
-            let is_subtracted = matches!(inst.op, Op::Prim(I32Sub | I64Sub));
+            let is_subtracted = matches!(inst.op, Op::Prim(I32Sub | I64Sub | F32Sub | F64Sub));
             if !is_subtracted && !self.dependents.contains(&operands[0]) {
                 operands.reverse();
             }

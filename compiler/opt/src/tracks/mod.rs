@@ -23,6 +23,7 @@ use predict::Guesses;
 
 /// Narrowing to integers by proof alone.
 const NARROW: Pass = Pass { name: "narrow", run: |function, _| narrow_by_proof(function) };
+const SINGLES: Pass = Pass { name: "singles", run: crate::singles::run };
 const UNROLL: Pass = Pass { name: "unroll", run: unroll };
 pub const UNROLL_EARLY: Pass = Pass { name: "unroll-early", run: unroll_over_new_arrays };
 const REDUCE_GUARDS: Pass =
@@ -43,7 +44,7 @@ fn is_for_speed(function: &Function, cx: &Context) -> bool {
 fn optimize(function: &mut Function, cx: &mut Context) -> bool {
     match is_for_speed(function, cx).then(|| checkpoints::split(function, &cx.effects)).flatten() {
         Some(cold) => optimize_hot(function, cold, cx),
-        None if cx.run(NARROW, function) => drop(cx.run(CLEANUP, function)),
+        None if cx.run(NARROW, function) | cx.run(SINGLES, function) => drop(cx.run(CLEANUP, function)),
         None => {}
     }
     true
@@ -66,6 +67,9 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
     checkpoints::prune(function, &graph.cfg, &cx.effects, preheaders);
     verify("narrow", function, cx);
     tidy(&[MEMORY, HOIST, SELECTS], function, cx);
+    if cx.run(SINGLES, function) {
+        tidy(&[HOIST], function, cx);
+    }
     // An unrolled loop can leave the one around it small enough.
     let mut is_unrolled = false;
     for _ in 0..2 {

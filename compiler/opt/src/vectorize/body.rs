@@ -102,7 +102,7 @@ pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built
         });
         if let Role::Reduction(combine, terms) = role {
             let accumulator = body.at.function.add_param(head, Ty::V128);
-            let lane = if body.at.function.ty(param) == Ty::I64 { Lane::I64 } else { Lane::I32 };
+            let lane = super::packs::lane_of(body.at.function.ty(param))?;
             identities.push(body.identity(*combine, lane));
             accumulated.push(body.accumulate(accumulator, *combine, terms, lane)?);
             body.at.block = leave;

@@ -27,6 +27,7 @@ fn of_op(op: Op) -> f32 {
         | Op::Vector(Vector::Simd(F64x2Div | F32x4Div)) => 12.0,
         Op::Prim(F64Sqrt | F32Sqrt) | Op::Vector(Vector::Simd(F64x2Sqrt | F32x4Sqrt)) => 24.0,
         Op::Prim(F64Rem) => 30.0,
+        Op::Call(_) => 50.0,
         Op::Prim(ClampU8 | F64Round | F64Min | F64Max | ToInt32 | IndexInBounds) => 6.0,
         Op::Vector(Vector::Simd(F64x2Min | F64x2Max | F32x4Min | F32x4Max)) => 8.0,
         Op::Vector(Vector::Simd(V128Bitselect | F64x2ConvertLowI32x4U)) | Op::Prim(WrapInteger) => 3.0,
@@ -58,7 +59,7 @@ fn of_iteration(function: &Function, plan: &Plan, blocks: impl Iterator<Item = (
 /// How many times faster the vector loop is expected to be.
 pub fn gain(function: &Function, plan: &Plan, built: &Built) -> f32 {
     let op = |value: &Value| function.values[*value].op;
-    let is_root = |value: &Value| !op(value).is_removable() && !matches!(op(value), Op::Checkpoint(_));
+    let is_root = |value: &Value| !op(value).is_removable() && !matches!(op(value), Op::Checkpoint(_) | Op::Call(_));
     let tests = plan.blocks.iter().filter_map(|&block| function.blocks[block].terminator.operand());
     let roots = plan.insts(function).filter(is_root).chain(tests).chain(plan.roles.values().map(|&(_, next)| next));
     let needed = plan.ancestors(function, roots.collect(), |_| true);
@@ -84,7 +85,7 @@ pub fn gain(function: &Function, plan: &Plan, built: &Built) -> f32 {
     let chain = recurrence(function, plan);
     let scalar = of_iteration(function, plan, plan.blocks.iter().map(scalar_block));
     let vector = of_iteration(function, plan, built.blocks.iter().map(vector_block)) / built.lanes as f32;
-    scalar.max(chain) / vector.max(chain)
+    scalar.max(chain).max(if plan.sums_floats() { CHAIN } else { 0.0 }) / vector.max(chain)
 }
 
 /// The time from one value of a serial recurrence to the next, which vectors do nothing to shorten.

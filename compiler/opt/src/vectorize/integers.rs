@@ -1,4 +1,4 @@
-//! Operations on `i32`s, in lanes as narrow as their ranges and their uses allow, and integer reductions.
+//! Operations on `i32`s, in lanes as narrow as their ranges and their uses allow, and reductions.
 
 use super::body::{Body, Pack};
 use super::conditions::by_width;
@@ -9,11 +9,13 @@ use jz_ir::vector::{Lane, Simd, Vector};
 use jz_ir::{Const, Op, Prim, Range, Value};
 
 pub fn adding(lane: Lane) -> Simd {
-    if lane == Lane::I64 { Simd::I64x2Add } else { by_width(lane, [Simd::I8x16Add, Simd::I16x8Add, Simd::I32x4Add]) }
+    use Simd::*;
+    [I8x16Add, I16x8Add, I32x4Add, I64x2Add, F32x4Add, F64x2Add][lane as usize]
 }
 
 fn subtracting(lane: Lane) -> Simd {
-    if lane == Lane::I64 { Simd::I64x2Sub } else { by_width(lane, [Simd::I8x16Sub, Simd::I16x8Sub, Simd::I32x4Sub]) }
+    use Simd::*;
+    [I8x16Sub, I16x8Sub, I32x4Sub, I64x2Sub, F32x4Sub, F64x2Sub][lane as usize]
 }
 
 fn combining(combine: Combine, lane: Lane, fit: Fit) -> Simd {
@@ -218,7 +220,7 @@ impl Body<'_, '_> {
             Combine::Min => i32::MAX,
             Combine::Max => i32::MIN,
         };
-        self.integer_constant(number.into(), lane)[0]
+        self.integer_constant(number.into(), integer_lane(lane.bytes()))[0]
     }
 
     /// The accumulator after one group of iterations.
@@ -271,7 +273,7 @@ impl Body<'_, '_> {
         }
         let identity = Pack::from_elem(self.identity(combine, lane), self.width(lane));
         conditions.iter().try_fold(self.pack(value, lane)?, |pack, &condition| {
-            let mask = self.mask(condition, lane)?;
+            let mask = self.mask(condition, integer_lane(lane.bytes()))?;
             let is_zero = matches!(combine, Combine::Add | Combine::Or | Combine::Xor);
             Ok(if is_zero { self.zip(Simd::V128And, &pack, &mask) } else { self.blend(&mask, &pack, &identity) })
         })
@@ -287,6 +289,8 @@ impl Body<'_, '_> {
         let both = [scalar, self.vector(Vector::Extract(lane, 0), &[vector])];
         let prim = match combine {
             Combine::Add if lane == Lane::I64 => Prim::I64Add,
+            Combine::Add if lane == Lane::F32 => Prim::F32Add,
+            Combine::Add if lane == Lane::F64 => Prim::F64Add,
             Combine::Add => Prim::I32Add,
             Combine::And => Prim::I32And,
             Combine::Or => Prim::I32Or,

@@ -8,6 +8,7 @@ mod body;
 mod conditions;
 mod cost;
 mod dependence;
+pub mod functions;
 mod integers;
 mod items;
 mod memory;
@@ -49,6 +50,7 @@ pub fn is_worth_trying(function: &Function, cx: &mut Context) -> bool {
 
 pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
     let graph = Graph::canonical(function);
+    functions::prepare(function, &graph, cx);
     let disguise = items::disguise(function, &graph);
     let ranges = Ranges::proven(function, &graph);
     // A loop with a serial part may do better as part of the one around it.
@@ -56,9 +58,9 @@ pub fn vectorize(function: &mut Function, cx: &mut Context) -> bool {
     let mut outcomes = Vec::new();
     for (id, data) in &graph.loops.loops {
         if !is_settled[id] {
-            let outcome = Plan::new(function, &graph, &ranges, cx.settings, id)
+            let outcome = Plan::new(function, &graph, &ranges, cx.settings, &cx.vector_forms, id)
                 .and_then(|plan| Ok((best(function, &plan)?, plan)));
-            is_settled[id] = outcome.as_ref().is_ok_and(|(_, plan)| !plan.has_serial());
+            is_settled[id] = outcome.as_ref().is_ok_and(|(_, plan)| !plan.has_serial() && !plan.sums_floats());
             outcomes.push((id, outcome));
         }
         if let Some(parent) = data.parent.filter(|_| is_settled[id]) {
@@ -88,6 +90,7 @@ fn best(function: &mut Function, plan: &Plan) -> Result<Built, Declined> {
     let elements = plan.accesses.iter().filter_map(|&access| accessed_element(function.values[access].op));
     let most = if plan.is_flat { 16 >> elements.map(|element| element.shift()).min().unwrap_or(0).min(2) } else { 8 };
     let trips = plan.counter.trips().map_or(usize::MAX, |trips| trips as usize);
+    let most = if plan.sums_floats() { most.max(8) } else { most };
     let most = if trips == 8 { 8 } else { most.min(trips) };
     let mut best = Err("it has too few iterations");
     let mut to_beat = if plan.has_serial() { LEAST_SERIAL_GAIN } else { LEAST_GAIN };

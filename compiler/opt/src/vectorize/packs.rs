@@ -7,7 +7,7 @@ use jz_ir::vector::{Lane, Simd, Vector};
 use jz_ir::{Const, Element, Op, Prim, Ty, Value};
 
 /// Adding it to a double below 2^51 rounds to an integer, half to even, whose low bits are then the low word.
-const ROUNDING_BIAS: f64 = 6_755_399_441_055_744.0;
+pub const ROUNDING_BIAS: f64 = 6_755_399_441_055_744.0;
 
 /// How the integers in narrow lanes stand for whole ones.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,7 +116,7 @@ impl Body<'_, '_> {
             Op::Prim(F64ConvertI32S | F64ConvertI32U | F32ConvertI32S | F64PromoteF32 | F32DemoteF64 | F64Round) => {
                 true
             }
-            Op::Prim(I64ExtendI32S | I64ExtendI32U) => true,
+            Op::Prim(I64ExtendI32S | I64ExtendI32U) | Op::Call(_) => true,
             Op::Prim(prim) => is_comparison(prim) || self.has_integer_form(value) || lanewise(prim).is_some(),
             _ => false,
         }
@@ -165,6 +165,13 @@ impl Body<'_, '_> {
             _ if !self.has_vector_form(value) => {}
             _ if inst.ty == Ty::I32 => return self.integers(value, lane),
             Op::Select => return self.choose(value, lane),
+            Op::Call(callee) => {
+                let form = plan.vector_form(callee).expect("no other call is planned").function;
+                let args: Vec<_> = inst.args.iter().map(|&arg| self.pack(arg, lane)).collect::<Result<_, _>>()?;
+                let operands = |index: usize| args.iter().map(|pack| pack[index]).collect::<Pack>();
+                let calls = (0..self.width(lane)).map(|index| self.at.op(Op::Call(form), &operands(index), Ty::V128));
+                return Ok(calls.collect());
+            }
             Op::Prim(prim) => return self.compute(prim, &inst.args, lane),
             _ => {}
         }

@@ -4,6 +4,7 @@
 //! so that each lane's arithmetic stays in source order. All lanes then take the same way, except inside those
 //! innermost loops that are flattened in turn.
 
+use super::functions::{VectorForm, VectorForms};
 use super::items::is_item;
 use crate::loops::graph::Graph;
 use crate::loops::induction::{Counter, Induction};
@@ -12,7 +13,7 @@ use crate::loops::reduction::{Combine, SumGuard, Term, Total, extreme};
 use crate::memory::alias::reference_items;
 use crate::tracks::ranges::Ranges;
 use jz_ir::loops::LoopId;
-use jz_ir::{Block, Const, Function, Op, OrderedMap, Prim, Settings, Terminator, Ty, Value};
+use jz_ir::{Block, Const, FuncId, Function, Op, OrderedMap, Prim, Settings, Terminator, Ty, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Why a loop stays scalar: the end of a sentence that starts "this loop stays scalar because".
@@ -54,6 +55,9 @@ pub struct Plan<'a> {
     pub graph: &'a Graph,
     pub ranges: &'a Ranges,
     pub settings: &'a Settings,
+    vector_forms: &'a VectorForms,
+    /// A reduction is of floats, which only fast math allows.
+    sums_floats: bool,
     pub induction: Induction,
     pub counter: Counter,
     pub blocks: &'a [Block],
@@ -82,6 +86,7 @@ impl<'a> Plan<'a> {
         graph: &'a Graph,
         ranges: &'a Ranges,
         settings: &'a Settings,
+        vector_forms: &'a VectorForms,
         id: LoopId,
     ) -> Result<Self, Declined> {
         let blocks = &graph.loops.loops[id].blocks[..];
@@ -105,6 +110,8 @@ impl<'a> Plan<'a> {
             graph,
             ranges,
             settings,
+            vector_forms,
+            sums_floats: false,
             induction,
             counter,
             blocks,
@@ -134,6 +141,14 @@ impl<'a> Plan<'a> {
 
     pub fn shape(&self, value: Value) -> Shape {
         self.shapes.get(&value).copied().unwrap_or(UNIFORM)
+    }
+
+    pub fn vector_form(&self, callee: FuncId) -> Option<VectorForm> {
+        *self.vector_forms.get(&callee)?
+    }
+
+    pub fn sums_floats(&self) -> bool {
+        self.sums_floats
     }
 
     pub fn is_inside(&self, block: Block) -> bool {
@@ -214,6 +229,7 @@ impl<'a> Plan<'a> {
                 | Op::Checkpoint(_)
                 | Op::Assume(_)
                 | Op::LoadGlobal(_) => true,
+                Op::Call(callee) => self.vector_form(callee).is_some_and(|form| form.is_total),
                 Op::Prim(Prim::I32DivS | Prim::I32DivU | Prim::I32RemS | Prim::I32RemU) => {
                     matches!(function.constant(inst.args[1]), Some(Const::I32(1..)))
                 }
@@ -305,6 +321,7 @@ impl<'a> Plan<'a> {
                 }
                 Op::LoadElement(_) | Op::StoreElement(_) => accesses.push(value),
                 Op::Vector(_) => return Err("its inner loop uses vectors already"),
+                Op::Call(callee) if self.vector_form(callee).is_some() => {}
                 Op::Call(_) | Op::CallIndirect | Op::CallHost(_) | Op::Throw | Op::Raw(_) => {
                     return Err("it calls a function");
                 }
@@ -362,7 +379,8 @@ impl<'a> Plan<'a> {
             return None;
         };
         let total = Total::new(function, self.graph, self.blocks, param);
-        let (combine, terms) = total.terms(next)?;
+        let is_float = matches!(function.ty(param), Ty::F32 | Ty::F64);
+        let (combine, terms) = total.terms(next).filter(|_| !is_float || self.settings.fast_math)?;
         let mut guards = Vec::new();
         for value in self.insts(function).filter(|value| total.dependents.contains(value)) {
             let inst = &function.values[value];
@@ -379,6 +397,7 @@ impl<'a> Plan<'a> {
             return None;
         }
         self.sum_guards.extend(guards);
+        self.sums_floats |= is_float;
         Some(Role::Reduction(combine, terms))
     }
 
