@@ -18,6 +18,7 @@ mod optimize;
 mod pipeline;
 mod positions;
 mod prelude;
+mod sizes;
 mod standalone;
 mod validate;
 mod workbench;
@@ -31,6 +32,7 @@ pub use jz_opt::workbench as rules;
 pub use message::{Failure, Location, Message};
 pub use optimize::Optimize;
 pub use positions::{Place, Positions, path_as_url};
+pub use sizes::{Part, Size};
 pub use standalone::Command;
 pub use validate::{InvalidOption, is_identifier};
 
@@ -52,6 +54,8 @@ pub struct Options {
     pub omit_allocator: bool,
     /// Messages name files relative to this directory.
     pub directory: Option<std::path::PathBuf>,
+    /// Tell where the bytes go. It needs [`Settings::positions`].
+    pub sizes: bool,
     /// The URL at which the module says that its source map is. It needs [`Settings::positions`].
     pub source_map_url: Option<String>,
     /// Warnings and remarks cover the code in `node_modules` one by one too.
@@ -95,8 +99,8 @@ pub struct Output {
     pub export_names: Vec<String>,
     /// The loader's names of all that was read.
     pub sources: Vec<String>,
-    /// The bytes that each function and section takes.
-    pub sizes: Vec<(String, usize)>,
+    /// Empty without [`Options::sizes`]. They add up to the module's size.
+    pub sizes: Vec<Size>,
     /// Empty without [`Settings::positions`].
     pub positions: Positions,
     /// Warnings and remarks, in source order.
