@@ -267,7 +267,8 @@ impl Effects {
             loops |= goes_back;
         }
         // The loops of core end, and so do those of a built-in that only computes, such as `Math.sin`.
-        effect.acts |= loops && !is_core && !(function.traits.origin == Origin::Builtin && takes_only_numbers(function));
+        effect.acts |=
+            loops && !is_core && !(function.traits.origin == Origin::Builtin && takes_only_numbers(function));
         if function.traits.quiet {
             effect.acts |= !std::mem::take(&mut effect.writes).is_empty();
         }

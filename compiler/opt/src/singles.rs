@@ -30,7 +30,9 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
             let narrow = in_f32(inst.op).map(Op::Prim).or((inst.op == Op::Select).then_some(Op::Select));
             if let Some(op) = narrow.filter(|_| is_chosen[value]) {
                 let mut at = Cursor { pos: inst.pos, ..Cursor::new(function, block) };
-                let demote = |&arg: &Value| if at.function.ty(arg) == Ty::F64 { at.prim(Prim::F32DemoteF64, &[arg]) } else { arg };
+                let demote = |&arg: &Value| {
+                    if at.function.ty(arg) == Ty::F64 { at.prim(Prim::F32DemoteF64, &[arg]) } else { arg }
+                };
                 let args: Values = inst.args.iter().map(demote).collect();
                 let single = at.op(op, &args, Ty::F32);
                 let inst = &mut function.values[value];
@@ -59,7 +61,8 @@ fn choose(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, bool> {
     let mut pending = values.clone();
     pending.retain(|&value| function.values[value].op == Op::Prim(F64PromoteF32));
     while let Some(value) = pending.pop() {
-        let reached = users[value].iter().filter(|&&user| passes_on(user) && !std::mem::replace(&mut is_chosen[user], true));
+        let reached =
+            users[value].iter().filter(|&&user| passes_on(user) && !std::mem::replace(&mut is_chosen[user], true));
         pending.extend(reached);
     }
     let is_content = |value: Value| {

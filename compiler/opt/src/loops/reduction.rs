@@ -90,8 +90,8 @@ impl<'a> Total<'a> {
                 }
                 Op::Select => (extreme(self.function, value)?, [inst.args[1], inst.args[2]]),
                 Op::Prim(I32Add | I64Add | F32Add | F64Add | I32Sub | I64Sub | F32Sub | F64Sub) => {
-(Combine::Add, [inst.args[0], inst.args[1]])
-}
+                    (Combine::Add, [inst.args[0], inst.args[1]])
+                }
                 Op::Prim(I32And) => (Combine::And, [inst.args[0], inst.args[1]]),
                 Op::Prim(I32Or) => (Combine::Or, [inst.args[0], inst.args[1]]),
                 Op::Prim(I32Xor) => (Combine::Xor, [inst.args[0], inst.args[1]]),

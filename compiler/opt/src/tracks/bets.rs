@@ -20,6 +20,7 @@ pub fn place(function: &mut Function, graph: &Graph) {
             blocks().flat_map(|data| data.terminator.edges()).any(|edge| is_unexpected(function, edge.block))
                 && !usual.any(|&value| matches!(function.values[value].op, Op::Call(_) | Op::CallIndirect));
     }
+    tolerate_missing_items(function, graph, &is_tight);
     let is_doomed = doomed(function, graph);
     for &block in &graph.cfg.order {
         let Terminator::Branch(condition, edges) = &function.blocks[block].terminator else { continue };
@@ -37,6 +38,51 @@ pub fn place(function: &mut Function, graph: &Graph) {
             function.blocks[block].terminator = Terminator::Jump(edge);
         }
     }
+}
+
+/// An item may be a hole anyway, so a bet on its index only gains where the check can leave a tight loop. Elsewhere,
+/// and where a bit operation takes a missing item as 0, reading past the end stays on the hot track.
+fn tolerate_missing_items(function: &mut Function, graph: &Graph, is_tight: &SecondaryMap<LoopId, bool>) {
+    let mut computed = None;
+    for &block in &graph.cfg.order {
+        let Some(id) = graph.loops.innermost(block) else { continue };
+        let Terminator::Branch(_, edges) = &function.blocks[block].terminator else { continue };
+        let (hit, miss) = (&function.blocks[edges[0].block], edges[1].block);
+        let op = |value: &Value| function.values[*value].op;
+        let reads_item = hit.insts.iter().any(|value| op(value) == Op::LoadItem)
+            && hit.insts.iter().all(|value| op(value).is_removable());
+        let Terminator::Jump(onward) = &hit.terminator else { continue };
+        if !reads_item || function.blocks[miss].heat != Heat::Unexpected || graph.cfg.predecessors(miss).len() > 1 {
+            continue;
+        }
+        let is_innermost = graph.loops.loops[id].blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id));
+        let mut is_only_truncated = || {
+            let computed = computed.get_or_insert_with(|| used_beyond_bits(function, graph));
+            matches!(function.blocks[onward.block].params[..], [item] if !computed[item])
+        };
+        if !is_tight[id] && !is_innermost || is_only_truncated() {
+            // Past the test for a sparse array, if there is one, the result is undefined.
+            let dense = function.blocks[miss].terminator.edges().first().map(|edge| edge.block);
+            let dense = dense.filter(|&dense| graph.cfg.predecessors(dense).len() == 1);
+            [miss].into_iter().chain(dense).for_each(|block| function.blocks[block].heat = Heat::Cold);
+        }
+    }
+}
+
+/// The values that have some use other than as the operand of a bit operation.
+fn used_beyond_bits(function: &Function, graph: &Graph) -> SecondaryMap<Value, bool> {
+    let mut is_used = SecondaryMap::new();
+    for data in graph.cfg.order.iter().rev().map(|&block| &function.blocks[block]) {
+        data.terminator.uses().for_each(|value| is_used[value] = true);
+        for &value in data.insts.iter().rev() {
+            let inst = &function.values[value];
+            let passes_on = matches!(inst.op, Op::Prim(Prim::NumberOrNan) | Op::Assume(_));
+            if inst.op != Op::Prim(Prim::ToInt32) && (!passes_on || is_used[value]) {
+                inst.args.iter().for_each(|&arg| is_used[arg] = true);
+            }
+        }
+    }
+    is_used
 }
 
 /// The blocks from which every way leads straight to a throw or to something unexpected.

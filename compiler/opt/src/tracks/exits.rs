@@ -16,8 +16,11 @@ use rustc_hash::FxHashMap;
 
 const PASSED_TYPES: [Ty; 6] = [Ty::Ref, Ty::Any, Ty::I32, Ty::I64, Ty::F32, Ty::F64];
 
+/// A guard has no one checkpoint, so the function is as it was before the split.
+pub struct OneTrack;
+
 /// Adds the cold track to the module and returns it, if any guard is left.
-pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Option<FuncId> {
+pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Result<Option<FuncId>, OneTrack> {
     let cfg = Cfg::new(hot);
     ssa::clear_unreachable(hot, &cfg);
     let is_needed = needed_by_hot_code(hot, &cfg);
@@ -28,7 +31,7 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
             cx.diagnostics.push(Diagnostic::new(Severity::Remark, "one-track", hot.pos, hot.pos, message));
         }
         *hot = cold.function;
-        return None;
+        return Err(OneTrack);
     };
     let id_of = |checkpoint: &Value| match hot.values[*checkpoint].op {
         Op::Checkpoint(id) => id as usize,
@@ -37,7 +40,7 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
     let entries: Vec<_> = exits.keys().map(id_of).collect();
     let used: OrderedSet<usize> = entries.iter().copied().collect();
     if used.is_empty() {
-        return None;
+        return Ok(None);
     }
     let resumptions: Vec<_> = used.iter().map(|&id| &cold.resumptions[id]).collect();
     let signature = Signature::new(&cold.function, &resumptions);
@@ -57,7 +60,7 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Opt
     hot.blocks
         .values_mut()
         .for_each(|data| data.insts.retain(|&value| is_needed[value] || !hot.values[value].op.is_removable()));
-    Some(id)
+    Ok(Some(id))
 }
 
 /// The values that something other than a checkpoint depends on.

@@ -18,7 +18,7 @@ use crate::loops::{self, addresses, shape};
 use crate::{CLEANUP, Context, ESCAPE, HOIST, MEMORY, Pass, SELECTS, vectorize};
 use checkpoints::ColdTrack;
 use jz_ir::loops::Loop;
-use jz_ir::{Function, Inst, Level, Op};
+use jz_ir::{Const, Function, Heat, Inst, Level, Op, Origin, Value};
 use predict::Guesses;
 
 /// Narrowing to integers by proof alone.
@@ -42,12 +42,66 @@ fn is_for_speed(function: &Function, cx: &Context) -> bool {
 }
 
 fn optimize(function: &mut Function, cx: &mut Context) -> bool {
-    match is_for_speed(function, cx).then(|| checkpoints::split(function, &cx.effects)).flatten() {
-        Some(cold) => optimize_hot(function, cold, cx),
-        None if cx.run(NARROW, function) | cx.run(SINGLES, function) => drop(cx.run(CLEANUP, function)),
-        None => {}
+    let is_flat = is_long_and_flat(function, cx);
+    // A guess that is sure to fail before a loop starts is worse than none, so the second attempt makes none on inputs.
+    let attempts: &[_] = if is_flat || is_for_speed(function, cx) { &[true, false] } else { &[] };
+    for &guesses_inputs in attempts {
+        let Some(cold) = checkpoints::split(function, &cx.effects) else { break };
+        match optimize_hot(function, cold, predict::Policy { guesses_inputs, is_flat }, cx) {
+            Outcome::Done => return true,
+            Outcome::FailsEarly => {}
+            Outcome::OneTrack => break,
+        }
+    }
+    if cx.run(NARROW, function) | cx.run(SINGLES, function) {
+        cx.run(CLEANUP, function);
     }
     true
+}
+
+/// Whether a function without loops is called from one, and has enough unexpected paths to be worth a copy.
+fn is_long_and_flat(function: &Function, cx: &Context) -> bool {
+    const LEAST_BETS: usize = 16;
+    /// With more, its time is likely spent elsewhere.
+    const MOST_CALLS: usize = 2;
+    let usual_calls = || {
+        let heats = crate::edit::heats(function, &jz_ir::cfg::Cfg::new(function));
+        let usual =
+            function.blocks.iter().filter(|&(block, _)| heats[block] == Heat::Normal).flat_map(|(_, data)| &data.insts);
+        usual.filter(|&&value| matches!(function.values[value].op, Op::Call(_) | Op::CallIndirect)).count()
+    };
+    matches!(cx.settings.level, Level::O2 | Level::O3)
+        && !function.traits.cold
+        && function.traits.origin == Origin::User
+        && cx.current.is_some_and(|id| cx.inliner.usage[id].is_hot)
+        && function.blocks.values().filter(|data| data.heat == Heat::Unexpected).count() >= LEAST_BETS
+        && usual_calls() <= MOST_CALLS
+        && !crate::memory::hoist::has_cycle(function)
+}
+
+/// But for the first, the function is as it was.
+enum Outcome {
+    Done,
+    FailsEarly,
+    OneTrack,
+}
+
+/// Whether a guard that cannot hold stands before a loop.
+fn fails_early(function: &Function) -> bool {
+    let fails = |value: &Value| {
+        let inst = &function.values[*value];
+        inst.op == Op::Guard && function.constant(inst.args[0]) == Some(Const::I32(0))
+    };
+    let failing: Vec<_> =
+        function.blocks.iter().filter(|(_, data)| data.insts.iter().any(fails)).map(|it| it.0).collect();
+    !failing.is_empty() && {
+        let graph = Graph::new(function);
+        graph
+            .loops
+            .loops
+            .values()
+            .any(|data| failing.iter().any(|&block| graph.dominators.dominates(block, data.header)))
+    }
 }
 
 fn narrow_by_proof(function: &mut Function) -> bool {
@@ -55,13 +109,13 @@ fn narrow_by_proof(function: &mut Function) -> bool {
     narrow::narrow(function, &graph, &Guesses::default(), &[])
 }
 
-fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
+fn optimize_hot(function: &mut Function, cold: ColdTrack, policy: predict::Policy, cx: &mut Context) -> Outcome {
     verify("split", function, cx);
     if has_guards(function) {
         tidy(&[MEMORY, HOIST], function, cx);
     }
     let graph = Graph::canonical(function);
-    let guesses = predict::predict(function, &graph, &cx.effects);
+    let guesses = predict::predict(function, &graph, &cx.effects, policy);
     narrow::narrow(function, &graph, &guesses, &cold.resumptions);
     let preheaders = graph.loops.loops.keys().filter_map(|id| graph.preheader(id));
     checkpoints::prune(function, &graph.cfg, &cx.effects, preheaders);
@@ -80,13 +134,18 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
         tidy(&[MEMORY, HOIST], function, cx);
     }
     cx.run(REDUCE_GUARDS, function);
-    if cx.settings.simd && vectorize::is_worth_trying(function, cx) {
+    cx.run(CLEANUP, function);
+    if policy.guesses_inputs && fails_early(function) {
+        *function = cold.function;
+        return Outcome::FailsEarly;
+    }
+    if cx.settings.simd && !policy.is_flat && vectorize::is_worth_trying(function, cx) {
         checkpoints::prune(function, &jz_ir::cfg::Cfg::new(function), &cx.effects, []);
         cx.run(HOIST, function);
         tidy(&[], function, cx);
         cx.run(VECTORIZE, function);
     }
-    let cold = exits::materialize(function, cold, cx);
+    let Ok(cold) = exits::materialize(function, cold, cx) else { return Outcome::OneTrack };
     verify("exits", function, cx);
     cx.run(CLEANUP, function);
     cx.run(Pass { name: "remainders", run: |function, _| loops::remainders::shorten_doubles(function) }, function);
@@ -104,6 +163,7 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, cx: &mut Context) {
         }
         cx.run(CLEANUP, function);
     }
+    Outcome::Done
 }
 
 fn has_guards(function: &Function) -> bool {

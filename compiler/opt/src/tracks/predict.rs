@@ -13,7 +13,7 @@ use crate::loops::edit::Cursor;
 use crate::loops::graph::{Graph, Sources};
 use cranelift_entity::SecondaryMap;
 use jz_ir::loops::LoopId;
-use jz_ir::{Block, Const, Function, Heat, Op, OrderedMap, Prim, Range, Terminator, Ty, Value};
+use jz_ir::{Block, Const, Datum, Function, Heat, Op, OrderedMap, Prim, Range, Terminator, Ty, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type Guesses = FxHashMap<Value, Guess>;
@@ -84,7 +84,17 @@ struct Demand {
     is_term: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct Policy {
+    pub guesses_inputs: bool,
+    /// The function has no loop, and counts as the body of its caller's.
+    pub is_flat: bool,
+}
+
 struct Predictor<'a> {
+    policy: Policy,
+    /// What each block parameter receives, whatever its type.
+    arguments: crate::edit::Sources,
     function: &'a mut Function,
     graph: &'a Graph,
     sources: Sources,
@@ -97,11 +107,13 @@ struct Predictor<'a> {
 }
 
 /// Every edge into a loop's header must be a jump. Guesses about inputs and carried values go on new `Assume`s.
-pub fn predict(function: &mut Function, graph: &Graph, effects: &Effects) -> Guesses {
+pub fn predict(function: &mut Function, graph: &Graph, effects: &Effects, policy: Policy) -> Guesses {
     let (sources, homes) = (Sources::new(function, &graph.cfg), graph.homes(function));
     let fractional = sources.spread(function, &graph.cfg, |value| is_fraction_source(function, value));
     let (seen, inputs, guesses) = Default::default();
-    let mut predictor = Predictor { function, graph, sources, homes, fractional, seen, inputs, guesses };
+    let arguments = crate::edit::Sources::new(function, &graph.cfg);
+    let mut predictor =
+        Predictor { policy, arguments, function, graph, sources, homes, fractional, seen, inputs, guesses };
     predictor.demand_uses();
     predictor.demand_bounds();
     graph.loops.loops.keys().for_each(|id| _ = predictor.clamp_square_start(id));
@@ -171,9 +183,8 @@ fn is_whole(op: Op) -> bool {
 impl Predictor<'_> {
     fn demand_uses(&mut self) {
         use Prim::*;
-        let mut arguments = None;
         for &user in &self.graph.cfg.order {
-            let depth = self.graph.loops.depth(user);
+            let depth = self.graph.loops.depth(user) + u32::from(self.policy.is_flat);
             if depth == 0 || self.function.blocks[user].heat != Heat::Normal {
                 continue;
             }
@@ -197,10 +208,7 @@ impl Predictor<'_> {
                 };
                 if inst.op == Op::Prim(F64Rem) {
                     self.guesses.insert(value, Guess::Remainder);
-                    let function = &*self.function;
-                    let arguments =
-                        arguments.get_or_insert_with(|| crate::edit::Sources::new(function, &self.graph.cfg));
-                    if let Some(split) = digits::split(function, arguments, value) {
+                    if let Some(split) = digits::split(self.function, &self.arguments, value) {
                         self.demand_digits(wanted, &split);
                         continue;
                     }
@@ -339,7 +347,22 @@ impl Predictor<'_> {
             self.function.values[value].op,
             Op::Const(_) | Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U)
         );
-        !is_known && self.homes[value].is_some_and(|home| !is_checked(home))
+        self.policy.guesses_inputs && !is_known && self.homes[value].is_some_and(|home| !is_checked(home))
+    }
+
+    /// Whether it is unboxed from a variable that is sometimes set to null or the like. It may have been unboxed
+    /// ahead of the test for that.
+    fn may_be_oddball(&self, value: Value) -> bool {
+        const REACH: usize = 16;
+        let mut found = jz_ir::OrderedSet::from_iter(box_of(self.function, value).map(|(boxed, _)| boxed));
+        for index in 0..REACH {
+            let Some(&boxed) = found.get_index(index) else { break };
+            found.extend(self.arguments.of(boxed).iter().copied());
+        }
+        let is_oddball = |datum| !matches!(datum, Datum::Number(_));
+        found
+            .iter()
+            .any(|&boxed| matches!(self.function.constant(boxed), Some(Const::Datum(datum)) if is_oddball(datum)))
     }
 
     fn add_input(&mut self, value: Value, range: Range) {
@@ -349,6 +372,9 @@ impl Predictor<'_> {
     fn consider_input(&mut self, value: Value, demand: Demand) {
         let op = self.function.values[value].op;
         let Some(home) = self.homes[value].filter(|_| self.can_guard(value)) else { return };
+        if home != demand.user && self.may_be_oddball(value) {
+            return;
+        }
         let is_outside = self.graph.loops.depth(home) < demand.depth;
         let range = match demand.need {
             // `Math.floor(x) | 0` is how code says that `x` may be anything.

@@ -106,7 +106,8 @@ fn build(source: &Function, id: FuncId) -> Option<Function> {
             }
             Terminator::Return(value) => {
                 let value = builder.numbers(value?)?;
-                result = Some(result.map_or(value, |other| builder.simd(Simd::V128Bitselect, &[value, other, reached])));
+                result =
+                    Some(result.map_or(value, |other| builder.simd(Simd::V128Bitselect, &[value, other, reached])));
             }
             _ => drop(masks.insert((block, 0), reached)),
         }
@@ -261,7 +262,8 @@ impl Builder<'_> {
         let [slow, done] = [(); 2].map(|()| self.at.function.add_block());
         self.at.block = slow;
         let both = [0, 1].map(|lane| {
-            let args: Vec<_> = params.iter().map(|&param| self.vector(Vector::Extract(Lane::F64, lane), &[param])).collect();
+            let args: Vec<_> =
+                params.iter().map(|&param| self.vector(Vector::Extract(Lane::F64, lane), &[param])).collect();
             self.at.op(Op::Call(scalar), &args, Ty::F64)
         });
         let first = self.simd(Simd::F64x2Splat, &both[..1]);
