@@ -1,201 +1,228 @@
-// One instance of a module, and all that the host knows about it.
+// One instance of a module, all that the host knows about it, and the calls into it.
 //
-// No import throws into the module: the host's exceptions cross as values.
+// The host's exceptions cross as values if the module could notice them, and otherwise pass straight through it.
 
-import * as format from './format.js';
-import { Handles } from './handles.js';
-import { Loans } from './loans.js';
-import { Pins } from './pins.js';
-import { COPIED, Reader, createError } from './reader.js';
-import { References } from './references.js';
+import { placeSpan, settleLoans } from './loans.js';
+import { refreshStored } from './pins.js';
+import { COPIED, createError, read, readValue } from './reader.js';
+import { link, serve } from './references.js';
 import { createServices } from './services.js';
-import { Writer } from './writer.js';
+import { requireOpen } from './tags.js';
+import { fetchMessage } from './writer.js';
 
 export class Connection {
-  loans = new Loans(this);
-  pins = new Pins(this);
-  handles = new Handles(this);
-  references = new References(this);
-  writer = new Writer(this);
+  /** How many calls into the module are under way. */
+  depth = 0;
+  isClosed = false;
+  /** Whether running its jobs is due, in a module that has any. */
+  needsJobs = false;
+  /**
+   * By depth, how much of the shadow stack was in use when a call began.
+   * @type {number[]}
+   */
+  tops = [];
   /**
    * The symbols that have crossed: the module's, and the host's.
    * @type {[symbol[], symbol[]]}
    */
   symbols = [[], []];
-  /** @type {Map<number, { promise: Promise<unknown>, settle: ((value: unknown) => void)[] }>} */
+  /** @type {Map<number, [reject: Function, resolve: Function, promise: Promise<unknown>]>} */
   promises = new Map();
+  /** @type {Map<number, WeakRef<object>>} */
+  proxies = new Map();
+
+  // The state of `loans.js`.
+
+  /** @type {import('./loans.js').Loan[]} */
+  loans = [];
   /**
-   * Handles that live as long as the instance.
-   * @type {unknown[]}
+   * The loans past the first few by their originals, and the spans by their addresses.
+   * @type {Map<object | number, import('./loans.js').Loan>}
    */
-  kept = [];
-  /** How many calls into the module are under way. */
-  depth = 0;
-  isClosed = false;
-  #hasJobs;
-  #hasJobsScheduled = false;
-  #words = new Float64Array(0);
-  #units = new Uint16Array(0);
-  #bytes = new Uint8Array(0);
+  lent = new Map();
+  hasLent = false;
+  /** Where the current call's loans start. */
+  first = 0;
+  /** How many loans are ready for the host's code to run. */
+  guarded = 0;
+  /** Where the loans start that are only copies, which nothing writes back. */
+  temporary = Infinity;
+  /**
+   * The call's arguments, while they are being written.
+   * @type {unknown[] | undefined}
+   */
+  args;
+
+  // That of `pins.js`.
+
+  /**
+   * By address.
+   * @type {Map<number, import('./pins.js').Pin>}
+   */
+  pins = new Map();
+  /** @type {number[]} */
+  freePins = [];
+  /**
+   * The properties of the host's objects that views were stored in during this call.
+   * @type {Map<object, Set<PropertyKey>>}
+   */
+  stored = new Map();
+
+  // That of `references.js`.
+
+  /** @type {any[]} */
+  values = [];
+  /**
+   * The values that only a call under way refers to.
+   * @type {any[]}
+   */
+  transient = [];
+  /**
+   * A value has an index for each of the things that it may yield.
+   * @type {Map<unknown, number>[]}
+   */
+  indices = [new Map(), new Map(), new Map(), new Map()];
+  /** @type {number[]} */
+  free = [];
+  untilSweep = 0;
+  /**
+   * The last exception that passed through the module.
+   * @type {unknown}
+   */
+  thrown;
+
+  /** @type {[Uint8Array<ArrayBuffer>, Uint16Array, Float64Array] | undefined} */
+  #views;
 
   /**
    * @param {WebAssembly.Module} module
+   * @param {import('./exports.js').Details} details
    * @param {import('./index.js').InstanceOptions} options
+   * @param {WebAssembly.Memory} [memory] The one that it imports.
    */
-  constructor(module, options) {
+  constructor(module, details, options, memory) {
+    this.details = details;
     this.options = options;
-    /** @type {Record<string, Function>} */
-    const jz = {
+    this.isShared = !!details.memory?.shared;
+    /** @type {Record<string, (...numbers: any[]) => unknown>} */
+    const services = {
       ...createServices(this),
-      fetch: (/** @type {number} */ address, /** @type {number} */ capacity) => this.writer.fetch(address, capacity),
-      lend: (/** @type {number} */ index, /** @type {number} */ address) => this.loans.place(index, address),
-      ask: (/** @type {number} */ operation, /** @type {number} */ address) => this.references.ask(operation, address),
-      settle: this.#settle.bind(this),
+      ...serve(this),
+      fetch: (address, capacity) => fetchMessage(this.views[1], address, capacity),
+      lend: (index, address) => placeSpan(this, this.loans[index], address),
+      settle: (number, /** @type {0 | 1} */ isFulfilled, address) => {
+        const parts = this.promises.get(number);
+        this.promises.delete(number);
+        try {
+          parts?.[isFulfilled](read(this, address, COPIED, readValue));
+        } catch (error) {
+          parts?.[0](error);
+        }
+      },
     };
-    this.instance = new WebAssembly.Instance(module, { jz, env: { memory: options.memory } });
+    const imports = Object.create(null);
+    for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
+      imports[from] ??= Object.create(null);
+      imports[from][name] = kind === 'memory' ? memory : from === 'jz' ? services[name] : link(this, from, name);
+    }
+    try {
+      this.instance = new WebAssembly.Instance(module, imports);
+    } catch (error) {
+      // All that a start function does is claim pages.
+      throw error instanceof WebAssembly.RuntimeError ? new RangeError('Out of memory') : error;
+    }
     /** @type {Record<string, any>} */
     this.raw = { ...this.instance.exports };
-    this.#hasJobs = 'jz:jobs' in this.raw;
+    const { raw } = this;
     /** @type {WebAssembly.Memory | undefined} */
-    this.memory = this.raw.memory ?? options.memory;
-    if (this.raw['jz:initialize']) this.run(this.raw['jz:initialize']);
+    this.memory = memory ?? raw.memory;
+    this.needsJobs = 'jz:jobs' in raw;
+    this.tops[0] = raw['jz:top']?.value;
+    if (raw['jz:initialize']) run(this, raw['jz:initialize']);
   }
 
-  /** Growing the memory empties the views of its old buffer. */
-  #refresh() {
-    const { buffer } = /** @type {WebAssembly.Memory} */ (this.memory);
-    this.#words = new Float64Array(buffer);
-    this.#units = new Uint16Array(buffer);
-    this.#bytes = new Uint8Array(buffer);
-  }
-
-  get bytes() {
-    if (this.#bytes.length === 0) this.#refresh();
-    return this.#bytes;
-  }
-
-  get units() {
-    if (this.#units.length === 0) this.#refresh();
-    return this.#units;
-  }
-
-  /**
-   * Reads the message at an address. `parse` may run twice.
-   * @template T
-   * @param {number} address
-   * @param {number} purpose One of those in `reader.js`.
-   * @param {(reader: Reader) => T} parse
-   */
-  read(address, purpose, parse) {
-    const { units } = this;
-    return new Reader(this, this.#words, units, address / 8, purpose).run(parse);
-  }
-
-  /** Starts a call into the module. `leave` takes what it returns. */
-  enter() {
-    if (this.isClosed) throw new Error('The handle is from before memory.reset()');
-    this.depth++;
-    return this.loans.open();
-  }
-
-  /** @param {number} outer */
-  leave(outer) {
-    this.depth--;
-    this.loans.close(outer);
-    this.pins.refreshStored();
-    if (this.#hasJobs && !this.#hasJobsScheduled) {
-      // The module's jobs are the host's microtasks: they run once the caller's stack is empty.
-      this.#hasJobsScheduled = true;
-      Promise.resolve().then(() => this.#runJobs());
+  /** The memory as bytes, code units and words. Growing it empties the old ones, or if it is shared leaves them short. */
+  get views() {
+    const memory = /** @type {WebAssembly.Memory} */ (this.memory);
+    const bytes = this.#views?.[0];
+    if (!this.#views || !bytes?.length || (this.isShared && bytes.buffer !== memory.buffer)) {
+      const { buffer } = memory;
+      this.#views = [new Uint8Array(buffer), new Uint16Array(buffer), new Float64Array(buffer)];
     }
+    return this.#views;
   }
+}
 
-  #runJobs() {
+/**
+ * The module's jobs are the host's microtasks: they run once the caller's stack is empty.
+ * @param {Connection} connection
+ */
+async function runJobs(connection) {
+  await (connection.needsJobs = false);
+  try {
+    if (!connection.isClosed) run(connection, connection.raw['jz:jobs']);
+    connection.needsJobs = true;
+  } catch (error) {
+    // The jobs after the one that threw still run.
+    runJobs(connection);
+    throw error;
+  }
+}
+
+/**
+ * Makes a call into the module, which may borrow the host's values, call back and queue jobs.
+ * @template T
+ * @param {Connection} connection
+ * @param {(a?: any, b?: any) => T} call
+ * @param {unknown} [a]
+ * @param {unknown} [b]
+ */
+export function run(connection, call, a, b) {
+  const { depth, loans, first, transient } = requireOpen(connection);
+  const { length } = transient;
+  if (depth > 0) connection.tops[depth] = connection.raw['jz:top']?.value;
+  connection.first = loans.length;
+  connection.depth++;
+  try {
+    return call(a, b);
+  } catch (error) {
+    throw explain(connection, error, depth);
+  } finally {
     try {
-      if (!this.isClosed) this.run(this.raw['jz:jobs']);
-    } catch (error) {
-      // The jobs after the one that threw still run.
-      Promise.resolve().then(() => this.#runJobs());
-      throw error;
+      if (connection.hasLent) settleLoans(connection);
     } finally {
-      this.#hasJobsScheduled = false;
+      connection.depth = depth;
+      connection.first = first;
+      connection.hasLent &&= depth > 0;
+      while (transient.length > length) transient.pop();
     }
+    if (connection.stored.size > 0) refreshStored(connection);
+    if (connection.needsJobs) runJobs(connection);
   }
+}
 
-  /**
-   * @template T
-   * @param {() => T} call Calls into the module.
-   */
-  run(call) {
-    const outer = this.enter();
-    try {
-      return call();
-    } catch (error) {
-      throw this.explain(error);
-    } finally {
-      this.leave(outer);
-    }
-  }
+/**
+ * The exception that a trap stands for. Any other error is itself.
+ * @param {Connection} connection
+ * @param {unknown} error
+ * @param {number} [depth] That at which `run` made the call.
+ */
+export function explain(connection, error, depth = connection.depth && -1) {
+  const { 'jz:exception': describe, 'jz:top': top } = connection.raw;
+  // An exception that passed through an import has left the shadow stack raised.
+  if (top && depth >= 0) top.value = connection.tops[depth];
+  const isTrap = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
+  if (!describe || !isTrap || error === connection.thrown) return error;
+  const address = describe(-1);
+  if (address > 0) return read(connection, address, COPIED, readValue);
+  let message = '';
+  for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
+  return createError(~address, message);
+}
 
-  /**
-   * The exception that a trap stands for. Any other error is itself.
-   * @param {unknown} error
-   */
-  explain(error) {
-    const describe = this.raw['jz:exception'];
-    if (!(describe && error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message))) return error;
-    const address = describe(-1);
-    if (address > 0) return this.read(address, COPIED, (reader) => reader.value());
-    let message = '';
-    for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
-    return Object.defineProperty(createError(~address), 'message', {
-      value: message,
-      writable: true,
-      configurable: true,
-    });
-  }
-
-  /** @param {number} number */
-  promiseFor(number) {
-    let pending = this.promises.get(number);
-    if (!pending) {
-      /** @type {((value: unknown) => void)[]} */
-      const settle = [];
-      pending = { promise: new Promise((resolve, reject) => settle.push(reject, resolve)), settle };
-      this.promises.set(number, pending);
-    }
-    return pending.promise;
-  }
-
-  /**
-   * @param {number} number
-   * @param {number} isFulfilled
-   * @param {number} address
-   */
-  #settle(number, isFulfilled, address) {
-    const settle = this.promises.get(number)?.settle;
-    this.promises.delete(number);
-    try {
-      settle?.[isFulfilled](this.read(address, COPIED, (reader) => reader.value()));
-    } catch (error) {
-      settle?.[0](error);
-    }
-  }
-
-  /**
-   * @param {number} owner
-   * @param {number} index
-   * @param {string} description
-   * @returns {symbol}
-   */
-  symbolFor(owner, index, description) {
-    if (owner === format.SHARED_SYMBOL) return Symbol.for(description);
-    if (owner !== format.WELL_KNOWN_SYMBOL) return (this.symbols[owner][index] ??= Symbol(description));
-    return /** @type {any} */ (Symbol)[description.slice('Symbol.'.length)] ?? Symbol.for(description);
-  }
-
-  close() {
-    this.isClosed = true;
-    for (const { settle } of this.promises.values()) settle[0](new Error('memory.reset() ended the call'));
-  }
+/** @param {Connection} connection */
+export function close(connection) {
+  if (!connection.isClosed) connection.raw['jz:vacate']?.();
+  connection.isClosed = true;
+  for (const [reject] of connection.promises.values()) reject(new Error('The call is from before memory.reset()'));
 }

@@ -7,17 +7,31 @@ import { throwUnhandledRejection } from '../async/promise.js';
 import { runTimers } from '../host/timers.js';
 import { ERROR } from '../kinds.js';
 import { throwReferenceError } from '../objects/errors.js';
+import { outOfMemoryError, stackOverflowError, stringTooLongError } from '../objects/helpers.js';
 import { exactly } from './lists.js';
 import { errorClassOf } from './prototypes.js';
 import { sendAlone } from './send.js';
 
 export { hasThreads } from '../binary/threads.js';
-export { operateOnHandle, releaseHandle } from './handles.js';
+export {
+  assignField,
+  callWithoutContract,
+  newTargetOf,
+  operateOnHandle,
+  receiveClass,
+  receiveInstance,
+  receiveInstanceUnless,
+  releaseHandle,
+  requireInstance,
+  takeTarget,
+} from './handles.js';
 export { settleLoans } from './loans.js';
 export { closeMessage, fetchMessage } from './message.js';
-export { allocatePinned, pinCandidate, unpin } from './pins.js';
+export { allocatePinned, hasNeighbours, pinCandidate, unpin } from './pins.js';
+export { copiedPrototypes } from './prototypes.js';
+export { exceptionYields, keyNumbers, readsConstructors } from './questions.js';
 export { receive, receiveScalar } from './receive.js';
-export { holdsReference } from './references.js';
+export { createHostObject, createImport, holdsReference } from './references.js';
 
 /** @param {any} value */
 export function sendResult(value) {
@@ -53,11 +67,18 @@ let errorMessage = '';
  * @param {boolean} errorsArePlain A constant.
  */
 export function describeException(index, errorsArePlain) {
-  if (errorsArePlain && index >= 0)
-    return index < $stringLength(errorMessage) ? $charCode(errorMessage, exactly(index)) : -1;
+  if (errorsArePlain && index >= 0) {
+    if (index < $stringLength(errorMessage)) return $charCode(errorMessage, exactly(index));
+    errorMessage = '';
+    return -1;
+  }
   const exception = $takeException();
   if (!errorsArePlain || $kind(exception) !== ERROR) return sendAlone(exception, false);
   const text = $ownValue(exception, 'message');
   errorMessage = typeof text === 'string' ? text : '';
-  return ~errorClassOf($getProto(exception));
+  return ~(exception?.$firstClass ?? errorClassOf($getProto(exception)));
 }
+
+// These were made before the classes had numbers.
+outOfMemoryError.$firstClass = errorClassOf($getProto(outOfMemoryError));
+stackOverflowError.$firstClass = stringTooLongError.$firstClass = outOfMemoryError.$firstClass;

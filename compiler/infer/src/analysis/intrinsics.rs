@@ -46,7 +46,7 @@ impl Analysis {
                 Type::booleans(may, true)
             }
             HasOnlyNames | HasEnumerable => self.summarize_properties(intrinsic, args[0]),
-            OwnValues | DefineAll => self.object_intrinsic(intrinsic, inst, args),
+            OwnNames | OwnValues | DefineAll | DefineFrom => self.object_intrinsic(intrinsic, inst, args),
             AppendItems => {
                 let items = self.read_all(args[1], Place::All(KeyClass::Number));
                 let has_holes = self.objects_of(args[1]).any(|source| self.marks(source) & HOLEY != 0);
@@ -113,8 +113,15 @@ impl Analysis {
             Imul | HighWord | LowWord | Atomic => Type::numbers(Range::int32()),
             Clz32 => integers(0, 32),
             FromWords | Host => Type::numbers(Range::any()),
+            AssumeSlot => self.assume_slot(args[0], args[1], args[2]),
+            Replace => self.replace(args[0], args[2]),
             TakeException => self.thrown_type(),
         }
+    }
+
+    fn record_names(&mut self, records: Type) -> Type {
+        let names = self.read_all(records, Place::Keys).only_strings();
+        self.enumerable_keys(records, names)
     }
 
     fn summarize_properties(&mut self, intrinsic: Intrinsic, objects: Type) -> Type {
@@ -170,19 +177,16 @@ impl Analysis {
                     _ => Type::objects(own.setters).with(if own.may_lack_setter { UNDEFINED } else { 0 }),
                 }
             }
-            OwnKeys | OwnValues => {
+            OwnKeys | OwnNames | OwnValues => {
                 let list = self.new_object(inst, jz_ir::Kind::ARRAY, None);
                 let records = Type::objects(self.objects_where(args[0], |kind| kind == jz_ir::Kind::OBJECT));
-                let keys = match (intrinsic, args.len()) {
-                    (OwnValues, _) => {
+                let keys = match intrinsic {
+                    OwnValues => {
                         self.read_all(records, Place::Keys);
                         self.read_all(records, Place::All(KeyClass::String))
                     }
-                    (_, 1) => self.read_all(args[0], Place::Keys),
-                    _ => {
-                        let names = self.read_all(records, Place::Keys).only_strings();
-                        self.enumerable_keys(records, names)
-                    }
+                    OwnKeys => self.read_all(args[0], Place::Keys),
+                    _ => self.record_names(records),
                 };
                 self.fill_array(list, &[], if keys.is_empty() { Range::of(0.0) } else { dense_lengths() });
                 if !keys.is_empty() {
@@ -195,13 +199,12 @@ impl Analysis {
                 self.for_each_own(args[0], args[1], |this, object, case| this.put_own(object, case, args[2]))
             }
             Define => self.define(args[0], args[1], args[2], args[3]),
-            DefineAll if let Some(source) = self.source_of_values(inst) => {
-                // Each name gets its own value, as in `{ ...source }`.
-                let keys = self.read_all(args[1], Place::All(KeyClass::Number));
-                self.for_each_own(args[0], keys, |this, object, key| {
-                    let values =
-                        this.objects_of(source).map(|source| this.own(source, key, true).value).collect::<Vec<_>>();
-                    let value = values.into_iter().fold(Type::default(), |joined, value| this.join(joined, value));
+            DefineFrom => {
+                // Each name gets its own value.
+                let records = Type::objects(self.objects_where(args[1], |kind| kind == jz_ir::Kind::OBJECT));
+                let names = self.record_names(records);
+                self.for_each_own(args[0], names, |this, object, key| {
+                    let value = this.read_all(records, key.read_place());
                     if !value.is_empty() {
                         this.store_own(object, key, Content::data(value, Flags::PLAIN));
                     }
@@ -222,12 +225,6 @@ impl Analysis {
                 self.remove(args[0], args[1])
             }
         }
-    }
-
-    /// The objects whose `$ownKeys` and `$ownValues` a `$defineAll` takes.
-    fn source_of_values(&self, define: Value) -> Option<Type> {
-        let instance = &self.instances[self.current().instance];
-        instance.body.spreads.get(&define).map(|&source| instance.types[source])
     }
 
     fn lengths(&mut self, objects: Type) -> Range {
