@@ -41,7 +41,7 @@ pub fn place(function: &mut Function, graph: &Graph) {
 }
 
 /// An item may be a hole anyway, so a bet on its index only gains where the check can leave a tight loop. Elsewhere,
-/// and where a bit operation takes a missing item as 0, reading past the end stays on the hot track.
+/// and where a bit operation takes a missing item as 0, an access past the end stays on the hot track.
 fn tolerate_missing_items(function: &mut Function, graph: &Graph, is_tight: &SecondaryMap<LoopId, bool>) {
     let mut computed = None;
     for &block in &graph.cfg.order {
@@ -49,19 +49,19 @@ fn tolerate_missing_items(function: &mut Function, graph: &Graph, is_tight: &Sec
         let Terminator::Branch(_, edges) = &function.blocks[block].terminator else { continue };
         let (hit, miss) = (&function.blocks[edges[0].block], edges[1].block);
         let op = |value: &Value| function.values[*value].op;
-        let reads_item = hit.insts.iter().any(|value| op(value) == Op::LoadItem)
-            && hit.insts.iter().all(|value| op(value).is_removable());
+        let is_item = hit.insts.iter().any(|value| matches!(op(value), Op::LoadItem | Op::StoreItem));
         let Terminator::Jump(onward) = &hit.terminator else { continue };
-        if !reads_item || function.blocks[miss].heat != Heat::Unexpected || graph.cfg.predecessors(miss).len() > 1 {
+        if !is_item || function.blocks[miss].heat != Heat::Unexpected || graph.cfg.predecessors(miss).len() > 1 {
             continue;
         }
         let is_innermost = graph.loops.loops[id].blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id));
         let mut is_only_truncated = || {
             let computed = computed.get_or_insert_with(|| used_beyond_bits(function, graph));
-            matches!(function.blocks[onward.block].params[..], [item] if !computed[item])
+            hit.insts.iter().all(|value| op(value).is_removable())
+                && matches!(function.blocks[onward.block].params[..], [item] if !computed[item])
         };
         if !is_tight[id] && !is_innermost || is_only_truncated() {
-            // Past the test for a sparse array, if there is one, the result is undefined.
+            // Past the test for a sparse array, if there is one, a read gives undefined.
             let dense = function.blocks[miss].terminator.edges().first().map(|edge| edge.block);
             let dense = dense.filter(|&dense| graph.cfg.predecessors(dense).len() == 1);
             [miss].into_iter().chain(dense).for_each(|block| function.blocks[block].heat = Heat::Cold);

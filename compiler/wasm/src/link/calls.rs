@@ -154,7 +154,7 @@ impl Calls {
 }
 
 /// Whether all that is left to do is to return the value.
-fn returns(function: &Function, terminator: &Terminator, value: Value) -> bool {
+pub fn returns(function: &Function, terminator: &Terminator, value: Value) -> bool {
     let Terminator::Jump(edge) = terminator else { return *terminator == Terminator::Return(Some(value)) };
     let next = &function.blocks[edge.block];
     let param = edge.args.iter().position(|&arg| arg == value).map_or(value, |index| next.params[index]);

@@ -11,7 +11,7 @@ mod rewind;
 mod statics;
 mod switches;
 
-pub use calls::{Callee, Calls, Convention};
+pub use calls::{Callee, Calls, Convention, returns};
 pub use fold::initial_value;
 pub use frequency::call_may_stay;
 pub use keyed::KEY_SHIFT;

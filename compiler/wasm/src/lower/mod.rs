@@ -167,9 +167,17 @@ impl Lowerer<'_> {
         let data = &self.source.blocks[block];
         self.block = block;
         self.compact = is_compact(self.plan.settings, self.source, data.heat);
+        // The call in `return done ? result : f()` is a tail call too.
+        let tail_call = data.insts.last().filter(|&&last| {
+            self.convention.may_tail_call()
+                && matches!(self.source.values[last].op, Op::Call(_))
+                && crate::link::returns(self.source, &data.terminator, last)
+        });
+        let returning = tail_call.map(|&call| Terminator::Return(Some(call)));
+        let terminator = returning.as_ref().unwrap_or(&data.terminator);
         for (index, &value) in data.insts.iter().enumerate() {
             let inst = &self.source.values[value];
-            self.handler = match &data.terminator {
+            self.handler = match terminator {
                 _ if index + 1 < data.insts.len() => Handler::Caller,
                 Terminator::Check(edges) => Handler::Catch(self.edge(&edges[1])),
                 Terminator::Return(result) if result.is_none_or(|result| result == value) => Handler::Returned,
@@ -179,7 +187,7 @@ impl Lowerer<'_> {
             self.out.pos = self.plan.module.program.trace.as_ref().map_or(inst.pos, |trace| trace.innermost(inst.pos));
             self.values[value] = self.inst(inst);
         }
-        let terminator = match &data.terminator {
+        let terminator = match terminator {
             Terminator::Jump(edge) => Terminator::Jump(self.edge(edge)),
             Terminator::Check(edges) => Terminator::Jump(self.edge(&edges[0])),
             Terminator::Branch(condition, edges) => {
