@@ -2,6 +2,7 @@
 
 import { refusal } from './host.js';
 import { toLiteral } from './literal.js';
+import { describeMembers } from './members.js';
 
 /** @typedef {import('./host.js').Message} Message */
 /** @typedef {0 | 1 | 2 | 3 | 'speed' | 'size' | boolean} Level */
@@ -42,11 +43,15 @@ import { toLiteral } from './literal.js';
  * @property {boolean} [why] Also reports what the optimizer declined.
  */
 
+/** What a module for another host imports. It is for `instantiate` alone. */
+const WASI = 'wasi_snapshot_preview1';
+
 /** @param {string} message */
 const invalid = (message) => refusal('invalid-option', message);
 
 /** @param {Options} options */
 export function toRequest(options) {
+  if (typeof options !== 'object' || !options) throw invalid('the options are an object');
   const { file = 'input.js', modules = {}, imports = {}, define = {}, host = 'js', memory = {}, ...others } = options;
   const { optimize = true, randomSeed, script, names, sourceMap, wat, warnings, why, ...unknown } = others;
   refuseAny(unknown, 'an option');
@@ -55,10 +60,15 @@ export function toRequest(options) {
   return {
     entry: text('file', file),
     modules: entries('modules', modules).map(([name, source]) => [name, sourceText(name, source)]),
-    imports: entries('imports', imports).map(([name, namespace]) => [name, members(name, namespace)]),
+    imports: entries('imports', imports)
+      .filter(([name]) => name !== WASI)
+      .map(([name, namespace]) => {
+        if (Object(namespace) !== namespace) throw invalid(`the import \`${name}\` is not an object`);
+        return [name, describeMembers(namespace)];
+      }),
     defines: entries('define', define).map(([name, value]) => [name, toLiteral(value)]),
     host: text('host', host),
-    optimize: typeof optimize === 'string' ? text('optimize', optimize) : JSON.stringify(optimize),
+    optimize: text('optimize', typeof optimize === 'object' ? JSON.stringify(optimize) : String(optimize)),
     randomSeed: randomSeed === undefined ? null : bytesOf(randomSeed),
     ...memorySettings(memory),
     ...{ script: !!script, names: !!names, sourceMap: !!sourceMap, wat: !!wat, warnings: !!warnings, why: !!why },
@@ -115,25 +125,4 @@ function memorySettings(memory) {
     throw invalid('the size of a memory is a whole number of pages');
   }
   return { initialMemory: initial, maxMemory: maximum, importMemory: !!isImported, sharedMemory: !!shared };
-}
-
-/**
- * What a host module offers. `Math` has no enumerable members, and an instance's methods are its class's.
- * @param {string} specifier
- * @param {any} namespace
- */
-function members(specifier, namespace) {
-  if (Object(namespace) !== namespace) throw invalid(`the import \`${specifier}\` is not an object`);
-  const names = new Set(Object.getOwnPropertyNames(namespace));
-  let owner = namespace;
-  while ((owner = Object.getPrototypeOf(owner)) && owner !== Function.prototype && Object.getPrototypeOf(owner)) {
-    for (const name of Object.getOwnPropertyNames(owner)) if (name !== 'constructor') names.add(name);
-  }
-  const describe = (/** @type {string} */ name) => {
-    // A getter may throw, as those of `globalThis` do, so it runs only if the module imports it.
-    const value = Object.getOwnPropertyDescriptor(namespace, name)?.get ? {} : namespace[name];
-    if (typeof value === 'function') return 'function';
-    return Object(value) === value || typeof value === 'symbol' ? 'value' : { constant: toLiteral(value) };
-  };
-  return [...names].filter((name) => name.isWellFormed()).map((name) => [name, describe(name)]);
 }
