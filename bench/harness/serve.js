@@ -8,27 +8,37 @@ import { pathToFileURL } from 'node:url';
 const [loader, file, host] = process.argv.slice(2);
 
 const importFile = (name) => import(pathToFileURL(name));
-const bareExports = () => new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync(file))).exports;
+const readModule = () => new WebAssembly.Module(fs.readFileSync(file));
+const unsigned = (checksum) => (checksum < 0 ? checksum >>> 0 : checksum);
 
 const loaders = {
   source: async () => ({ exports: await importFile(file) }),
   jz: async () => (await import('jz/interop')).instantiate(fs.readFileSync(file)),
   port() {
-    const { run } = bareExports();
-    return { exports: { run: (n) => run(n) >>> 0 } };
+    const { run } = new WebAssembly.Instance(readModule()).exports;
+    return { exports: { run: (n) => unsigned(run(n)) } };
   },
   async upstream() {
     const interop = createRequire(new URL('../peers/', import.meta.url)).resolve('jz/interop');
     const { exports, memory } = (await importFile(interop)).instantiate(fs.readFileSync(file));
-    // It has no collector, and its README asks for this between batches.
-    return { exports, tidy: () => memory?.reset?.() };
+    return {
+      // It often loses the last `>>> 0`. That is forgiven, so that those cases can be timed.
+      exports: { ...exports, run: (n) => unsigned(exports.run(n)) },
+      // It has no collector, and its README asks for this between batches.
+      tidy: () => memory?.reset?.(),
+    };
   },
   porffor() {
-    // `m` is the module's top level. A value is a pair of a number and its type.
+    // Its imports print and read clocks, which no checksum depends on.
+    const module = readModule();
+    const imports = {};
+    for (const { module: from, name } of WebAssembly.Module.imports(module)) (imports[from] ??= {})[name] = () => 0;
+    // `m` is the top level. A value is a number and its type, and hidden parameters come before the function's own.
     const NUMBER = 1;
-    const { m, run } = bareExports();
+    const { m, run } = new WebAssembly.Instance(module, imports).exports;
+    const hidden = Array(run.length - 2).fill(0);
     m();
-    return { exports: { run: (n) => [run(n, NUMBER)].flat()[0] } };
+    return { exports: { run: (n) => [run(...hidden, n, NUMBER)].flat()[0] } };
   },
 };
 

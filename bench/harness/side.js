@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { ROOT } from './files.js';
 
-const CALL_LIMIT_SECONDS = 20;
+const CALL_LIMIT_SECONDS = 10;
 
 /** The line of a failed process's output that says the most. */
 export function reasonIn(output) {
