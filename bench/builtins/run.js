@@ -160,6 +160,7 @@ for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) 
     }
   } catch (error) {
     line += `    FAILED: ${String(error).split('\n').slice(0, 3).join(' ')}`;
+    misses.push(`${name} failed`);
     process.exitCode = 1;
   }
   console.log(line);
