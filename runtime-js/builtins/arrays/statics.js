@@ -1,5 +1,7 @@
 // https://tc39.es/ecma262/#sec-properties-of-the-array-constructor
 
+import { getIteratorFromMethod, iteratorToList } from '../language/iteration.js';
+import { isPlainIteration } from '../language/plain-iteration.js';
 import { toObject } from '../objects/conversions.js';
 import { defineMethod, defineSpecies } from '../objects/define.js';
 import { getMethod, isArray, lengthOfArrayLike, requireCallable } from '../objects/properties.js';
@@ -31,6 +33,9 @@ defineMethod(ArrayConstructor, 'from', 1, function (items, mapper, thisArg) {
     const copy = [];
     $appendItems(copy, items, 0);
     return copy;
+  }
+  if (species === undefined && mapper === undefined && !isPlainIteration(items, method)) {
+    return iteratorToList(getIteratorFromMethod(items, method));
   }
   const result = species === undefined ? [] : new species();
   const length = forEachValue(

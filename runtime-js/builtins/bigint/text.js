@@ -10,7 +10,7 @@ import { divideNaturals } from './divide.js';
 import { bigMultiply, bigPower } from './multiply.js';
 
 /** Text of up to this many characters is converted in one piece. */
-const PIECE = 512;
+const PIECE = 128;
 /** A digit times a factor up to this, 2^21, is exact. */
 const MAX_FACTOR = 2097152;
 

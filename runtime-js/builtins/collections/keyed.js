@@ -92,7 +92,7 @@ function defineCollection(name, prototype, kind, iteratorKind) {
   const iteratorPrototype = createObject(IteratorPrototype);
   defineToStringTag(iteratorPrototype, `${name} Iterator`);
 
-  defineMethod(iteratorPrototype, 'next', 0, function () {
+  const next = defineMethod(iteratorPrototype, 'next', 0, function () {
     'use inline';
     const iterator = requireKind(this, iteratorKind);
     const table = iterator.$iterated;
@@ -110,6 +110,15 @@ function defineCollection(name, prototype, kind, iteratorKind) {
     iterator.$finished = true;
     return { value: undefined, done: true };
   });
+
+  /** @type {any} */ (next).$appendMany = (/** @type {any[]} */ list, /** @type {any} */ iterator) => {
+    if ($kind(iterator) !== iteratorKind || iterator.$finished || iterator.$mode === ENTRIES) return;
+    const table = iterator.$iterated;
+    const items = kind === MAP && iterator.$mode === VALUES ? table.$values : table.$keys;
+    if (table.$deleted !== 0 || iterator.$keys !== table.$keys || $arrayLength(items) !== sizeOf(table)) return;
+    $appendItems(list, items, iterator.$index);
+    iterator.$index = $arrayLength(items) | 0;
+  };
 
   /**
    * @param {string} method

@@ -139,11 +139,13 @@ export function iteratorCloseOnThrow(record) {
 }
 
 /**
- * Appends what the iterator has left.
+ * Appends what the iterator has left. A built-in `next` may have a slot `$appendMany`, which takes many steps at once.
  * @param {any[]} list
  * @param {IteratorRecord} record
  */
 export function appendRemaining(list, record) {
+  const appendMany = record.$next?.$appendMany;
+  if (appendMany !== undefined && $denseLength(list) === $arrayLength(list)) appendMany(list, record.$iterator);
   for (let result; (result = iteratorStep(record)) !== undefined; ) {
     record.$done = true;
     $append(list, result.value);
