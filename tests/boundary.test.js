@@ -375,6 +375,7 @@ describe('what a program can see of a value decides how it passes', () => {
       export const joined = (x) => 'a' + x;
       export function total(items) { let s = 0; for (const x of items) s += x; return s; }
       export function message(f) { try { f(); } catch (e) { return e instanceof RangeError ? e.message : e; } }
+      export function raise(o) { const error = o.error; throw error; }
       let kept;
       export function keep(o) { kept = o; }
       export const twice = () => kept.n * 2;`;
@@ -390,6 +391,7 @@ describe('what a program can see of a value decides how it passes', () => {
       [m.bump(state), state, m.apply(Array.isArray, []), m.apply((x) => [x], 'é'), m.apply(() => NaN)],
       [m.joined({ valueOf: () => 1, toString: () => 2 }), m.joined(), m.total([1, [2], 3n]), m.total(new Map([[1, 2]]))],
       [m.message(fail(new RangeError('r'))), m.message(fail(state)) === state, m.message(fail(NaN))],
+      m.message(() => m.raise({ error: 'mine' })),
       [m.keep(state), (state.n = 10), m.twice()],
     ];
     for (const level of ['-O0', '-O2']) assert.deepEqual(run(load(source, level).exports), run(expected));

@@ -10,8 +10,9 @@ import peer from 'upstream-jz';
 import { instantiate } from '../../runtime-js/interop/index.js';
 import * as reference from './module.js';
 
-const ROUNDS = 9;
-const ROUND_MS = Number(process.env.ROUND_MS ?? 40);
+const ROUNDS = 60;
+/** Short rounds are seldom interrupted. As many again come first, to warm up. */
+const ROUND_MS = 2;
 const ARRAY_LENGTH = 4096;
 
 const here = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -37,7 +38,7 @@ function time(...subjects) {
     const body = `return (calls) => { for (let call = 0; call < calls; call++) callee(${names}); } // ${loopCount++}`;
     return { run: new Function('callee', ...names, body)(callee, ...args), reset, calls: 100, best: Infinity };
   });
-  for (let round = -4; round < ROUNDS; round++) {
+  for (let round = -ROUNDS; round < ROUNDS; round++) {
     for (const loop of loops) {
       const start = performance.now();
       loop.run(loop.calls);
@@ -59,6 +60,12 @@ const relative = (what) => (ours, other) => `${(ours / other).toFixed(2)}x the t
 
 const sourceOf = (name) => `export ${reference[name].prototype ? '' : `const ${name} = `}${reference[name]}`;
 const load = (name) => instantiate(compileText(sourceOf(name)));
+
+// In a real program other functions have gone through the same wrapper.
+for (let index = 0; index < 5; index++) {
+  const { add } = load('add').exports;
+  for (let call = 0; call < 10_000; call++) add(call, 0.5);
+}
 
 for (const [title, name] of [['two numbers, converted', 'scale'], ['two numbers, checked', 'add']]) {
   const { exports, instance } = load(name);

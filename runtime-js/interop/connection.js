@@ -7,7 +7,7 @@ import { refreshStored } from './pins.js';
 import { COPIED, createError, read, readValue } from './reader.js';
 import { link, serve } from './references.js';
 import { createServices } from './services.js';
-import { requireOpen } from './tags.js';
+import { STALE, requireOpen } from './tags.js';
 import { fetchMessage } from './writer.js';
 
 export class Connection {
@@ -224,5 +224,5 @@ export function explain(connection, error, depth = connection.depth && -1) {
 export function close(connection) {
   if (!connection.isClosed) connection.raw['jz:vacate']?.();
   connection.isClosed = true;
-  for (const [reject] of connection.promises.values()) reject(new Error('The call is from before memory.reset()'));
+  for (const [reject] of connection.promises.values()) reject(new Error(STALE));
 }

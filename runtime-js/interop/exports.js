@@ -102,16 +102,18 @@ function wrapNumeric(target) {
   const { parameters, form, connection, raw } = target;
   const isNumeric = parameters.length <= 6 && parameters.every(([, kinds]) => kinds === NUMBERS);
   if (!isNumeric || form > format.BOOLEAN_FORM || 'jz:jobs' in connection.raw) return;
-  const checked = parameters.reduce((bits, [, , flags], index) => bits | (+!flags << index), 0);
+  const [checksA, checksB, checksC, checksD, checksE, checksF] = [0, 1, 2, 3, 4, 5].map(
+    (index) => parameters[index]?.[2] === 0,
+  );
   /** @type {(...args: unknown[]) => unknown} */
   return (a, b, c, d, e, f) => {
     if (
-      (checked & 1 && typeof a !== 'number') ||
-      (checked & 2 && typeof b !== 'number') ||
-      (checked & 4 && typeof c !== 'number') ||
-      (checked & 8 && typeof d !== 'number') ||
-      (checked & 16 && typeof e !== 'number') ||
-      (checked & 32 && typeof f !== 'number')
+      (checksA && typeof a !== 'number') ||
+      (checksB && typeof b !== 'number') ||
+      (checksC && typeof c !== 'number') ||
+      (checksD && typeof d !== 'number') ||
+      (checksE && typeof e !== 'number') ||
+      (checksF && typeof f !== 'number')
     ) {
       return invoke(target, [a, b, c, d, e, f]);
     }

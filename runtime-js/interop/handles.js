@@ -67,16 +67,16 @@ export function proxyFor(connection, index, signature) {
  * @returns {object}
  */
 function createProxy(connection, signature) {
-  const { raw, details } = connection;
+  const { fields = [], signatures } = connection.details;
   /** @type {(entry: string, parameters: Parameter[], args: unknown[], parse?: () => any) => any} */
   const request = (entry, parameters, args, parse = readValue) =>
-    invoke({ name: '', form: format.MESSAGE_FORM, parameters, connection, raw: raw[entry], parse }, args);
+    invoke({ name: '', form: format.MESSAGE_FORM, parameters, connection, raw: connection.raw[entry], parse }, args);
   /** @type {(operation: number, key: PropertyKey, parse?: () => any, value?: unknown) => any} */
   const operate = (operation, key, parse, value) =>
     request('jz:operate', OPERANDS, [operation, proxy, toKey(key), value], parse);
   /** @type {(key: PropertyKey) => ReturnType<typeof readFound>} */
   const find = (key) => operate(format.FIND, key, readFound);
-  const parameters = signature < 0 ? HEAD : [...HEAD, ...(details.signatures?.[signature] ?? UNSIGNED)];
+  const parameters = signature < 0 ? HEAD : [...HEAD, ...(signatures?.[signature] ?? UNSIGNED)];
 
   // A bound function can be called and constructed, yet has no property that a proxy must report.
   /** @type {object} */
@@ -96,10 +96,8 @@ function createProxy(connection, signature) {
       if (found?.set) return (Reflect.apply(found.set, receiver, [value]), true);
       if (found && !found.writable) return false;
       if (receiver !== proxy) return Reflect.set(Object.create(null), key, value, receiver);
-      const field = details.fields?.findIndex(([name]) => name === key) ?? -1;
-      if (details.fields && field >= 0) {
-        return request('jz:call', [...HEAD, details.fields[field]], [2 + field, proxy, value], () => true);
-      }
+      const field = fields.findIndex(([name]) => name === key);
+      if (field >= 0) return request('jz:call', [...HEAD, fields[field]], [2 + field, proxy, value], () => true);
       const isAlike = typeof value === typeof found?.value && /number|string|boolean|bigint/.test(typeof value);
       if (isOwn && isAlike) return operate(format.REPLACE, key, readValue, value);
       throw new TypeError(`Cannot set ${String(key)}: the host can only replace a primitive by one of its type`);

@@ -40,7 +40,8 @@ let at = 0;
  * What AGAIN refers to.
  * @type {unknown[]}
  */
-let objects;
+const objects = [];
+let count = 0;
 /**
  * Lent arrays with their new contents.
  * @type {[Loan, unknown[]][] | undefined}
@@ -70,11 +71,9 @@ let spans;
  */
 export function read(from, address, purpose, parse, returns) {
   const start = (at = address >>> 3);
-  const memory = from.views;
-  units = memory[1];
-  words = memory[2];
+  units = from.views[1];
+  words = from.views[2];
   connection = from;
-  objects = [];
   try {
     let result = parse();
     if (copies) {
@@ -99,7 +98,7 @@ export function read(from, address, purpose, parse, returns) {
       if (mayBeViews && held.length > 0) {
         // Now that those are pinned, a second reading makes views of them.
         at = 0;
-        objects = [];
+        count = 0;
         updates = views = spans = undefined;
         result = parse();
       }
@@ -109,8 +108,9 @@ export function read(from, address, purpose, parse, returns) {
     due?.forEach(([loan, contents]) => update(loan, contents));
     return result;
   } finally {
-    // Nothing here may keep an instance alive.
-    connection = words = units = objects = updates = copies = views = spans = /** @type {any} */ (undefined);
+    // Nothing here may keep an instance or a value alive.
+    while (count > 0) objects[--count] = 0;
+    connection = words = units = updates = copies = views = spans = /** @type {any} */ (undefined);
   }
 }
 
@@ -127,7 +127,16 @@ export function readList() {
 
 /** @returns {any} */
 export function readValue() {
-  const tag = take() | 0;
+  const tag = take();
+  // The commonest stay in a function small enough to inline.
+  return tag === format.NUMBER ? take() : tag === format.STRING ? readString(take() | 0) : readOther(tag | 0);
+}
+
+/**
+ * @param {number} tag
+ * @returns {any}
+ */
+function readOther(tag) {
   switch (tag) {
     case format.UNDEFINED:
       return;
@@ -135,10 +144,6 @@ export function readValue() {
       return null;
     case format.BOOLEAN:
       return take() !== 0;
-    case format.NUMBER:
-      return take();
-    case format.STRING:
-      return readString(take() | 0);
     case format.SYMBOL:
       return symbolFor(take(), take(), readValue());
     case format.BIGINT:
@@ -180,8 +185,7 @@ export function readValue() {
  * @param {T} object
  */
 function remember(object) {
-  objects.push(object);
-  return object;
+  return (objects[count++] = object);
 }
 
 /** @param {number} length */
@@ -213,7 +217,7 @@ function symbolFor(owner, index, description) {
 /** @param {number} signedCount */
 function readBigInt(signedCount) {
   let hex = '';
-  for (let count = Math.abs(signedCount); count > 0; count--) hex = take().toString(16).padStart(8, '0') + hex;
+  for (let left = Math.abs(signedCount); left > 0; left--) hex = take().toString(16).padStart(8, '0') + hex;
   const magnitude = BigInt(`0x0${hex}`);
   return signedCount < 0 ? -magnitude : magnitude;
 }
@@ -238,7 +242,7 @@ function readArray(loan, length) {
   /** @type {unknown[]} */
   const contents = [];
   const array = remember(loan ? loan.value : contents);
-  for (let count = take(); count > 0; count--) {
+  for (let left = take(); left > 0; left--) {
     if (takeIf(format.HOLE)) contents.length++;
     else contents.push(readValue());
   }

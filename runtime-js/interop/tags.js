@@ -15,9 +15,7 @@ export const NAMES = [
 
 const viewTags = new Map(VIEW_NAMES.map((name, index) => [name, format.FIRST_VIEW + index]));
 /** @type {Map<unknown, number>} */
-const objectTags = new Map();
-objectTags.set(ArrayBuffer.prototype, format.BUFFER).set(Date.prototype, format.DATE);
-objectTags.set(Map.prototype, format.MAP).set(Set.prototype, format.SET);
+const objectTags = new Map([ArrayBuffer, Map, Set, Date].map((Class, index) => [Class.prototype, format.BUFFER + index]));
 
 /**
  * The proxy of each handle, of any instance.
@@ -25,9 +23,11 @@ objectTags.set(Map.prototype, format.MAP).set(Set.prototype, format.SET);
  */
 export const handleOwners = new WeakMap();
 
+export const STALE = 'The value is from before memory.reset()';
+
 /** @param {import('./connection.js').Connection} connection */
 export function requireOpen(connection) {
-  if (connection.isClosed) throw new TypeError('The handle or view is from before memory.reset()');
+  if (connection.isClosed) throw new TypeError(STALE);
   return connection;
 }
 

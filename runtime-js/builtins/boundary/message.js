@@ -82,11 +82,11 @@ export function takeIf(/** @type {number} */ tag) {
 export function putString(string) {
   'use shared';
   const length = $stringLength(string);
-  put(format.STRING);
-  put(length);
-  const end = (cursor + ((length + 3) >>> 2)) | 0;
+  const end = (cursor + 2 + ((length + 3) >>> 2)) | 0;
   if (end > $viewLength(words)) grow(end);
-  $copyUnits(units, cursor << 2, string, 0, length);
+  $setElement(words, cursor, format.STRING);
+  $setElement(words, (cursor + 1) | 0, length);
+  $copyUnits(units, (cursor + 2) << 2, string, 0, length);
   cursor = end;
 }
 

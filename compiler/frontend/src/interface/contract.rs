@@ -184,7 +184,7 @@ impl<'a> Evidence<'a> {
             Use::Indexed { .. }
             | Use::Property(..)
             | Use::Written(..)
-            | Use::Destructured(_)
+            | Use::Opened
             | Use::Called(_)
             | Use::Iterated(_)
             | Use::Typed

@@ -160,6 +160,14 @@ impl Interface<'_> {
     }
 }
 
+/// Unlike its sort, this does not overlook a variable that has no value yet.
+fn is_string(shape: &Shape) -> bool {
+    match shape {
+        Shape::Sum(operands) => operands.iter().any(is_string),
+        _ => matches!(shape, Shape::Is(Sort::String)),
+    }
+}
+
 impl Demand {
     fn yields(&self) -> Yields {
         match (self.inspects || self.is_printed || self.is_concatenated, self.converts, self.discards) {
@@ -188,7 +196,7 @@ impl<'a> Walk<'a> {
                 demand.converts = true;
             }
             Use::Printed if !value.is_derived => demand.is_printed = true,
-            Use::Added(other) if !value.is_derived && facts.sort(other) == Sort::String => {
+            Use::Added(other) if !value.is_derived && is_string(other) => {
                 demand.is_concatenated = true;
             }
             // A reference does not keep its identity.
@@ -202,10 +210,11 @@ impl<'a> Walk<'a> {
                 self.operate(value);
                 self.pending.push((then, value));
             }
-            Use::Destructured(reads) => self.follow(reads.iter(), value),
+            Use::AllOf(uses) => self.follow(uses.iter(), value),
             Use::Property(name, then) => self.name(name, Some(then), value)?,
             Use::Written(name, _) if MEASURES.contains(&&**name) => return None,
             Use::Written(name, then) => self.name(name, then.as_deref(), value)?,
+            Use::Opened => self.access(None, value),
             Use::Called(then) => self.access(Some(then), value),
             Use::Indexed { key, then, .. } if self.is_name(key) && !facts.extends_builtins => {
                 self.access(then.as_deref(), value);
@@ -277,8 +286,8 @@ impl<'a> Walk<'a> {
         if self.seen.insert((place.clone(), value)) {
             let uses = self.facts.uses(place);
             self.demand.discards |= value.is_derived && uses.is_empty();
-            // The host may read a property back.
-            if is_field {
+            // The host may read a property back, or catch what is thrown.
+            if is_field || *place == Place::Caught {
                 self.operate(value);
             }
             self.follow(uses, value);

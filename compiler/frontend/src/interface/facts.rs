@@ -89,8 +89,10 @@ pub enum Use {
     Property(Atom, Then),
     /// A property of it is set, and perhaps read first.
     Written(Atom, Option<Then>),
-    /// The reads of an object pattern.
-    Destructured(Rc<[Use]>),
+    /// The reads of an object pattern, or the comparisons of a `switch`.
+    AllOf(Rc<[Use]>),
+    /// Matched against an object pattern.
+    Opened,
     Called(Then),
     Iterated(Then),
     /// Asked for its type, or whether it is an error.

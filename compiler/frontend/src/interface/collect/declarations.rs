@@ -47,8 +47,8 @@ impl Visit for Collector<'_> {
                 body.visit_with(self);
             }
             Stmt::Switch(SwitchStmt { discriminant, cases, .. }) => {
-                let first = cases.iter().find_map(|case| case.test.as_ref());
-                self.used(discriminant, Use::Equated(first.map_or(UNKNOWN, |test| self.shape(test, 0))));
+                let tests = cases.iter().filter_map(|case| case.test.as_ref());
+                self.used(discriminant, Use::AllOf(tests.map(|test| Use::Equated(self.shape(test, 0))).collect()));
                 cases.visit_with(self);
             }
             _ => statement.visit_children_with(self),

@@ -129,6 +129,9 @@ impl Collector<'_> {
             return self.record(place, Use::clone(&then));
         }
         self.note(&place);
+        if let Use::AllOf(uses) = &usage {
+            return uses.iter().for_each(|usage| self.record(place.clone(), usage.clone()));
+        }
         self.facts.uses.entry(place).or_default().push(usage);
     }
 

@@ -13,7 +13,8 @@ impl Collector<'_> {
             Pat::Assign(defaulted) => self.pattern_use(&defaulted.left),
             Pat::Object(object) => {
                 let read = |property| self.property_read(property).map(|(key, then)| Use::Property(key, then.then()));
-                object.props.iter().map(read).collect::<Option<_>>().map_or(Use::Inspected, Use::Destructured)
+                let reads = object.props.iter().map(read).chain([Some(Use::Opened)]);
+                reads.collect::<Option<_>>().map_or(Use::Inspected, Use::AllOf)
             }
             _ => Use::Inspected,
         }
