@@ -338,9 +338,24 @@ for (const flags of [[], ['--gc-stress']]) {
 
 describe('what a program can see of a value decides how it passes', () => {
   const cases = {
-    'a length': ['export const f = (s) => s.length', 12_000, (f) => ['ab', [1], new Int8Array(3), { length: 4 }].map((x) => f(x)), [2, 1, 3, 4]],
-    'an option': ['export const f = (opts) => opts.gain * 2', 4000, (f) => [f({ gain: 2 }), f({ gain: '3' }), f('x')], [4, 6, NaN]],
-    'a template': ['export const f = (name = "you") => `hi ${name}`', 7000, (f) => [f(), f(1n), f([1, 2]), f(null)], ['hi you', 'hi 1', 'hi 1,2', 'hi null']],
+    'a length': [
+      'export const f = (s) => s.length',
+      12_000,
+      (f) => ['ab', [1], new Int8Array(3), { length: 4 }].map((x) => f(x)),
+      [2, 1, 3, 4],
+    ],
+    'an option': [
+      'export const f = (opts) => opts.gain * 2',
+      4000,
+      (f) => [f({ gain: 2 }), f({ gain: '3' }), f('x')],
+      [4, 6, NaN],
+    ],
+    'a template': [
+      'export const f = (name = "you") => `hi ${name}`',
+      7000,
+      (f) => [f(), f(1n), f([1, 2]), f(null)],
+      ['hi you', 'hi 1', 'hi 1,2', 'hi null'],
+    ],
     'a callback': [
       'export function f(n, g) { let s = 0; for (let i = 0; i < n; i++) s += g(i, n) * 2; return s; }',
       5000,
@@ -386,10 +401,25 @@ describe('what a program can see of a value decides how it passes', () => {
     const run = (m, state = { n: 1, inner: { n: 7 } }, calls = []) => [
       [m.product({ x: 3 }), m.product({ x: 2n, y: 3n }), m.product({ x: [4], y: { valueOf: () => 2 } })],
       [m.fallback({}), m.fallback({ a: 0, b: '0' }), m.chain({ x: '2' })],
-      [m.guard(() => 0, () => calls.push(0)), m.guard(() => 'yes', () => calls.push(1)), calls],
+      [
+        m.guard(
+          () => 0,
+          () => calls.push(0),
+        ),
+        m.guard(
+          () => 'yes',
+          () => calls.push(1),
+        ),
+        calls,
+      ],
       [m.lookup('abc', 1), m.lookup([5], 'length'), m.lookup({ a: state }, 'a') === state, m.lookup(1, 'x')],
       [m.bump(state), state, m.apply(Array.isArray, []), m.apply((x) => [x], 'é'), m.apply(() => NaN)],
-      [m.joined({ valueOf: () => 1, toString: () => 2 }), m.joined(), m.total([1, [2], 3n]), m.total(new Map([[1, 2]]))],
+      [
+        m.joined({ valueOf: () => 1, toString: () => 2 }),
+        m.joined(),
+        m.total([1, [2], 3n]),
+        m.total(new Map([[1, 2]])),
+      ],
       [m.message(fail(new RangeError('r'))), m.message(fail(state)) === state, m.message(fail(NaN))],
       m.message(() => m.raise({ error: 'mine' })),
       [m.keep(state), (state.n = 10), m.twice()],

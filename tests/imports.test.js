@@ -73,7 +73,10 @@ test('the option `memory` in each form', () => {
   const source = 'let kept; export const keep = (n) => (kept = new Uint8Array(n * 1));';
   const shared = jz.memory();
   const size = (memory) => jz(source, { memory }).memory.buffer.byteLength >> 16;
-  assert.deepEqual([size(7), size({ initial: 8, import: true }), size(new WebAssembly.Memory({ initial: 9 }))], [7, 8, 9]);
+  assert.deepEqual(
+    [size(7), size({ initial: 8, import: true }), size(new WebAssembly.Memory({ initial: 9 }))],
+    [7, 8, 9],
+  );
   assert.equal(jz(source, { memory: shared }).exports.keep(1).buffer, shared.buffer);
   assert.ok(jz(source, { memory: { shared: true } }).exports.keep(1).buffer instanceof SharedArrayBuffer);
   assert.throws(() => jz(source, { memory: { maximum: 10 } }).exports.keep(1e6), RangeError);

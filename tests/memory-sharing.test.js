@@ -23,8 +23,14 @@ test('instances in one memory grow in turn, and each collects its own part', () 
   const instances = [0, 1, 2].map(() => instantiate(bytes, { memory }));
   assert.equal(instances[0].memory, memory);
   for (let round = 0; round < 8; round++) instances.forEach(({ exports }) => exports.grow(10_000));
-  assert.deepEqual(instances.map(({ exports }) => exports.count()), Array(3).fill(8 * 78_890));
-  const { used, buffer: { byteLength } } = memory;
+  assert.deepEqual(
+    instances.map(({ exports }) => exports.count()),
+    Array(3).fill(8 * 78_890),
+  );
+  const {
+    used,
+    buffer: { byteLength },
+  } = memory;
   const alone = instantiate(bytes);
   for (let round = 0; round < 8; round++) alone.exports.grow(10_000);
   assert.equal(used, 3 * alone.memory.used);
@@ -34,7 +40,10 @@ test('instances in one memory grow in turn, and each collects its own part', () 
     memory.reset();
     instances[round % 3].exports.grow(10);
   }
-  assert.deepEqual(instances.map(({ exports }) => exports.count()), [0, 50, 0]);
+  assert.deepEqual(
+    instances.map(({ exports }) => exports.count()),
+    [0, 50, 0],
+  );
   assert.equal(memory.buffer.byteLength, byteLength);
 });
 
@@ -103,7 +112,10 @@ test('Atomics are atomic across workers', async () => {
   exports.work(...views, rounds);
   await exits;
   const total = 3 * rounds;
-  assert.deepEqual([words[1], words[2], [...views[1]], views[2][0]], [total, total, [0, -total & 255, 0, 0], BigInt(total) << 32n]);
+  assert.deepEqual(
+    [words[1], words[2], [...views[1]], views[2][0]],
+    [total, total, [0, -total & 255, 0, 0], BigInt(total) << 32n],
+  );
 });
 
 test('with threads, a store under a condition writes no other element', () => {

@@ -117,7 +117,9 @@ test('running out of memory or stack can be caught on either side, and the modul
 });
 
 test("the module lets go of the host's objects", () => {
-  const { exports, memory } = load('let kept; export function keep(o) { kept = o; } export const n = () => kept.n * 1;');
+  const { exports, memory } = load(
+    'let kept; export function keep(o) { kept = o; } export const n = () => kept.n * 1;',
+  );
   for (let n = 0; n < 5000; n++) exports.keep({ n });
   assert.equal(exports.n(), 4999);
   exports.keep(null);

@@ -67,7 +67,10 @@ for (let index = 0; index < 5; index++) {
   for (let call = 0; call < 10_000; call++) add(call, 0.5);
 }
 
-for (const [title, name] of [['two numbers, converted', 'scale'], ['two numbers, checked', 'add']]) {
+for (const [title, name] of [
+  ['two numbers, converted', 'scale'],
+  ['two numbers, checked', 'add'],
+]) {
   const { exports, instance } = load(name);
   row(title, ...time([exports[name], [1.5, 2]], [instance.exports[name], [1.5, 2]]), relative('of a raw call'));
 }
@@ -91,7 +94,10 @@ row('a callback with a number', time([load('repeat').exports.repeat, [1000, () =
 
 const { exports, memory } = instantiate(compile(here('arrays.js')));
 exports.prepare(ARRAY_LENGTH);
-for (const [name, View] of [['mix', Float32Array], ['brighten', Uint8Array]]) {
+for (const [name, View] of [
+  ['mix', Float32Array],
+  ['brighten', Uint8Array],
+]) {
   const views = [0, 1, 2].map(() => memory[View.name](ARRAY_LENGTH));
   const times = time([exports[name], [...views, 100]], [exports[`${name}Inside`], [100]]).map((one) => one / 100);
   row(`${name}, on the host's ${View.name}s`, ...times, relative('on arrays made inside'));

@@ -216,7 +216,7 @@ export function explain(connection, error, depth = connection.depth && -1) {
   const address = describe(-1);
   if (address > 0) return read(connection, address, COPIED, readValue);
   let message = '';
-  for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
+  for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
   return createError(~address, message);
 }
 

@@ -44,7 +44,18 @@ function loanOf(connection, value, isWritten) {
   let loan = outer && outer.index >= first ? outer : undefined;
   for (let at = first; at < index && at < FEW; at++) if (loans[at].value === value) loan = loans[at];
   if (!loan) {
-    loan = { value, index, outer, isWritten, before: undefined, start: 0, size: -1, address: 0, isSent: false, views: [] };
+    loan = {
+      value,
+      index,
+      outer,
+      isWritten,
+      before: undefined,
+      start: 0,
+      size: -1,
+      address: 0,
+      isSent: false,
+      views: [],
+    };
     if (loans.push(loan) > FEW) lent.set(value, loan);
   }
   loan.isWritten ||= isWritten;

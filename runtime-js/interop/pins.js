@@ -139,7 +139,7 @@ export function locate(connection, view, buffer, length) {
     if (place.isReleased) throw new TypeError('The view has been released');
     // During a call, the module may have just grown the memory itself.
     if (length < place.length && !(isOwn && !connection.args)) {
-      throw new TypeError('The view was detached when the memory grew; memory.refresh(view) gives a new one');
+      throw new TypeError('The view was detached when the memory grew; use memory.refresh(view)');
     }
     if (isOwn) return place;
   }

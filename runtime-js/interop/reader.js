@@ -266,7 +266,7 @@ function readCollection(collection) {
  * @param {any} named What gets the properties whose keys are not numbers.
  */
 function readProperties(object, named = object) {
-  for (let flags; (flags = take()) !== format.END; ) {
+  for (let flags; (flags = take()) !== format.END;) {
     const key = readValue();
     const value = readValue();
     const target = typeof key === 'number' && key >>> 0 === key ? object : named;
@@ -297,7 +297,8 @@ function bufferAt(address, size, candidate) {
   const span = spanAt(address, size);
   if (span && span.size === span.value.byteLength) return span.value;
   if (size === 0) return new ArrayBuffer(0);
-  if (!copies?.has(address)) copies?.set(address, [connection.views[0].slice(address, address + size).buffer, candidate]);
+  if (!copies?.has(address))
+    copies?.set(address, [connection.views[0].slice(address, address + size).buffer, candidate]);
   return copies?.get(address)?.[0];
 }
 
@@ -315,7 +316,8 @@ function spanAt(address, size) {
   if (span && !spans?.has(span)) {
     (spans ??= new Set()).add(span);
     copyBack(connection, span);
-    for (const [view, tag, offset, length] of span.views) views.set(keyOf(viewClass(tag), address, offset, length), view);
+    for (const [view, tag, offset, length] of span.views)
+      views.set(keyOf(viewClass(tag), address, offset, length), view);
   }
   return span;
 }

@@ -144,7 +144,8 @@ export function link(connection, from, name) {
   const yields = connection.details.imports?.find((one) => one[0] === from && one[1] === name)?.[2];
   const owner = connection.options.imports?.[from];
   if (yields === undefined) return callee;
-  return (/** @type {number[]} */ ...args) => answer(connection, format.APPLY, yields, Reflect.apply, callee, owner, args);
+  return (/** @type {number[]} */ ...args) =>
+    answer(connection, format.APPLY, yields, Reflect.apply, callee, owner, args);
 }
 
 /**

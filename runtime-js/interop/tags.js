@@ -15,7 +15,9 @@ export const NAMES = [
 
 const viewTags = new Map(VIEW_NAMES.map((name, index) => [name, format.FIRST_VIEW + index]));
 /** @type {Map<unknown, number>} */
-const objectTags = new Map([ArrayBuffer, Map, Set, Date].map((Class, index) => [Class.prototype, format.BUFFER + index]));
+const objectTags = new Map(
+  [ArrayBuffer, Map, Set, Date].map((Class, index) => [Class.prototype, format.BUFFER + index]),
+);
 
 /**
  * The proxy of each handle, of any instance.

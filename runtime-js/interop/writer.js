@@ -27,7 +27,7 @@ let connection;
  * @param {Connection} to
  */
 export function openMessage(to) {
-  if (connection) throw new TypeError('Reading an argument called into a module');
+  if (connection) throw new TypeError('Reading an argument called the module');
   if (to.untilSweep < 0) sweep(to);
   connection = to;
   size = 0;
@@ -49,7 +49,7 @@ export function fetchMessage(memory, address, capacity) {
     const at = address >>> 1;
     const from = units;
     if (size > LOOPED_WORDS) memory.set(from.subarray(0, size * 4), at);
-    else for (let index = size * 4; index-- > 0; ) memory[at + index] = from[index];
+    else for (let index = size * 4; index-- > 0;) memory[at + index] = from[index];
     if (words !== small) units = new Uint16Array((words = small).buffer);
   }
   return size;

@@ -6,7 +6,6 @@ import { setElement } from './exotic.js';
 import { createScratch, elementSize } from './scratch.js';
 
 /** The compiler sets it before the program runs. */
-// eslint-disable-next-line prefer-const
 export let hasThreads = false;
 
 const LOAD = 0;

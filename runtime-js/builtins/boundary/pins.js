@@ -12,7 +12,6 @@ import { put, take, takeInteger } from './message.js';
 import { watch } from './references.js';
 
 /** Whether other instances may live in the same memory. The compiler sets it. */
-// eslint-disable-next-line prefer-const
 export let hasNeighbours = false;
 
 const SharedArrayBufferPrototype = $Global.SharedArrayBuffer.prototype;

@@ -12,14 +12,12 @@ import { openMessage, send, sendKey } from './send.js';
 
 // The compiler sets these.
 
-/* eslint-disable prefer-const */
 /**
  * Undefined if nothing in the program would notice an exception of the host's, which then passes straight through it.
  * @type {number | undefined}
  */
 export let exceptionYields = undefined;
 export let readsConstructors = false;
-/* eslint-enable prefer-const */
 /** The names that the host knows by number. */
 export const keyNumbers = $create(OBJECT, null);
 

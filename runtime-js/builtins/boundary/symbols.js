@@ -6,7 +6,6 @@ import { itemAt, storeAt } from './lists.js';
 import { put, putString, take, takeInteger, takeString } from './message.js';
 
 /** Whether the program may call `Symbol.for`. The compiler sets it. */
-// eslint-disable-next-line prefer-const
 export let registersSymbols = false;
 
 const SymbolConstructor = $Global.Symbol;
@@ -67,7 +66,8 @@ export function receiveSymbol() {
   for (let known = 0; owner === format.WELL_KNOWN_SYMBOL && known < $arrayLength(wellKnown); known++) {
     if ($symbolDescription($item(wellKnown, known)) === description) return $item(wellKnown, known);
   }
-  const symbol = itemAt(hosts, index) ?? $createSymbol(description, owner === format.SHARED_SYMBOL ? REGISTERED_SYMBOL : 0);
+  const symbol =
+    itemAt(hosts, index) ?? $createSymbol(description, owner === format.SHARED_SYMBOL ? REGISTERED_SYMBOL : 0);
   storeAt(hosts, index, symbol);
   return symbol;
 }
