@@ -10,8 +10,9 @@ import peer from 'upstream-jz';
 import { instantiate } from '../../runtime-js/interop/index.js';
 import * as reference from './module.js';
 
-const ROUNDS = 9;
-const ROUND_MS = Number(process.env.ROUND_MS ?? 40);
+const ROUNDS = 60;
+/** Short rounds are seldom interrupted. As many again come first, to warm up. */
+const ROUND_MS = 2;
 const ARRAY_LENGTH = 4096;
 
 const here = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -37,7 +38,7 @@ function time(...subjects) {
     const body = `return (calls) => { for (let call = 0; call < calls; call++) callee(${names}); } // ${loopCount++}`;
     return { run: new Function('callee', ...names, body)(callee, ...args), reset, calls: 100, best: Infinity };
   });
-  for (let round = -4; round < ROUNDS; round++) {
+  for (let round = -ROUNDS; round < ROUNDS; round++) {
     for (const loop of loops) {
       const start = performance.now();
       loop.run(loop.calls);
@@ -60,7 +61,16 @@ const relative = (what) => (ours, other) => `${(ours / other).toFixed(2)}x the t
 const sourceOf = (name) => `export ${reference[name].prototype ? '' : `const ${name} = `}${reference[name]}`;
 const load = (name) => instantiate(compileText(sourceOf(name)));
 
-for (const [title, name] of [['two numbers, converted', 'scale'], ['two numbers, checked', 'add']]) {
+// In a real program other functions have gone through the same wrapper.
+for (let index = 0; index < 5; index++) {
+  const { add } = load('add').exports;
+  for (let call = 0; call < 10_000; call++) add(call, 0.5);
+}
+
+for (const [title, name] of [
+  ['two numbers, converted', 'scale'],
+  ['two numbers, checked', 'add'],
+]) {
   const { exports, instance } = load(name);
   row(title, ...time([exports[name], [1.5, 2]], [instance.exports[name], [1.5, 2]]), relative('of a raw call'));
 }
@@ -84,7 +94,10 @@ row('a callback with a number', time([load('repeat').exports.repeat, [1000, () =
 
 const { exports, memory } = instantiate(compile(here('arrays.js')));
 exports.prepare(ARRAY_LENGTH);
-for (const [name, View] of [['mix', Float32Array], ['brighten', Uint8Array]]) {
+for (const [name, View] of [
+  ['mix', Float32Array],
+  ['brighten', Uint8Array],
+]) {
   const views = [0, 1, 2].map(() => memory[View.name](ARRAY_LENGTH));
   const times = time([exports[name], [...views, 100]], [exports[`${name}Inside`], [100]]).map((one) => one / 100);
   row(`${name}, on the host's ${View.name}s`, ...times, relative('on arrays made inside'));

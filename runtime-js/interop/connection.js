@@ -7,7 +7,7 @@ import { refreshStored } from './pins.js';
 import { COPIED, createError, read, readValue } from './reader.js';
 import { link, serve } from './references.js';
 import { createServices } from './services.js';
-import { requireOpen } from './tags.js';
+import { STALE, requireOpen } from './tags.js';
 import { fetchMessage } from './writer.js';
 
 export class Connection {
@@ -216,7 +216,7 @@ export function explain(connection, error, depth = connection.depth && -1) {
   const address = describe(-1);
   if (address > 0) return read(connection, address, COPIED, readValue);
   let message = '';
-  for (let unit; (unit = describe(message.length)) >= 0; ) message += String.fromCharCode(unit);
+  for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
   return createError(~address, message);
 }
 
@@ -224,5 +224,5 @@ export function explain(connection, error, depth = connection.depth && -1) {
 export function close(connection) {
   if (!connection.isClosed) connection.raw['jz:vacate']?.();
   connection.isClosed = true;
-  for (const [reject] of connection.promises.values()) reject(new Error('The call is from before memory.reset()'));
+  for (const [reject] of connection.promises.values()) reject(new Error(STALE));
 }
