@@ -2,7 +2,7 @@
 
 import { figuresOf, formats, geomean, rightOf } from './figures.js';
 
-const [WIDTH, LEFT, RIGHT, TOP, ROW] = [860, 180, 700, 64, 24];
+const [WIDTH, LEFT, RIGHT, TOP, ROW] = [890, 180, 700, 64, 24];
 const STYLE = `
   svg { --paper: #fff; --ink: #1f2328; --grid: #d8dee4; --jz: #0969da; --peer: #6e7781; font: 13px system-ui, sans-serif }
   @media (prefers-color-scheme: dark) { svg { --paper: #0d1117; --ink: #e6edf3; --grid: #30363d; --jz: #58a6ff; --peer: #9198a1 } }
