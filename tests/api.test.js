@@ -37,7 +37,10 @@ describe('the functions', () => {
 
   test('jz/interop contains no compiler', async () => {
     const options = { absWorkingDir: root, bundle: true, format: 'esm', write: false, metafile: true };
-    const { metafile } = await build({ ...options, stdin: { contents: "export * from 'jz/interop'", resolveDir: root } });
+    const { metafile } = await build({
+      ...options,
+      stdin: { contents: "export * from 'jz/interop'", resolveDir: root },
+    });
     assert.ok('runtime-js/interop/index.js' in metafile.inputs);
     assert.doesNotMatch(Object.keys(metafile.inputs).join(), /compiler|dist/);
   });
@@ -61,7 +64,13 @@ describe('the template', () => {
     const data = {
       primitives: [-0, NaN, -Infinity, 2n ** 70n, undefined, null, true, '"\n*/\ud800'],
       holes: Object.assign([], { 1: 1, length: 3 }),
-      collections: [new Map([['k', new Set([1])]]), new Date(5), /a\/b/g, Float32Array.of(0.1), Uint8Array.of(7).buffer],
+      collections: [
+        new Map([['k', new Set([1])]]),
+        new Date(5),
+        /a\/b/g,
+        Float32Array.of(0.1),
+        Uint8Array.of(7).buffer,
+      ],
       ['__proto__']: 1,
     };
     assert.deepEqual(jz`export const get = () => ${data}`.exports.get(), data);
@@ -120,7 +129,8 @@ describe('the options', () => {
 
   test('memory: pages and limits', () => {
     assert.equal(jz(AXPY, { memory: 70 }).memory.buffer.byteLength, 70 << 16);
-    const source = 'let kept; export const keep = n => (kept = new Uint8Array(n * 1)).length; export const at = i => +kept[+i]';
+    const source =
+      'let kept; export const keep = n => (kept = new Uint8Array(n * 1)).length; export const at = i => +kept[+i]';
     const { exports, memory } = jz(source, { memory: { initial: 50, maximum: 80 } });
     assert.equal(memory.buffer.byteLength, 50 << 16);
     assert.throws(() => exports.keep(81 << 16), RangeError);
@@ -139,7 +149,13 @@ describe('the options', () => {
   });
 
   test('optimize: the levels', () => {
-    const levels = { 0: [false, 0], 1: [1], 2: [true, 2], 3: ['speed', 3, { level: 3 }], s: ['size', { level: 'size' }] };
+    const levels = {
+      0: [false, 0],
+      1: [1],
+      2: [true, 2],
+      3: ['speed', 3, { level: 3 }],
+      s: ['size', { level: 'size' }],
+    };
     for (const [flag, values] of Object.entries(levels)) {
       const expected = compileNatively(AXPY, `-O${flag}`);
       for (const optimize of values) assert.ok(expected.equals(compile(AXPY, { optimize })), JSON.stringify(optimize));
@@ -149,13 +165,24 @@ describe('the options', () => {
   test('optimize: the switches', () => {
     const EVEN = `const steps = [n => n < 1 ? 1 : steps[n & 1](n - 1), n => n < 1 ? 0 : steps[n & 1](n - 2)];
       export const walk = n => steps[0](n * 1)`;
-    const SUM = '/** @param {Float64Array} x */ export function sum(x) { let s = 0; for (let i = 0; i < x.length; i++) s += x[i]; return s; }';
+    const SUM =
+      '/** @param {Float64Array} x */ export function sum(x) { let s = 0; for (let i = 0; i < x.length; i++) s += x[i]; return s; }';
     const has = (source, optimize, pattern) => pattern.test(compile(source, { optimize, wat: true }));
-    const cases = { simd: [AXPY, /f64x2/], tailCall: [EVEN, /return_call/], alloc: [AXPY, /"jz:allocate"/], fastMath: [SUM, /f64x2\.add/] };
+    const cases = {
+      simd: [AXPY, /f64x2/],
+      tailCall: [EVEN, /return_call/],
+      alloc: [AXPY, /"jz:allocate"/],
+      fastMath: [SUM, /f64x2\.add/],
+    };
     for (const [key, [source, pattern]] of Object.entries(cases)) {
-      assert.deepEqual([true, false].map((value) => has(source, { [key]: value }, pattern)), [true, false], key);
+      assert.deepEqual(
+        [true, false].map((value) => has(source, { [key]: value }, pattern)),
+        [true, false],
+        key,
+      );
     }
-    const CATCHES = 'const g = x => { if (x < 0) throw 1; }; export function f(x) { try { g(x); } catch { return 1; } return 0; }';
+    const CATCHES =
+      'const g = x => { if (x < 0) throw 1; }; export function f(x) { try { g(x); } catch { return 1; } return 0; }';
     assert.ok(!has(CATCHES, { exceptions: false, level: 0 }, /^\s*\(?(try|try_table|throw|tag)\b/m));
   });
 
@@ -170,7 +197,10 @@ describe('the options', () => {
   });
 
   test('names, sourceMap and script', () => {
-    assert.deepEqual([false, true].map((names) => sectionsOf(compile(DIST, { names }), 'name').length), [0, 1]);
+    assert.deepEqual(
+      [false, true].map((names) => sectionsOf(compile(DIST, { names }), 'name').length),
+      [0, 1],
+    );
     const [section] = sectionsOf(compile(DIST, { sourceMap: true, file: 'dist.js' }), 'sourceMappingURL');
     const map = JSON.parse(decodeURIComponent(Buffer.from(section).toString().split('data:application/json,')[1]));
     assert.deepEqual([map.sources, map.sourcesContent], [['dist.js'], [DIST]]);
@@ -207,13 +237,29 @@ describe('the options', () => {
 
   test('a wrong one is a TypeError', () => {
     const wrong = [
-      ...[{ optimise: 3 }, { optimize: 4 }, { optimize: { simd: 0 } }, { optimize: { sim: true } }, { optimize: () => {} }],
+      ...[
+        { optimise: 3 },
+        { optimize: 4 },
+        { optimize: { simd: 0 } },
+        { optimize: { sim: true } },
+        { optimize: () => {} },
+      ],
       ...[{ memory: 0 }, { memory: 1.5 }, { memory: { initial: 2, maximum: 1 } }, { memory: { max: 1 } }],
-      ...[{ host: 'dom' }, { define: { 'a.b': 1 } }, { modules: { a: 1 } }, { modules: new Map() }, { imports: { a: 1 } }],
+      ...[
+        { host: 'dom' },
+        { define: { 'a.b': 1 } },
+        { modules: { a: 1 } },
+        { modules: new Map() },
+        { imports: { a: 1 } },
+      ],
       ...[{ randomSeed: '1' }, { warnings: true }, { file: 1 }, 'speed'],
     ];
     for (const options of wrong) {
-      assert.throws(() => compile(DIST, options), { name: 'TypeError', code: 'invalid-option' }, JSON.stringify(options));
+      assert.throws(
+        () => compile(DIST, options),
+        { name: 'TypeError', code: 'invalid-option' },
+        JSON.stringify(options),
+      );
     }
     assert.throws(() => compile(Buffer.from(DIST)), TypeError);
   });
@@ -222,7 +268,14 @@ describe('the options', () => {
 describe('errors', () => {
   test('a compile error has a class, a code and a place', () => {
     const modules = { './dep.js': 'let a;\n/* é */ let a;' };
-    const syntax = { name: 'SyntaxError', code: 'syntax', file: 'dep.js', line: 2, column: 13, message: /^dep.js:2:13: / };
+    const syntax = {
+      name: 'SyntaxError',
+      code: 'syntax',
+      file: 'dep.js',
+      line: 2,
+      column: 13,
+      message: /^dep.js:2:13: /,
+    };
     assert.throws(() => jz("import './dep.js'", { modules }), syntax);
     const missing = { name: 'Error', code: 'module-not-found', file: 'input.js', line: 1, column: 8 };
     assert.throws(() => compile("import './dep.js'"), missing);

@@ -15,7 +15,14 @@ const KERNEL = `
   export function check(x) { if (x < 0) throw new RangeError('négatif'); }`;
 
 async function bundle(directory, entry, plugins = []) {
-  const options = { absWorkingDir: directory, entryPoints: [entry], bundle: true, format: 'esm', write: false, plugins };
+  const options = {
+    absWorkingDir: directory,
+    entryPoints: [entry],
+    bundle: true,
+    format: 'esm',
+    write: false,
+    plugins,
+  };
   return (await esbuild.build(options)).outputFiles[0].contents;
 }
 

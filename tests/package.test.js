@@ -29,7 +29,8 @@ function node(script, args, cwd) {
 
 describe('the bin', () => {
   const bin = (args, cwd) => node(JSON.parse(fs.readFileSync(path.join(root, 'package.json'))).bin.jz, args, cwd);
-  const contents = (directory) => fs.readdirSync(directory).map((name) => [name, fs.readFileSync(path.join(directory, name))]);
+  const contents = (directory) =>
+    fs.readdirSync(directory).map((name) => [name, fs.readFileSync(path.join(directory, name))]);
 
   test('writes what the native command writes, and the loader stands in for the source', async () => {
     const args = [KERNEL, '-O', '{"level":"size"}', '--esm', '--source-map', '--names', '-o', 'out/k.wasm'];
@@ -74,7 +75,11 @@ test("a loader's variables follow the calls that assign to them", async () => {
     const counter = await import(pathToFileURL(path.join(directory, name)));
     const counts = [counter.count, (counter.step(1), counter.count)];
     assert.throws(() => counter.step(4), RangeError);
-    assert.deepEqual([...counts, counter.count, (await counter.clear(), counter.count), counter.last], [1, 3, 11, 0, 4], name);
+    assert.deepEqual(
+      [...counts, counter.count, (await counter.clear(), counter.count), counter.last],
+      [1, 3, 11, 0, 4],
+      name,
+    );
   }
   assert.doesNotMatch(fs.readFileSync(path.join(directory, 'fixed.wasm.js'), 'utf8'), /Proxy/);
 });

@@ -33,7 +33,8 @@ const plugin = createUnplugin((options = {}) => {
     rollup: {
       // By itself, Rollup resolves neither a query nor a package.
       async resolveId(id, importer) {
-        if (id === 'jz/interop' && QUERY.test(importer ?? '')) return fileURLToPath(new URL('../index.js', import.meta.url));
+        if (id === 'jz/interop' && QUERY.test(importer ?? ''))
+          return fileURLToPath(new URL('../index.js', import.meta.url));
         const file = QUERY.test(id) && (await this.resolve(id.replace(QUERY, ''), importer));
         return file ? `${file.id}?jz` : null;
       },

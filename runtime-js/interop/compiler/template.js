@@ -30,9 +30,7 @@ export function expandTemplate(strings, values) {
     return name;
   });
   // The raw text keeps the backslashes of strings and regexes, and loses only those that the template itself needs.
-  const pieces = strings.raw.map((piece) =>
-    piece.replace(/\\(`|\$(?=\{))|\\\\/g, (pair, escaped) => escaped ?? pair),
-  );
+  const pieces = strings.raw.map((piece) => piece.replace(/\\(`|\$(?=\{))|\\\\/g, (pair, escaped) => escaped ?? pair));
   const text = pieces.reduce((before, piece, index) => `${before} ${names[index - 1]}${GUARD} ${piece}`);
   return {
     // An import may come last, where it moves no line or column.
