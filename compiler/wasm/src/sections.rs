@@ -58,7 +58,7 @@ pub fn assemble(plan: &Plan, mut bodies: Bodies, pooled: OrderedSet<Const>) -> R
     let (mut positions, mut shipped) = (Vec::new(), Vec::new());
     for (id, body) in bodies {
         let params = body.params.iter().map(|&param| body.variables[param as usize].ty);
-        signatures.function(indices.signature_with(params, &body.results));
+        signatures.function(indices.signature(params, body.result.unwrap_or(Ty::Void)));
         let bytes = code::encode(plan, &mut indices, &body);
         if bytes.locals > MAX_LOCALS || body.params.len() > MAX_PARAMS || bytes.code.byte_len() > MAX_BODY {
             return Err(too_large(
@@ -87,10 +87,7 @@ pub fn assemble(plan: &Plan, mut bodies: Bodies, pooled: OrderedSet<Const>) -> R
 
     let index_of = |id| indices.function(id);
     let mut types = TypeSection::new();
-    indices
-        .types
-        .iter()
-        .for_each(|(params, result)| types.ty().function(params.iter().copied(), result.iter().copied()));
+    indices.types.iter().for_each(|(params, result)| types.ty().function(params.iter().copied(), *result));
 
     let (mut tables, mut elements) = (TableSection::new(), ElementSection::new());
     if indices.uses_table {

@@ -19,8 +19,6 @@ pub enum Code {
     Pooled(Const),
     /// An operation of machine form, with the number of its operands and its result.
     Run(Op, u16, Ty),
-    /// One more result of the call before it. It takes no bytes.
-    Also(Ty),
     /// The negation of a comparison.
     Opposite(Prim),
     TailCall(Op, u16),
@@ -70,7 +68,7 @@ pub struct Body {
     pub name: String,
     pub origin: Origin,
     pub params: Vec<u32>,
-    pub results: Vec<Ty>,
+    pub result: Option<Ty>,
     pub variables: Vec<Variable>,
     pub slots: u32,
     pub instrs: Vec<Instr>,
@@ -111,7 +109,7 @@ impl Body {
         match code {
             Code::Get(variable) | Code::Tee(variable) => self.variables[variable as usize].ty,
             Code::Const(constant) | Code::Pooled(constant) => constant.ty(),
-            Code::Run(_, _, ty) | Code::Also(ty) | Code::End(ty) => ty,
+            Code::Run(_, _, ty) | Code::End(ty) => ty,
             Code::Opposite(_) => Ty::I32,
             _ => Ty::Void,
         }
@@ -150,7 +148,7 @@ impl Code {
     /// How many values it takes from the stack, and how many it leaves. A construct leaves its result at its `End`.
     pub fn effect(self) -> (i32, i32) {
         match self {
-            Self::Get(_) | Self::Const(_) | Self::Pooled(_) | Self::Also(_) => (0, 1),
+            Self::Get(_) | Self::Const(_) | Self::Pooled(_) => (0, 1),
             Self::Set(_) | Self::Drop(_) | Self::If(_) | Self::BrIf(_) | Self::BrTable(_) => (1, 0),
             Self::Tee(_) => (1, 1),
             Self::Run(_, operands, ty) => (operands.into(), (ty != Ty::Void).into()),
@@ -179,7 +177,6 @@ impl Code {
     pub fn bytes(self) -> u32 {
         match self {
             Self::Const(constant) => Spelling::of(constant).bytes(),
-            Self::Also(_) => 0,
             Self::Run(Op::Prim(Prim::I32TruncSatF64S | Prim::I32TruncSatF64U | Prim::I64TruncSatF64S), ..) => 2,
             Self::Run(Op::Prim(_) | Op::Select, ..) | Self::Opposite(_) | Self::Drop(_) => 1,
             Self::Else | Self::End(_) | Self::Return | Self::Trap => 1,

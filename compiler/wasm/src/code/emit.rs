@@ -35,7 +35,7 @@ pub fn emit(
     let body = Body {
         name: function.name.clone(),
         origin: function.traits.origin,
-        results: Vec::from_iter((function.result != Ty::Void).then(|| machine_type(function.result))),
+        result: (function.result != Ty::Void).then(|| machine_type(function.result)),
         slots: locals.total(),
         instrs: Vec::with_capacity(2 * function.values.len()),
         is_cold: function.traits.cold,

@@ -20,7 +20,7 @@ pub const SHORT_INDICES: usize = 128;
 pub struct Indices {
     pub imports: u32,
     pub functions: OrderedSet<FuncId>,
-    pub types: OrderedSet<(Vec<ValType>, Vec<ValType>)>,
+    pub types: OrderedSet<(Vec<ValType>, Option<ValType>)>,
     /// The first globals.
     pub pooled: OrderedSet<Const>,
     pub globals: OrderedSet<GlobalId>,
@@ -30,11 +30,7 @@ pub struct Indices {
 
 impl Indices {
     pub fn signature(&mut self, params: impl Iterator<Item = Ty>, result: Ty) -> u32 {
-        self.signature_with(params, Some(result).filter(|&ty| ty != Ty::Void).as_slice())
-    }
-
-    pub fn signature_with(&mut self, params: impl Iterator<Item = Ty>, results: &[Ty]) -> u32 {
-        let signature = (params.map(value_type).collect(), results.iter().copied().map(value_type).collect());
+        let signature = (params.map(value_type).collect(), (result != Ty::Void).then(|| value_type(result)));
         self.types.insert_full(signature).0 as u32
     }
 
@@ -182,7 +178,6 @@ impl Encoder<'_> {
                 Instruction::GlobalGet(self.indices.pooled.get_index_of(&constant).expect("it is pooled") as u32)
             }
             Code::Run(op, operands, _) => return self.run(op, operands),
-            Code::Also(_) => return,
             Code::Opposite(prim) => opposite(prim).expect("a comparison"),
             Code::TailCall(Op::Call(callee), _) => Instruction::ReturnCall(self.indices.function(callee)),
             Code::TailCall(..) => Instruction::ReturnCallIndirect { type_index: self.table_type(), table_index: 0 },

@@ -22,8 +22,7 @@ pub fn inline_single_calls(bodies: &mut Bodies, is_for_size: bool) {
             continue;
         }
         let mut caller = std::mem::take(&mut bodies[index]);
-        let mut instrs = std::mem::take(&mut caller.instrs).into_iter();
-        while let Some(instr) = instrs.next() {
+        for instr in std::mem::take(&mut caller.instrs) {
             match instr.code {
                 Code::Run(Op::Call(id), ..)
                     if let Some((at, _, callee)) = bodies.get_full(&id)
@@ -32,8 +31,6 @@ pub fn inline_single_calls(bodies: &mut Bodies, is_for_size: bool) {
                         && suits(&caller, callee, instr, is_for_size) =>
                 {
                     splice(&mut caller, callee, instr);
-                    // Each further result had an `Also`.
-                    callee.results.iter().skip(1).for_each(|_| _ = instrs.next());
                     (bodies[at].instrs, is_gone[at]) = (Vec::new(), true);
                 }
                 _ => caller.instrs.push(instr),
@@ -81,7 +78,7 @@ fn splice(caller: &mut Body, callee: &Body, call: Instr) {
     caller.instrs.extend(params.iter().rev().map(|&param| call.with(Code::Set(param + first_variable))));
 
     let (start, mut nesting) = (caller.instrs.len(), 0);
-    let result = callee.results.first().copied().unwrap_or(Ty::Void);
+    let result = callee.result.unwrap_or(Ty::Void);
     let mut needs_block = result != Ty::Void && callee.instrs.last().is_some_and(|last| last.code.is_final());
     for instr in &callee.instrs {
         let code = match instr.code {

@@ -1,7 +1,7 @@
 //! Moves stretches of code that recur into functions of their own, the most profitable first.
 //!
 //! A stretch takes its operands, the variables that it reads and the constants that differ as parameters. It returns
-//! what it leaves on the stack, and the variables that it writes for other code.
+//! what it leaves on the stack, or the one variable that it writes for other code.
 
 use super::repeats::{Repeat, Text};
 use super::tidy::tidy;
@@ -10,14 +10,20 @@ use jz_ir::{FuncId, Op, OrderedMap, Origin, Pos, Ty};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+const MAX_DILUTION: usize = 8;
+
 /// Returns whether it found anything.
 pub fn outline(bodies: &mut Bodies, is_for_size: bool, fresh_id: &mut impl FnMut() -> FuncId) -> bool {
     let (mut text, mut spans) = (Text::default(), Vec::new());
-    for (index, body) in bodies.values().enumerate() {
-        if body.instrs.iter().any(|instr| instr.aim != Aim::Speed) {
-            spans.push((index, text.places.len() as u32));
-            text.add(bodies, index);
-        }
+    // A large function with little to move is not worth reading.
+    let is_open = |body: &Body| {
+        body.instrs.iter().filter(|instr| instr.aim != Aim::Speed).count() * MAX_DILUTION > body.instrs.len()
+    };
+    let open: Vec<_> = (0..bodies.len()).filter(|&index| is_open(&bodies[index])).collect();
+    text.places.reserve_exact(open.iter().map(|&index| bodies[index].instrs.len() + 1).sum());
+    for index in open {
+        spans.push((index, text.places.len() as u32));
+        text.add(bodies, index);
     }
     let mut repeats = Vec::new();
     text.repeats(false, &mut repeats);
@@ -31,9 +37,7 @@ pub fn outline(bodies: &mut Bodies, is_for_size: bool, fresh_id: &mut impl FnMut
     while let Some((gain, Reverse(index))) = queue.pop() {
         let Repeat { stretch, starts, outputs, .. } = &repeats[index];
         let span = |start: u32| start as usize..(start + stretch.length) as usize;
-        let is_free = |&start: &u32| {
-            !is_taken[span(start)].contains(&true) && !shares_slot(&text, bodies, &repeats[index], start)
-        };
+        let is_free = |&start: &u32| !is_taken[span(start)].contains(&true);
         let free: Vec<_> = starts.iter().copied().filter(is_free).collect();
         let Some(repeat) = text.price_with(stretch, &free, *outputs) else { continue };
         if repeat.gain < gain {
@@ -79,16 +83,8 @@ fn variable_at(text: &Text, repeat: &Repeat, start: u32, index: usize) -> u32 {
     text.code(start + repeat.stretch.variables[index].offset).variable().expect("an access")
 }
 
-fn bits(mask: u64) -> impl DoubleEndedIterator<Item = usize> {
+fn bits(mask: u64) -> impl Iterator<Item = usize> {
     (0..64 - mask.leading_zeros() as usize).filter(move |bit| mask >> bit & 1 != 0)
-}
-
-/// Of two outputs in one slot, only one can be live, and the text does not tell which.
-fn shares_slot(text: &Text, bodies: &Bodies, repeat: &Repeat, start: u32) -> bool {
-    let variables = &bodies[text.places[start as usize].body as usize].variables;
-    let slot = |index| variables[variable_at(text, repeat, start, index) as usize].slot;
-    let outputs = text.outputs(&repeat.stretch, start).into();
-    bits(outputs).any(|a| bits(outputs).any(|b| a < b && slot(a) == slot(b)))
 }
 
 fn function(text: &Text, bodies: &Bodies, repeat: &Repeat) -> Body {
@@ -127,10 +123,10 @@ fn function(text: &Text, bodies: &Bodies, repeat: &Repeat) -> Body {
         }
         body.instrs.push(instr(code));
     }
-    body.results = text.stack_types(start + stretch.length, stretch.left);
+    body.result = text.stack_types(start + stretch.length, stretch.left).pop();
     for output in bits(repeat.outputs.into()) {
         body.instrs.push(instr(Code::Get(output as u32)));
-        body.results.push(body.variables[output].ty);
+        body.result = Some(body.variables[output].ty);
     }
     tidy(&mut body, true);
     body
@@ -140,14 +136,9 @@ fn call(text: &Text, repeat: &Repeat, start: u32, id: FuncId, callee: &Body) -> 
     let variable = |index| variable_at(text, repeat, start, index);
     let mut codes: Vec<_> = repeat.stretch.inputs(repeat.outputs).map(|index| Code::Get(variable(index))).collect();
     codes.extend(bits(repeat.differing).map(|offset| text.code(start + offset as u32)));
-    codes.push(Code::Run(
-        Op::Call(id),
-        callee.params.len() as u16,
-        callee.results.first().copied().unwrap_or(Ty::Void),
-    ));
-    codes.extend(callee.results.iter().skip(1).map(|&ty| Code::Also(ty)));
+    codes.push(Code::Run(Op::Call(id), callee.params.len() as u16, callee.result.unwrap_or(Ty::Void)));
     let wanted = text.outputs(&repeat.stretch, start);
-    codes.extend(bits(repeat.outputs.into()).rev().map(|index| match wanted >> index & 1 {
+    codes.extend(bits(repeat.outputs.into()).map(|index| match wanted >> index & 1 {
         0 => Code::Drop(callee.variables[index].ty),
         _ => Code::Set(variable(index)),
     }));

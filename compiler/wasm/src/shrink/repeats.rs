@@ -12,7 +12,8 @@ use smallvec::SmallVec;
 const MAX_LENGTH: u32 = 64;
 const MAX_VARIABLES: usize = 12;
 const MAX_PARAMS: i32 = 10;
-const MAX_RESULTS: i32 = 3;
+/// With three, Node 20 gives wrong values once it has optimized only some of the functions.
+const MAX_RESULTS: i32 = 1;
 /// A function's size, its locals, its `end`, its entry among the signatures, and a share of a new signature.
 const FUNCTION_BYTES: i32 = 9;
 /// About what a constant takes once the frequent ones are pooled.
@@ -157,7 +158,7 @@ impl Text {
             u64::from(place.tokens[usize::from(any_constants)]) << 32
                 | u64::from(if place.back > length { 0 } else { place.back })
         };
-        let can_start = |&at: &u32| key(at, 0) != 0 && !matches!(self.code(at), Code::Also(_));
+        let can_start = |&at: &u32| key(at, 0) != 0;
         let mut order: Vec<_> = (0..self.places.len() as u32).filter(can_start).map(|start| (0, start)).collect();
         let mut pending = vec![(0..order.len(), Stretch::default())];
         let mut starts = Vec::new();
@@ -261,8 +262,7 @@ impl Text {
             let end = start + stretch.length;
             let suits = start >= free_from
                 && saving >= if self.places[start as usize].instr.aim == Aim::Size { 1 } else { MIN_SAVING_IF_HOT }
-                && self.outputs(stretch, start) & !outputs == 0
-                && !matches!(self.code(end), Code::Also(_));
+                && self.outputs(stretch, start) & !outputs == 0;
             free_from = if suits { end } else { free_from };
             suits
         };

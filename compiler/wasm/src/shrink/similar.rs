@@ -43,7 +43,7 @@ pub fn merge(bodies: &mut Bodies, is_for_size: bool) {
 /// The instruction, without its value if it is a constant and those may differ.
 fn outline_of(code: Code, is_loose: bool) -> Code {
     match code {
-        Code::Const(constant) if is_loose => Code::Also(constant.ty()),
+        Code::Const(constant) if is_loose => Code::Const(jz_ir::ssa::unassigned(constant.ty())),
         _ => code,
     }
 }
@@ -51,7 +51,7 @@ fn outline_of(code: Code, is_loose: bool) -> Code {
 fn are_alike(a: &Body, b: &Body, is_loose: bool) -> bool {
     let frame = |body: &'_ Body| (body.is_recursive, body.is_cold, body.origin, body.instrs.len());
     frame(a) == frame(b)
-        && (&a.params, &a.results, &a.tables) == (&b.params, &b.results, &b.tables)
+        && (&a.params, a.result, &a.tables) == (&b.params, b.result, &b.tables)
         && a.variables.iter().map(|it| it.ty).eq(b.variables.iter().map(|it| it.ty))
         && a.instrs.iter().zip(&b.instrs).all(|(x, y)| outline_of(x.code, is_loose) == outline_of(y.code, is_loose))
 }

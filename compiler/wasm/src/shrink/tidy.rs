@@ -72,15 +72,14 @@ impl Tidier<'_> {
     /// Where the code starts that makes the top of the stack at `end`.
     fn start_of_operand(&self, end: usize) -> Option<usize> {
         let (mut needed, mut nesting) = (1, 0);
-        let start = (self.floor()..end).rev().find(|&at| {
+        (self.floor()..end).rev().find(|&at| {
             let code = self.out[at].code;
             let (pops, pushes) = code.effect();
             needed -= if nesting == 0 { pushes } else { 0 };
             nesting -= code.nesting();
             needed += if nesting == 0 { pops } else { 0 };
             needed == 0 && nesting == 0
-        });
-        start.filter(|&start| !matches!(self.out[start].code, Code::Also(_)))
+        })
     }
 
     /// Whether the plain code gives the same before `passed` as after it.
@@ -164,7 +163,7 @@ impl Tidier<'_> {
     fn close_lone_arm(&mut self, opener: usize, end: Instr) {
         match self.out[opener..] {
             [branch @ Instr { code: Code::If(_), .. }, Instr { code: Code::Return, .. }]
-                if self.body.results.is_empty() =>
+                if self.body.result.is_none() =>
             {
                 self.out.truncate(opener);
                 self.out.push(Instr { code: Code::BrIf(self.open.len() as u32), ..branch });
@@ -178,8 +177,7 @@ impl Tidier<'_> {
         let (first, second) = (&self.out[opener + 1..otherwise], &self.out[otherwise + 1..]);
         let (mut best, mut needed) = ((0, Ty::Void), 0);
         for (length, (a, b)) in (1..).zip(first.iter().rev().zip(second.iter().rev())) {
-            let is_control =
-                a.code.nesting() != 0 || a.code.is_final() || matches!(a.code, Code::BrIf(_) | Code::Also(_));
+            let is_control = a.code.nesting() != 0 || a.code.is_final() || matches!(a.code, Code::BrIf(_));
             // Calls keep their places, for stack traces.
             if a.code != b.code || is_control || !self.is_for_size && a.code.callee().is_some() {
                 break;
@@ -223,7 +221,7 @@ impl Tidier<'_> {
 
     /// A function that ends in a loop gives that its result, and needs no trap after it.
     fn finish(&mut self) {
-        let ([result], [.., last, end, trap]) = (&self.body.results[..], &self.out[..]) else { return };
+        let (Some(result), [.., last, end, trap]) = (self.body.result, &self.out[..]) else { return };
         if trap.code != Code::Trap || end.code != Code::End(Ty::Void) || !last.code.is_final() {
             return;
         }
@@ -233,8 +231,8 @@ impl Tidier<'_> {
             nesting == 0 && instr.code.nesting() == 1
         });
         if let Some(opener) = opener.filter(|&opener| self.out[opener].code == Code::Loop(Ty::Void)) {
-            let (end, returns) = (end.with(Code::End(*result)), last.code == Code::Return);
-            self.out[opener].code = Code::Loop(*result);
+            let (end, returns) = (end.with(Code::End(result)), last.code == Code::Return);
+            self.out[opener].code = Code::Loop(result);
             self.out.truncate(self.out.len() - 2 - usize::from(returns));
             self.out.push(end);
         }
