@@ -22,6 +22,12 @@ export function denseItem(object, key) {
   return index < object.$Count ? $item(object.$Storage, index) : $hole();
 }
 
+/** @param {ref} object @param {any} key @returns {boolean} Whether only an item could have the key. */
+function isItemKey(object, key) {
+  'use inline';
+  return object.$Kind === ARRAY && $is_number(key) && object.$Table === undefined;
+}
+
 /** @param {ref} object @param {any} key @param {u32} hash @returns {any} The hole if there is no such property. */
 export function ownOrHole(object, key, hash) {
   'use quiet';
@@ -55,11 +61,22 @@ export function ownSetter(object, key) {
 export function ownFlags(object, key) {
   'use quiet';
   if (!$is_hole(denseItem(object, key))) return PLAIN;
+  if (isItemKey(object, key)) return -1;
   const hash = keyHash(key);
   const entry = findEntry(object, key, hash);
   if (entry !== 0) return $loadU32(entry, ENTRY_FLAGS);
   const slot = findSlot(object, key, hash);
   return slot === -1 || $is_hole(slotValue(object, slot)) ? -1 : slotFlags(keysOf(object), slot);
+}
+
+/** @param {ref} array @param {u32} index @param {any} value @returns {boolean} Whether it was next, and had room. */
+function putLast(array, index, value) {
+  'use inline';
+  if (index !== array.$Count || index === array.$Storage.$Capacity) return false;
+  $setItem(array.$Storage, index, value);
+  array.$Count = index + 1;
+  if (index === array.$Length) array.$Length = index + 1;
+  return true;
 }
 
 /** @param {ref} object @param {any} key @param {any} value */
@@ -68,6 +85,7 @@ export function put(object, key, value) {
     $setItem(object.$Storage, toIndex(key), value);
     return;
   }
+  if (isItemKey(object, key) && putLast(object, toIndex(key), value)) return;
   const hash = keyHash(key);
   const slot = findSlot(object, key, hash);
   if (slot !== -1 && !$is_hole(slotValue(object, slot))) {
@@ -114,6 +132,7 @@ export function defineAccessor(object, key, getter, setter, flags) {
 /** @param {ref} object @param {any} key */
 export function remove(object, key) {
   if (!$is_hole(denseItem(object, key))) $setItem(object.$Storage, toIndex(key), $hole());
+  if (isItemKey(object, key)) return;
   const hash = keyHash(key);
   const slot = findSlot(object, key, hash);
   if (slot !== -1) $storeU64(object + (slot << 3), SLOTS, $hole());
@@ -157,8 +176,8 @@ export function fillSlot(object, slot, value, flags) {
 function suitsLayout(object, slot, flags) {
   const keys = keysOf(object);
   if (slotFlags(keys, slot) !== flags) return false;
-  while (++slot < $loadU16(object, DETAIL)) {
-    if (isListed(object, keys, slot)) return false;
+  for (const count = $loadU16(object, DETAIL); ++slot < count; ) {
+    if (!$is_hole(slotValue(object, slot)) && slotCell(keys, slot) !== 0) return false;
   }
   return true;
 }

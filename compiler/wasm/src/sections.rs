@@ -49,7 +49,10 @@ pub fn assemble(plan: &Plan, mut bodies: Bodies, pooled: OrderedSet<Const>) -> R
         names.append(imports.len(), &name);
         let (module, name, signature) = match crate::wasi::import(&name) {
             Some(wasi) => (crate::wasi::MODULE, wasi.name, indices.signature(wasi.params.iter().copied(), wasi.result)),
-            None => ("jz", name.as_str(), indices.signature((0..arity).map(|_| Ty::F64), Ty::F64)),
+            None => {
+                let (module, name) = name.split_once(jz_ir::IMPORT_SEPARATOR).unwrap_or(("jz", &name));
+                (module, name, indices.signature((0..arity).map(|_| Ty::F64), Ty::F64))
+            }
         };
         imports.import(module, name, EntityType::Function(signature));
     }
