@@ -149,7 +149,7 @@ export function run(n) {
   assert.match(stderr, new RegExp(` ${stdout.length} B +total`));
   assert.match(stderr, /\d B +scale +a\.js:1:\d+\n/);
   assert.match(stderr, /\d B +createBuffer +for a\.js:3:17\n/);
-  assert.match(stderr, /\d B +remainder +for a\.js:4:10\n/);
+  assert.match(stderr, /\d B +significand +for remainder < a\.js:4:30\n/);
 });
 
 test('the programs of the scaling benchmark give the same result as in Node', async () => {
