@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 
 /// After this many rounds, whatever still grows takes the whole of its type.
 const PATIENT_ROUNDS: u32 = 14;
+/// Each loop in a row may take a round of its own. After so many visits of values, all loops are widened at once.
+const MAX_VISITS: u64 = 1_000_000;
 const DESCENTS: u32 = 2;
 /// How far a fact travels through the operands of a value.
 const REACH: u32 = 3;
@@ -113,6 +115,9 @@ impl Analysis<'_> {
                     grew = true;
                 }
             }
+            if grew && round >= PATIENT_ROUNDS && u64::from(round) * function.values.len() as u64 > MAX_VISITS {
+                self.widen_all();
+            }
             let is_tight = |param: &Value| self.incoming[*param].assumed == self.incoming[*param].backward;
             if !grew && (descents == DESCENTS || params.iter().all(is_tight)) {
                 return;
@@ -122,6 +127,18 @@ impl Analysis<'_> {
                 let Incoming { backward, assumed, .. } = self.incoming[param];
                 let assumed = if grew { assumed } else { backward };
                 self.incoming[param] = Incoming { forward: Range::empty(), backward: Range::empty(), assumed };
+            }
+        }
+    }
+
+    fn widen_all(&mut self) {
+        let (function, cfg) = (self.function, self.cfg);
+        for &block in &cfg.order {
+            if cfg.predecessors(block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(block)) {
+                for &param in function.blocks[block].params.iter().filter(|&&param| is_numeric(function.ty(param))) {
+                    let assumed = &mut self.incoming[param].assumed;
+                    *assumed = assumed.join(transfer::of_type(function.ty(param)));
+                }
             }
         }
     }
