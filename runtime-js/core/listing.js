@@ -22,7 +22,8 @@ function finishList(layout, proto, list, end) {
   'use inline';
   fillValues(end, list + ITEMS + (list.$Capacity << 3), $hole());
   const count = (end - list - ITEMS) >>> 3;
-  const array = initializeObject(allocate(objectSize(layout)), layout, proto);
+  const header = $loadU32($layoutHeaders() + (layout << 2));
+  const array = initializeObject(allocate(objectSize(header)), layout, header, proto);
   array.$Storage = list;
   array.$Count = count;
   array.$Length = count;

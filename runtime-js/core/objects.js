@@ -31,25 +31,27 @@ export function newStorage(capacity) {
  */
 export function newObject(layout, proto, extra) {
   'use quiet';
-  if (!$hasHeaders()) return $ref_at(allocate(SLOTS + extra) + HEADER);
-  return initializeObject(allocate(objectSize(layout) + extra), layout, proto);
+  // A load in any function that this calls would make the back end keep all headers.
+  const header = $hasHeaders() ? $loadU32($layoutHeaders() + (layout << 2)) : 0;
+  return initializeObject(allocate(objectSize(header) + extra), layout, header, proto);
 }
 
-/** @param {u32} layout @returns {u32} With a full prefix. */
-export function objectSize(layout) {
+/** @param {u32} header Its upper word. @returns {u32} With a full prefix. */
+export function objectSize(header) {
   'use inline';
-  return SLOTS + ($loadU16($layoutHeaders() + (layout << 2)) << 3);
+  return SLOTS + ((header & 0xffff) << 3);
 }
 
-/** @param {u32} start Of what was allocated. @param {u32} layout @param {ref} proto @returns {ref} */
-export function initializeObject(start, layout, proto) {
+/** @param {u32} start What was allocated. @param {u32} layout @param {u32} header @param {ref} proto @returns {ref} */
+export function initializeObject(start, layout, header, proto) {
   'use inline';
   const object = start + HEADER;
+  if (!$hasHeaders()) return $ref_at(object);
   $storeU32(object, LAYOUT, layout);
-  $storeU32(object, DETAIL, $loadU32($layoutHeaders() + (layout << 2)));
+  $storeU32(object, DETAIL, header);
   $storeU32(object, PROTO, proto);
   $storeU32(object, TABLE, 0);
-  fillValues(object + SLOTS, object + objectSize(layout), $hole());
+  fillValues(object + SLOTS, object + objectSize(header), $hole());
   return $ref_at(object);
 }
 
