@@ -471,8 +471,10 @@ describe('handles', () => {
   });
 });
 
-test('arrays from the host are vectorized', () => {
-  const source = 'export function mix(to, from) { for (let i = 0; i < to.length; i++) to[i] += from[i] * 0.5; }';
+test('arrays from the host are vectorized, however many parameters take them', () => {
+  const source = `export function mix(to, a, b, c, d, e) {
+    for (let i = 0; i < to.length; i++) to[i] = a[i] * b[i] + c[i] * d[i] - e[i] * 0.5;
+  }`;
   assert.match(`${compile(source, '--wat')}`, /f64x2\.mul/);
 });
 

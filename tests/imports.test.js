@@ -70,7 +70,7 @@ test('`alloc: false` omits the allocator, and the memory then makes ordinary arr
 });
 
 test('the option `memory` in each form', () => {
-  const source = 'let kept; export const keep = (n) => (kept = new Uint8Array(n * 1));';
+  const source = 'let kept; export const keep = (n) => (kept = new Uint8Array(n * 1)), first = () => kept[0];';
   const shared = jz.memory();
   const size = (memory) => jz(source, { memory }).memory.buffer.byteLength >> 16;
   assert.deepEqual(

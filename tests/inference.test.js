@@ -64,7 +64,7 @@ test('generic paths have names to search for', () => {
   const generic = (source) => functionNames(source).filter((name) => /^__(dyn_get|ext_call)$/.test(name));
   assert.deepEqual(generic('export const f = (x) => ({ x: x * 2 }).x'), []);
   assert.deepEqual(generic('export const f = (x) => ({ [x * 2]: 1 })[x] + 0'), ['__dyn_get']);
-  assert.ok(generic('export const f = (callback) => callback()').includes('__ext_call'));
+  assert.match(`${compile('export const f = (callback) => callback()', '--wat')}`, /call \$__ext_call\b/);
 });
 
 test('a method that nothing calls is not shipped', () => {
