@@ -102,6 +102,15 @@ export function add(a, b) {
   assert.ok(why(bare).every((message) => message.code !== 'prototype-write'));
 });
 
+test('a value that can be anything leads to a read by an unknown key', () => {
+  const source = `/** @param {string} a @param {string} b */
+export function call(a, b, x) {
+  const owner = globalThis[a];
+  return +owner[b](x * 2);
+}`;
+  assert.match(only(why(source, '-O1'), 'any-value').text, /note: because this read, whose key is unknown/);
+});
+
 test('each export says what it allocates', () => {
   const found = why(`class Node { constructor(next) { this.next = next; } }
 let list = null;
