@@ -63,7 +63,7 @@ pub enum Verdict {
     Agrees,
     /// QuickJS gave no result to compare with, for this reason.
     Skipped(String),
-    Differs(Finding),
+    Differs(Box<Finding>),
 }
 
 /// Compares each variant of a module that exports `run` with QuickJS, up to the first that differs.
@@ -75,7 +75,7 @@ pub fn compare(source: &str, variants: &[Options]) -> Verdict {
     let finding = |variant: &Options| {
         check(source, variant, &expected).err().map(|cause| Finding { variant: variant.clone(), cause })
     };
-    variants.iter().find_map(finding).map_or(Verdict::Agrees, Verdict::Differs)
+    variants.iter().find_map(finding).map(Box::new).map_or(Verdict::Agrees, Verdict::Differs)
 }
 
 fn check(source: &str, variant: &Options, expected: &[f64]) -> Result<(), String> {

@@ -15,7 +15,7 @@ pub fn minimize(source: &str, mut finding: Finding) -> (String, Finding) {
     let signature = finding.signature();
     let text = shrink::shrink(source, |text| match compare(text, std::slice::from_ref(&finding.variant)) {
         Verdict::Differs(other) if other.signature() == signature => {
-            finding = other;
+            finding = *other;
             true
         }
         _ => false,

@@ -37,7 +37,7 @@ fn a_planted_wrong_rule_is_found_and_shrunk() {
     let options = Options { settings: Settings { extra_rules, ..Settings::default() }, ..Options::default() };
     let planted = variants(&options, &[Level::O1]);
     let differs = |source: String| match compare(&source, &planted) {
-        Verdict::Differs(finding) => Some((source, finding)),
+        Verdict::Differs(finding) => Some((source, *finding)),
         _ => None,
     };
     let (source, finding) = (0..100).map(|seed| generate_seeded(Dialect::Numeric, seed)).find_map(differs).unwrap();

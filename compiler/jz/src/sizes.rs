@@ -78,7 +78,7 @@ impl Owners {
 
         let places = shares.iter().map(|(key, share)| key.2.map_or(share.1.cause, |owner| self.functions[owner].1));
         let places = Positions::new(&(0..).zip(places).collect::<Vec<_>>(), sources, directory);
-        let size = |(index, ((part, name, _), (bytes, function))): (u32, ((Part, &str, _), (usize, &Shipped)))| {
+        let size = |index: u32, part: Part, name: &str, bytes: usize, function: &Shipped| {
             let place = places
                 .at(index)
                 .map(|at| format!("{}:{}:{}", places.files[at.file as usize].0, at.line + 1, at.column + 1));
@@ -91,7 +91,11 @@ impl Owners {
         };
         let other = |(name, bytes)| Size { part: Part::Other, name, bytes, reason: String::new() };
         let sections = encoded.sections.iter().cloned().chain(appended).map(other);
-        let mut sizes: Vec<_> = (0..).zip(shares).map(size).chain(sections).collect();
+        let mut sizes: Vec<_> = (0..)
+            .zip(shares)
+            .map(|(index, ((part, name, _), (bytes, function)))| size(index, part, name, bytes, function))
+            .chain(sections)
+            .collect();
         sizes.push(other(("headers".into(), total - sizes.iter().map(|size| size.bytes).sum::<usize>())));
         sizes.sort_by_key(|size| (size.part, std::cmp::Reverse(size.bytes)));
         sizes

@@ -77,7 +77,7 @@ fn main() -> Result<ExitCode> {
                 // Wrong results look alike whatever their cause.
                 let likeness = if finding.cause.contains("QuickJS") { name.clone() } else { finding.signature() };
                 if shrunk.len() < arguments.shrink && shrunk.insert(likeness) {
-                    let (text, finding) = minimize(&source, finding);
+                    let (text, finding) = minimize(&source, *finding);
                     let path = arguments.out.join(name).with_extension("js");
                     std::fs::create_dir_all(&arguments.out)?;
                     std::fs::write(&path, format!("// {}\n{text}", finding.to_string().replace('\n', "\n// ")))?;

@@ -54,7 +54,7 @@ export function compile(source, options = {}) {
  * Compiles and instantiates a template. Its values are compiled in as data, and its functions are imported.
  * @overload
  * @param {TemplateStringsArray} strings
- * @param {...unknown[]} values
+ * @param {...any[]} values
  * @returns {Instance}
  */
 /**

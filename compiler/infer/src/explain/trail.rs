@@ -217,7 +217,7 @@ impl Walk<'_> {
                 if explainer.ty(site.instance, inst.args[1]).has(ANY_NAME) {
                     self.hop(inst.pos, Hop::ReadByUnknownKey);
                     if self.culprit == Culprit::Library {
-                        return Err(Start::Unknown);
+                        return self.earliest([receiver], change).ok_or(Start::Unknown);
                     }
                 }
                 self.among_cells_read(site, change)
