@@ -141,8 +141,9 @@ describe('the options', () => {
       const [first, second] = [jz(AXPY, { memory }), jz(AXPY, { memory })];
       const y = first.memory.Float64Array([1]);
       second.exports.axpy(2, y, y);
-      assert.deepEqual([...y], [3]);
-      assert.equal(y.buffer, memory.buffer);
+      const sum = first.memory.refresh(y);
+      assert.deepEqual([...sum], [3]);
+      assert.equal(sum.buffer, memory.buffer);
     }
     assertNative(AXPY, { memory: { import: true } }, '--import-memory');
     assert.ok(jz(AXPY, { memory: { shared: true } }).memory.buffer instanceof SharedArrayBuffer);
@@ -163,14 +164,16 @@ describe('the options', () => {
   });
 
   test('optimize: the switches', () => {
-    const EVEN = `const steps = [n => n < 1 ? 1 : steps[n & 1](n - 1), n => n < 1 ? 0 : steps[n & 1](n - 2)];
-      export const walk = n => steps[0](n * 1)`;
+    const EVEN = `function even(n) { return n < 1 ? 1 : odd(n - 1); } function odd(n) { return n < 1 ? 0 : even(n - 1); }
+      export const f = n => even(n * 1) + odd(n * 2)`;
+    const withoutTailCalls = { optimize: { level: 1, tailCall: false } };
+    assertNative(EVEN, withoutTailCalls, '-O1', '--no-tail-call');
+    assert.notDeepEqual(compile(EVEN, withoutTailCalls), compile(EVEN, { optimize: 1 }));
     const SUM =
       '/** @param {Float64Array} x */ export function sum(x) { let s = 0; for (let i = 0; i < x.length; i++) s += x[i]; return s; }';
     const has = (source, optimize, pattern) => pattern.test(compile(source, { optimize, wat: true }));
     const cases = {
       simd: [AXPY, /f64x2/],
-      tailCall: [EVEN, /return_call/],
       alloc: [AXPY, /"jz:allocate"/],
       fastMath: [SUM, /f64x2\.add/],
     };
