@@ -7,7 +7,7 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile } from 'jz';
 
-const WARM_UPS = 3;
+const WARM_UP_MS = 8000;
 const ROUNDS = 3;
 
 const peer = new URL('../../target/peers/compile/', import.meta.url);
@@ -34,12 +34,23 @@ const processorTime = () => (process.cpuUsage().user + process.cpuUsage().system
 const now = process.env.CLOCK === 'cpu' ? processorTime : () => performance.now();
 
 function best(compiler, source) {
-  const times = Array.from({ length: WARM_UPS + ROUNDS }, () => {
+  const times = Array.from({ length: ROUNDS }, () => {
     const start = now();
     compiler(source);
     return now() - start;
   });
-  return Math.min(...times.slice(WARM_UPS));
+  return Math.min(...times);
+}
+
+// V8 optimizes either compiler only after it has run for a while.
+for (const compiler of [compile, compileWithPeer]) {
+  for (let index = 0, end = now() + WARM_UP_MS; now() < end; index++) {
+    try {
+      compiler(sources[index % sources.length][1]);
+    } catch {
+      // A refusal shows below.
+    }
+  }
 }
 
 const ratios = [];
