@@ -1,16 +1,21 @@
 //! The reference engine.
 
 use rquickjs::function::Rest;
+use rquickjs::loader::{BuiltinLoader, BuiltinResolver};
 use rquickjs::{CatchResultExt, Context, Ctx, Function, Module, Runtime};
 use std::cell::Cell;
 
-/// Runs the last of the modules, and calls its export `run` with each list of arguments.
+/// Runs the first of the modules, and calls its export `run` with each list of arguments.
 ///
-/// A module is a name and a text, and comes after those that it imports. `patience` is how many times QuickJS may
+/// A module is a relative path and a text. `patience` is how many times QuickJS may
 /// poll for an interrupt, which it does every 10,000 jumps or calls.
 pub fn call_run(modules: &[(&str, &str)], calls: &[Vec<f64>], patience: u32) -> Result<Vec<f64>, String> {
     let runtime = Runtime::new().map_err(|error| error.to_string())?;
     runtime.set_memory_limit(1 << 28);
+    runtime.set_loader(
+        modules.iter().fold(BuiltinResolver::default(), |resolver, &(name, _)| resolver.with_module(name)),
+        modules.iter().fold(BuiltinLoader::default(), |loader, &(name, text)| loader.with_module(name, text)),
+    );
     let (polls, gave_up) = (Cell::new(0), std::rc::Rc::new(Cell::new(false)));
     let flag = gave_up.clone();
     runtime.set_interrupt_handler(Some(Box::new(move || {
@@ -19,9 +24,7 @@ pub fn call_run(modules: &[(&str, &str)], calls: &[Vec<f64>], patience: u32) -> 
         flag.get()
     })));
     let run = |context: &Ctx| {
-        let declare = |&(name, text): &(&str, &str)| Module::declare(context.clone(), name, text);
-        let mut declared = modules.iter().map(declare).collect::<rquickjs::Result<Vec<_>>>()?;
-        let (module, evaluated) = declared.pop().expect("there is a module").eval()?;
+        let (module, evaluated) = Module::declare(context.clone(), modules[0].0, modules[0].1)?.eval()?;
         evaluated.finish::<()>()?;
         let function: Function = module.get("run")?;
         calls.iter().map(|args| function.call((Rest(args.clone()),))).collect::<rquickjs::Result<Vec<f64>>>()

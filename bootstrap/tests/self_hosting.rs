@@ -12,11 +12,12 @@ use jz_bootstrap::{quickjs, wasm};
 use jz_frontend::{Graph, LoadOptions, ModuleId};
 use std::collections::BTreeSet;
 
-fn imports_first<'a>(graph: &'a Graph, id: ModuleId, modules: &mut Vec<(&'a str, &'a str)>) {
+fn collect_modules<'a>(graph: &'a Graph, id: ModuleId, modules: &mut Vec<(&'a str, &'a str)>) {
     let module = &graph.modules[id];
-    if modules.iter().all(|(name, _)| *name != module.name) {
-        module.imports.values().flatten().for_each(|&import| imports_first(graph, import, modules));
-        modules.push((&module.name, &module.source.text));
+    let path = module.name.trim_start_matches('/');
+    if modules.iter().all(|&(known, _)| known != path) {
+        modules.push((path, &module.source.text));
+        module.imports.values().flatten().for_each(|&import| collect_modules(graph, import, modules));
     }
 }
 
@@ -24,11 +25,11 @@ fn check(name: &str) {
     let (entry, loader) = (format!("{}/tests/self/{name}", env!("CARGO_MANIFEST_DIR")), DiskLoader::default());
     let graph = Graph::load(&entry, &loader, &LoadOptions::default(), &mut Vec::new(), &mut Vec::new()).unwrap();
     let mut modules = Vec::new();
-    imports_first(&graph, graph.entry, &mut modules);
+    collect_modules(&graph, graph.entry, &mut modules);
     let inputs = inputs::of(name);
     let list = format!("[{}]", inputs.join(",\n"));
-    let driver = format!("const INPUTS = {list};\n{}", modules[modules.len() - 1].1);
-    modules.last_mut().unwrap().1 = &driver;
+    let driver = format!("const INPUTS = {list};\n{}", modules[0].1);
+    modules[0].1 = &driver;
     let calls: Vec<_> = (0..inputs.len()).map(|index| vec![index as f64]).collect();
     let expected = quickjs::call_run(&modules, &calls, u32::MAX).unwrap();
     let distinct: BTreeSet<_> = expected.iter().map(|hash| hash.to_bits()).collect();

@@ -1,24 +1,21 @@
 // The host's side of the codec, with a stand-in for the module.
 
-import { Writer } from '../../../runtime-js/interop/writer.js';
+import { ANY } from '../../../runtime-js/interop/format.js';
+import { closeMessage, fetchMessage, openMessage, writeValue } from '../../../runtime-js/interop/writer.js';
 import { hashDouble } from './hash.js';
 
-const memory = new ArrayBuffer(1 << 16);
-const connection = {
-  units: new Uint16Array(memory),
-  words: new Float64Array(memory),
-  references: { sweepIfDue() {} },
-  loans: {
-    count: 0,
-    lend() {
-      return this.count++;
-    },
-  },
-};
+const WORDS = 1 << 13;
+
+function connect() {
+  const indices = Array.from({ length: 4 }, () => new Map());
+  return { loans: [], lent: new Map(), first: 0, values: [], free: [], indices, untilSweep: WORDS, symbols: [[], []] };
+}
 
 export function run(index) {
-  const writer = new Writer(connection);
-  writer.write(() => writer.value(INPUTS[index | 0]));
-  const size = writer.fetch(0, connection.words.length);
-  return connection.words.subarray(0, size).reduce((hash, word) => hashDouble(word, hash), size);
+  const words = new Float64Array(WORDS);
+  openMessage(connect());
+  writeValue(INPUTS[index | 0], ANY, 0);
+  closeMessage();
+  const size = fetchMessage(new Uint16Array(words.buffer), 0, WORDS);
+  return words.subarray(0, size).reduce((hash, word) => hashDouble(word, hash), size);
 }
