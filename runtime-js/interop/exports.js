@@ -31,6 +31,7 @@ import { closeMessage, openMessage, writeValue } from './writer.js';
  * @property {Parameter[]} parameters
  * @property {Connection} connection
  * @property {Function} raw
+ * @property {Function} [numeric] Takes over from the first wrapper after a reset.
  * @property {() => any} parse
  */
 
@@ -77,6 +78,7 @@ export function wrapExports(first, contracts) {
     binders.push((connection) => {
       target.connection = connection;
       target.raw = connection.raw[entry];
+      target.numeric = wrapNumeric(target);
       // Once the host has seen a class's prototype, the errors that inherit from it are its instances here too.
       return parameters === 0 && invoke(target, []).prototype;
     });
@@ -107,6 +109,7 @@ function wrapNumeric(target) {
   );
   /** @type {(...args: unknown[]) => unknown} */
   return (a, b, c, d, e, f) => {
+    if (connection.isClosed) return /** @type {Function} */ (target.numeric)(a, b, c, d, e, f);
     if (
       (checksA && typeof a !== 'number') ||
       (checksB && typeof b !== 'number') ||
@@ -118,10 +121,10 @@ function wrapNumeric(target) {
       return invoke(target, [a, b, c, d, e, f]);
     }
     try {
-      const result = target.raw === raw ? raw(a, b, c, d, e, f) : target.raw(a, b, c, d, e, f);
+      const result = raw(a, b, c, d, e, f);
       return form === format.BOOLEAN_FORM ? result !== 0 : result;
     } catch (error) {
-      throw explain(target.connection, error);
+      throw explain(connection, error);
     }
   };
 }

@@ -140,6 +140,20 @@ function lengthOf(object, isTyped) {
 }
 
 /**
+ * The first index from `start` on that the object has, with that very value; or -1.
+ * @param {any} object
+ * @param {number} length
+ * @param {any} wanted
+ * @param {number} start
+ */
+function searchPresent(object, length, wanted, start) {
+  for (let index = start; index < length; index++) {
+    if (index in object && object[index] === wanted) return index;
+  }
+  return -1;
+}
+
+/**
  * @param {any} prototype
  * @param {boolean} isTyped
  */
@@ -214,6 +228,9 @@ export function defineScanningMethods(prototype, isTyped) {
     if (length === 0) return false;
     const start = toRelativeIndex(from, length);
     if (isSimpleSearch(object, length, isTyped, wanted)) return searchItems(object, length, wanted, start, false) >= 0;
+    if (isTyped && typeof wanted === 'number' && wanted === wanted) {
+      return searchPresent(object, length, wanted, start) >= 0;
+    }
     for (let index = start; index < length; index++) if (sameValueZero(object[index], wanted)) return true;
     return false;
   });
@@ -225,10 +242,7 @@ export function defineScanningMethods(prototype, isTyped) {
     if (length === 0) return -1;
     const start = toRelativeIndex(from, length);
     if (isSimpleSearch(object, length, isTyped, wanted)) return searchItems(object, length, wanted, start, false);
-    for (let index = start; index < length; index++) {
-      if (index in object && object[index] === wanted) return index;
-    }
-    return -1;
+    return searchPresent(object, length, wanted, start);
   });
 
   // https://tc39.es/ecma262/#sec-array.prototype.lastindexof
