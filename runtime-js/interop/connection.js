@@ -1,21 +1,18 @@
-// One instance of a module, all that the host knows about it, and the calls into it.
-//
-// The host's exceptions cross as values if the module could notice them, and otherwise pass straight through it.
+// One instance of a module, and all that the host knows about it.
 
-import { placeSpan, settleLoans } from './loans.js';
-import { refreshStored } from './pins.js';
-import { COPIED, createError, read, readValue } from './reader.js';
-import { link, serve } from './references.js';
+import { run } from './calls.js';
+import { proxyFor } from './handles.js';
+import { placeSpan } from './loans.js';
+import { COPIED, read, readValue } from './reader.js';
+import { link, serve } from './replies.js';
 import { createServices } from './services.js';
-import { STALE, requireOpen } from './tags.js';
+import { STALE } from './tags.js';
 import { fetchMessage } from './writer.js';
 
 export class Connection {
   /** How many calls into the module are under way. */
   depth = 0;
   isClosed = false;
-  /** Whether running its jobs is due, in a module that has any. */
-  needsJobs = false;
   /**
    * By depth, how much of the shadow stack was in use when a call began.
    * @type {number[]}
@@ -30,6 +27,8 @@ export class Connection {
   promises = new Map();
   /** @type {Map<number, WeakRef<object>>} */
   proxies = new Map();
+  /** For the reader, which cannot import it: a handle's traps read messages in their turn. */
+  proxyFor = proxyFor;
 
   // The state of `loans.js`.
 
@@ -131,11 +130,10 @@ export class Connection {
       // All that a start function does is claim pages.
       throw error instanceof WebAssembly.RuntimeError ? new RangeError('Out of memory') : error;
     }
-    /** @type {Record<string, any>} */
-    this.raw = { ...this.instance.exports };
-    const { raw } = this;
+    const raw = (this.raw = /** @type {Record<string, any>} */ ({ ...this.instance.exports }));
     /** @type {WebAssembly.Memory | undefined} */
     this.memory = memory ?? raw.memory;
+    /** Whether running its jobs is due, in a module that has any. */
     this.needsJobs = 'jz:jobs' in raw;
     this.tops[0] = raw['jz:top']?.value;
     if (raw['jz:initialize']) run(this, raw['jz:initialize']);
@@ -151,73 +149,6 @@ export class Connection {
     }
     return this.#views;
   }
-}
-
-/**
- * The module's jobs are the host's microtasks: they run once the caller's stack is empty.
- * @param {Connection} connection
- */
-async function runJobs(connection) {
-  await (connection.needsJobs = false);
-  try {
-    if (!connection.isClosed) run(connection, connection.raw['jz:jobs']);
-    connection.needsJobs = true;
-  } catch (error) {
-    // The jobs after the one that threw still run.
-    runJobs(connection);
-    throw error;
-  }
-}
-
-/**
- * Makes a call into the module, which may borrow the host's values, call back and queue jobs.
- * @template T
- * @param {Connection} connection
- * @param {(a?: any, b?: any) => T} call
- * @param {unknown} [a]
- * @param {unknown} [b]
- */
-export function run(connection, call, a, b) {
-  const { depth, loans, first, transient } = requireOpen(connection);
-  const { length } = transient;
-  if (depth > 0) connection.tops[depth] = connection.raw['jz:top']?.value;
-  connection.first = loans.length;
-  connection.depth++;
-  try {
-    return call(a, b);
-  } catch (error) {
-    throw explain(connection, error, depth);
-  } finally {
-    try {
-      if (connection.hasLent) settleLoans(connection);
-    } finally {
-      connection.depth = depth;
-      connection.first = first;
-      connection.hasLent &&= depth > 0;
-      while (transient.length > length) transient.pop();
-    }
-    if (connection.stored.size > 0) refreshStored(connection);
-    if (connection.needsJobs) runJobs(connection);
-  }
-}
-
-/**
- * The exception that a trap stands for. Any other error is itself.
- * @param {Connection} connection
- * @param {unknown} error
- * @param {number} [depth] That at which `run` made the call.
- */
-export function explain(connection, error, depth = connection.depth && -1) {
-  const { 'jz:exception': describe, 'jz:top': top } = connection.raw;
-  // An exception that passed through an import has left the shadow stack raised.
-  if (top && depth >= 0) top.value = connection.tops[depth];
-  const isTrap = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
-  if (!describe || !isTrap || error === connection.thrown) return error;
-  const address = describe(-1);
-  if (address > 0) return read(connection, address, COPIED, readValue);
-  let message = '';
-  for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
-  return createError(~address, message);
 }
 
 /** @param {Connection} connection */

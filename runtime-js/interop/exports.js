@@ -1,6 +1,6 @@
 // The functions that the host calls: each checks its arguments against a contract, passes them and reads the result.
 
-import { explain, run } from './connection.js';
+import { explain, run } from './calls.js';
 import * as format from './format.js';
 import { RETURNED, read, readValue } from './reader.js';
 import { NAMES, countNumbers, tagOf } from './tags.js';
@@ -48,7 +48,8 @@ const numbers = [0, 0, 0];
  */
 export function readSection(module) {
   const [section] = WebAssembly.Module.customSections(module, 'jz');
-  const text = new Uint8Array(section).reduce((before, unit) => before + String.fromCharCode(unit), '');
+  let text = '';
+  for (const unit of new Uint8Array(section)) text += String.fromCharCode(unit);
   const [version, contracts = [], details = {}] = text ? JSON.parse(text) : [format.VERSION];
   if (version !== format.VERSION) {
     throw new Error(`The module is of version ${version} and jz/interop of ${format.VERSION}; compile it again`);
@@ -104,9 +105,7 @@ function wrapNumeric(target) {
   const { parameters, form, connection, raw } = target;
   const isNumeric = parameters.length <= 6 && parameters.every(([, kinds]) => kinds === NUMBERS);
   if (!isNumeric || form > format.BOOLEAN_FORM || 'jz:jobs' in connection.raw) return;
-  const [checksA, checksB, checksC, checksD, checksE, checksF] = [0, 1, 2, 3, 4, 5].map(
-    (index) => parameters[index]?.[2] === 0,
-  );
+  const [checksA, checksB, checksC, checksD, checksE, checksF] = parameters.map(([, , flags]) => flags === 0);
   /** @type {(...args: unknown[]) => unknown} */
   return (a, b, c, d, e, f) => {
     if (connection.isClosed) return /** @type {Function} */ (target.numeric)(a, b, c, d, e, f);

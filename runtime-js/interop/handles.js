@@ -44,18 +44,18 @@ const finalizer = new FinalizationRegistry(([{ proxies, isClosed, raw }, index])
 });
 
 /**
- * @param {Connection} connection
+ * @this {Connection}
  * @param {number} index
  * @param {number} signature -1 unless it is a function.
  */
-export function proxyFor(connection, index, signature) {
-  let proxy = connection.proxies.get(index)?.deref();
+export function proxyFor(index, signature) {
+  let proxy = this.proxies.get(index)?.deref();
   if (!proxy) {
     /** @type {[Connection, number]} */
-    const owner = [connection, index];
-    proxy = createProxy(connection, signature);
+    const owner = [this, index];
+    proxy = createProxy(this, signature);
     handleOwners.set(proxy, owner);
-    connection.proxies.set(index, new WeakRef(proxy));
+    this.proxies.set(index, new WeakRef(proxy));
     finalizer.register(proxy, owner);
   }
   return proxy;

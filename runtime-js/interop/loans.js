@@ -3,8 +3,6 @@
 // Each call has its own loans, above those of the calls that it is nested in. If the host's code may have run during
 // the call, only what the module changed is written back, so that the host's own changes stay.
 
-import { explain } from './connection.js';
-import { RETURNED, read, readList } from './reader.js';
 import { handleOwners } from './tags.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
@@ -132,7 +130,7 @@ export function findSpan({ loans, lent }, address) {
  * @param {Loan} span
  */
 function bytesOf({ value, start, size }) {
-  return value.byteLength < start + size ? new Uint8Array(0) : new Uint8Array(value, start, size);
+  return value.byteLength < start + size ? new Uint8Array() : new Uint8Array(value, start, size);
 }
 
 /**
@@ -186,7 +184,7 @@ export function update(loan, now) {
  */
 export function guardLoans(connection) {
   const { loans } = connection;
-  drop(connection, connection.temporary);
+  dropLoans(connection, connection.temporary);
   while (connection.guarded < loans.length) {
     const loan = loans[connection.guarded++];
     if (!loan.isWritten) continue;
@@ -199,7 +197,7 @@ export function guardLoans(connection) {
  * @param {Connection} connection
  * @param {number} from
  */
-function drop(connection, from) {
+export function dropLoans(connection, from) {
   const { loans, lent } = connection;
   while (loans.length > from) {
     const { value, outer, address } = /** @type {Loan} */ (loans.pop());
@@ -210,27 +208,4 @@ function drop(connection, from) {
   }
   connection.temporary = Infinity;
   connection.guarded = Math.min(connection.guarded, from);
-}
-
-/**
- * Writes back the current call's loans, and ends them.
- * @param {Connection} connection
- */
-export function settleLoans(connection) {
-  const { loans, first } = connection;
-  let hasArrays = false;
-  try {
-    drop(connection, connection.temporary);
-    for (let index = first; index < loans.length; index++) {
-      const loan = loans[index];
-      if (loan.address) copyBack(connection, loan);
-      else hasArrays ||= loan.isWritten && loan.size < 0;
-    }
-    const address = connection.raw['jz:settle']?.(first, +hasArrays);
-    if (address) read(connection, address, RETURNED, readList);
-  } catch (error) {
-    throw explain(connection, error);
-  } finally {
-    drop(connection, first);
-  }
 }

@@ -1,7 +1,8 @@
 // The `memory` of an instance.
 
+import { run } from './calls.js';
 import { FIRST_VIEW, LAST_VIEW } from './format.js';
-import { allocate, refresh, release } from './pins.js';
+import { addPin, createView, nextIndex, refresh, release } from './pins.js';
 import { sweep } from './references.js';
 import { NAMES, viewClass } from './tags.js';
 
@@ -53,9 +54,9 @@ export function createMemory({ initial, maximum, shared } = {}) {
 
 /** @param {Connection} connection */
 function measure(connection) {
-  const collect = connection.raw['jz:collect'];
-  const used = collect?.() ?? 0;
-  return sweep(connection) && collect ? collect() : used;
+  const collect = () => connection.raw['jz:collect']?.() ?? 0;
+  const used = collect();
+  return sweep(connection) ? collect() : used;
 }
 
 /**
@@ -76,6 +77,21 @@ export function settle(
 ) {
   /** @type {Tenant[]} */ (tenancies.get(equip(memory))).push([current, restart, measure(current())]);
   return memory;
+}
+
+/**
+ * A view of new storage, with the same elements.
+ * @param {Connection} connection
+ * @param {import('./pins.js').ViewClass} View
+ * @param {Uint8Array} elements
+ */
+function allocate(connection, View, elements) {
+  const { byteLength, length } = elements;
+  if (byteLength >= 2 ** 31) throw new RangeError('Out of memory');
+  const address = run(connection, connection.raw['jz:allocate'], byteLength, nextIndex(connection));
+  const view = createView({ pin: addPin(connection, address, byteLength), View, offset: 0, length });
+  view.set(elements);
+  return view;
 }
 
 /** @param {any} memory */

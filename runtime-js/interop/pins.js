@@ -1,6 +1,5 @@
 // The host's views of the module's own storage. A buffer stays pinned while any of them is alive and not released.
 
-import { run } from './connection.js';
 import { requireOpen } from './tags.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
@@ -23,7 +22,7 @@ const IDENTITY = 512;
 const places = new WeakMap();
 const finalizer = new FinalizationRegistry(letGo);
 
-const nextIndex = (/** @type {Connection} */ { freePins, pins }) => freePins.at(-1) ?? pins.size;
+export const nextIndex = (/** @type {Connection} */ { freePins, pins }) => freePins.at(-1) ?? pins.size;
 
 /**
  * @param {Connection} connection
@@ -31,7 +30,7 @@ const nextIndex = (/** @type {Connection} */ { freePins, pins }) => freePins.at(
  * @param {number} size
  * @returns {Pin}
  */
-function addPin(connection, address, size) {
+export function addPin(connection, address, size) {
   const pin = { connection, index: nextIndex(connection), address, size, users: 0 };
   connection.freePins.pop();
   connection.pins.set(address, pin);
@@ -48,21 +47,6 @@ function addPin(connection, address, size) {
  */
 export function pinCandidate(connection, candidate, address, size) {
   return connection.raw['jz:pin'](candidate, nextIndex(connection)) && addPin(connection, address, size);
-}
-
-/**
- * A view of new storage, with the same elements.
- * @param {Connection} connection
- * @param {ViewClass} View
- * @param {Uint8Array} elements
- */
-export function allocate(connection, View, elements) {
-  const { byteLength, length } = elements;
-  if (byteLength >= 2 ** 31) throw new RangeError('Out of memory');
-  const address = run(connection, connection.raw['jz:allocate'], byteLength, nextIndex(connection));
-  const view = createView({ pin: addPin(connection, address, byteLength), View, offset: 0, length });
-  view.set(elements);
-  return view;
 }
 
 /** @param {Place} place */

@@ -1,7 +1,6 @@
 // Reads the module's messages. Reading calls neither the module nor the host's code, so one state serves all.
 
 import * as format from './format.js';
-import { proxyFor } from './handles.js';
 import { copyBack, copyIn, findSpan, update } from './loans.js';
 import { createView, letGo, pinCandidate } from './pins.js';
 import { valueAt } from './references.js';
@@ -97,8 +96,7 @@ export function read(from, address, purpose, parse, returns) {
       spans?.forEach((span) => returns?.push(() => copyIn(from, span)));
       if (mayBeViews && held.length > 0) {
         // Now that those are pinned, a second reading makes views of them.
-        at = 0;
-        count = 0;
+        at = count = 0;
         updates = views = spans = undefined;
         result = parse();
       }
@@ -151,7 +149,7 @@ function readOther(tag) {
     case format.REFERENCE:
       return valueAt(connection, take());
     case format.HANDLE:
-      return proxyFor(connection, take(), take());
+      return connection.proxyFor(take(), take());
     case format.ARRAY:
       return readArray(connection.loans[take()], take());
     case format.BUFFER:
@@ -282,7 +280,7 @@ function readProperties(object, named = object) {
  * @param {unknown} name
  */
 function readError(error, prototype, name) {
-  const proto = prototype && proxyFor(connection, prototype, -1);
+  const proto = prototype && connection.proxyFor(prototype, -1);
   if (!proto && name !== error.name) Reflect.defineProperty(error, 'name', toDescriptor(5, name));
   readProperties(error);
   return proto ? Object.setPrototypeOf(error, proto) : error;

@@ -1,6 +1,6 @@
 // The imports that the standard library calls: clocks, the time zone, output, randomness and timers.
 
-import { run } from './connection.js';
+import { run } from './calls.js';
 
 /** The most bytes that `crypto.getRandomValues` fills at once. */
 const RANDOM_CHUNK = 65536;
