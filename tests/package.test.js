@@ -93,7 +93,7 @@ describe('the plugin', () => {
       return (await esbuild.build(options)).outputFiles[0].text;
     },
     async Rollup(input) {
-      const bundle = await rollup({ input, plugins: [plugin.rollup(OPTIONS)] });
+      const bundle = await rollup({ input, plugins: [plugin.rollup(OPTIONS)], onwarn: ({ message }) => assert.fail(message) });
       assert.ok(bundle.watchFiles.some((file) => file.endsWith('main.cjs')));
       return (await bundle.generate({})).output[0].code;
     },
