@@ -128,6 +128,7 @@ const results = [];
 /** @type {string[]} */
 const misses = [];
 const pattern = new RegExp(positionals[0] ?? '');
+if (![...cases.keys()].some((name) => pattern.test(name))) throw new Error(`no case matches ${pattern}`);
 const headings = sizes.map((size) => `Node, ${size}`.padStart(14) + 'jz'.padStart(10) + 'speed'.padStart(8));
 console.log(''.padEnd(32) + headings.join('') + (sizes.length > 1 ? '  growth: Node    jz' : ''));
 for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) {

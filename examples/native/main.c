@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "lowpass.h"
+#include "wasm-rt-exceptions.h"
 #include "wasm-rt-impl.h"
 
 // An export gives a typed array or a text as an address in the module's memory, which moves if it grows.
