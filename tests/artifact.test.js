@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { ENGINES, command, compile, node, run, spawn } from './command-support.js';
+import { ENGINES, command, compile, findWabt, node, run, spawn } from './command-support.js';
 import { directoryWith, jz, root } from './support.js';
 
 const read = (directory, name) => fs.readFileSync(path.join(directory, name));
@@ -106,17 +106,6 @@ test('a library for WASI works without jz/interop', () => {
     assert.match(invoke('code').stderr, /exports no function `code`/);
   }
 });
-
-/** The directory with wabt's programs. wasm2c's runtime is not in npm's package, so the set-up is conda-forge's. */
-function findWabt() {
-  const own = path.join(root, 'target/wabt');
-  const find = () =>
-    [...process.env.PATH.split(path.delimiter), path.join(own, 'bin')].find(
-      (bin) => fs.existsSync(path.join(bin, 'wasm2c')) && fs.existsSync(path.join(bin, '../share/wabt/wasm2c/wasm-rt-mem-impl.c')),
-    );
-  if (!find()) spawn('sh', ['-c', 'micromamba create --quiet --yes --prefix "$0" --channel conda-forge wabt', own], root);
-  return find();
-}
 
 test('the native example goes through wasm2c and a C compiler', (t) => {
   const wabt = findWabt();

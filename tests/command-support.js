@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { directoryWith, root } from './support.js';
 
@@ -50,4 +51,15 @@ export function underNodeWasi([file, ...args], cwd, { granted, ...options } = {}
     const module = new WebAssembly.Module(require('node:fs').readFileSync(${JSON.stringify(file)}));
     process.exitCode = wasi.start(new WebAssembly.Instance(module, wasi.getImportObject()));`;
   return node(['-e', script], cwd, options);
+}
+
+/** The directory with wabt's programs. wasm2c's runtime is not in npm's package, so the set-up is conda-forge's. */
+export function findWabt() {
+  const own = path.join(root, 'target/wabt');
+  const find = () =>
+    [...process.env.PATH.split(path.delimiter), path.join(own, 'bin')].find(
+      (bin) => fs.existsSync(path.join(bin, 'wasm2c')) && fs.existsSync(path.join(bin, '../share/wabt/wasm2c/wasm-rt-mem-impl.c')),
+    );
+  if (!find()) spawn('sh', ['-c', 'micromamba create --quiet --yes --prefix "$0" --channel conda-forge wabt', own], root);
+  return find();
 }
