@@ -120,6 +120,23 @@ describe('arrays', () => {
     export function grow(a) { a.push(a.shift(), 7); throw new Error('late'); }
     export const ramp = (n) => Float32Array.from({ length: n * 1 }, (_, i) => i / 2);`);
 
+  test('what is only indexed and measured is a string, an array or a typed array', () => {
+    const { matches } = load(`
+      export function matches(a, b) {
+        const counts = new Int32Array(a.length + 1);
+        for (let i = 0; i < a.length; i++) counts[i + 1] = counts[i] + (a[i] === b[i % b.length] ? 1 : 0);
+        return counts[a.length];
+      }`).exports;
+    const shared = {};
+    assert.equal(matches('abab', 'ac'), 2);
+    assert.equal(matches(Uint8Array.of(1, 2, 1), [1]), 2);
+    assert.equal(matches(['a', shared, {}, shared], ['a', shared]), 3);
+    assert.throws(() => matches({ length: 0 }, 'a'), {
+      name: 'TypeError',
+      message: /takes .*string.* a typed array, not object; `@param \{object\} a` would admit it/,
+    });
+  });
+
   test('a sequence of numbers can be any typed array, or an array', () => {
     for (const Class of [
       Array,

@@ -190,7 +190,8 @@ function admit(callee, [name, kinds, flags], value, tag) {
   const admitted = NAMES.filter((kindName, kind) => kindName && kinds & (1 << kind));
   const given = NAMES[tag];
   const isLong = admitted.length > 9;
-  const expected = isLong ? 'an array of numbers or a typed array' : admitted.join(' | ') || 'a handle';
+  const listed = isLong ? [...admitted.filter((kindName) => !/Array/.test(kindName)), 'a typed array'] : admitted;
+  const expected = listed.join(' | ') || 'a handle';
   const annotation = isLong ? given : [...admitted, given].join(' | ');
   const advice = admitted.length ? `; \`@param {${annotation}} ${name}\` would admit it` : '';
   throw new TypeError(`${callee}: parameter ${name} takes ${expected}, not ${given}${advice}`);

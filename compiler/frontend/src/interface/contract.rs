@@ -95,6 +95,12 @@ struct Structure {
     stores_numbers: bool,
 }
 
+impl Structure {
+    fn is_sequence(&self) -> bool {
+        self.has_numeric_index && self.has_length && !self.is_inspected && !self.has_other_property
+    }
+}
+
 impl<'a> Evidence<'a> {
     fn of(facts: &'a Facts, places: impl IntoIterator<Item = Place>) -> Self {
         let mut evidence = Self {
@@ -225,7 +231,7 @@ impl<'a> Evidence<'a> {
         Parameter {
             converts: kinds == Kinds::NUMBER && self.only_converted,
             read_only: self.only_read,
-            is_sequence: is_indexed || kinds == Kinds::NUMBER_SEQUENCE,
+            is_sequence: is_indexed || kinds == Kinds::NUMBER_SEQUENCE || kinds == Kinds::SEQUENCE,
             ..Parameter::new(name, kinds)
         }
     }
@@ -242,6 +248,7 @@ impl<'a> Evidence<'a> {
             Some(Verdict::BigInt) => Kinds::BIGINT,
             Some(Verdict::Other) if !is_inspected && has_string_method => Kinds::STRING,
             Some(Verdict::Other) if self.is_number_sequence() => Kinds::NUMBER_SEQUENCE,
+            Some(Verdict::Other) if self.structure.is_sequence() => Kinds::SEQUENCE,
             _ => Kinds::ANY,
         };
         present | self.defaults

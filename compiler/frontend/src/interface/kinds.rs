@@ -22,6 +22,8 @@ impl Kinds {
     pub const ARRAY: Self = Self(1 << 10);
     /// An array of numbers, or a typed array of any kind that the compiler indexes itself.
     pub const NUMBER_SEQUENCE: Self = Self(Self::NUMBER_ARRAY.0 | 0x1ff << 16);
+    /// Those, a string, or an array of anything.
+    pub const SEQUENCE: Self = Self(Self::NUMBER_SEQUENCE.0 | Self::STRING.0 | Self::ARRAY.0);
     pub const NULLISH: Self = Self(Self::UNDEFINED.0 | Self::NULL.0);
     pub const PRIMITIVE: Self = Self((1 << 7) - 1);
     pub const ANY: Self = Self((1 << 29) - 1);
