@@ -171,3 +171,24 @@ test('a computed key can still be an inherited name', () =>
       const found = [{}[parts[n] + parts[n + 1]], {}[parts[n + 2] + parts[n + 3]], [][parts[5][n - 1] + 'xt'[n]], {}['$' + parts[n]]];
       return found.map((value) => typeof value).join();
     }`));
+
+test('initialization goes on at compile time after it draws a random number', () => {
+  const source = `
+    const seed = (Math.random() * 1e9) | 0 || 1;
+    const roots = Array.from({ length: 8 }, (_, index) => Math.sqrt(index));
+    export const getSeed = () => seed;
+    export const root = (index) => +roots[index & 7];`;
+  assert.doesNotMatch(`${compile(source, '--wat')}`, /f64\.sqrt/);
+  const [one, other] = [load(source).exports, load(source).exports];
+  assert.equal(one.root(2), Math.SQRT2);
+  assert.equal(one.getSeed(), one.getSeed());
+  assert.notEqual(one.getSeed(), other.getSeed());
+});
+
+test('work that the main module times is done between its readings of the clock', () => {
+  const source = `
+    const start = Date.now();
+    const roots = Array.from({ length: 8 }, (_, index) => Math.sqrt(index));
+    export const root = (index) => +roots[index & 7] + (Date.now() - start);`;
+  assert.match(`${compile(source, '--wat')}`, /f64\.sqrt/);
+});

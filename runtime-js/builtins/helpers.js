@@ -8,3 +8,4 @@ export * from './boundary/helpers.js';
 export { getTypedArrayLength } from './binary/prototype.js';
 export * from './host/wasi/index.js';
 export * from './objects/recognized.js';
+export * from './host/postponed.js';

@@ -7,6 +7,7 @@ use jz_ir::{
     Binary, Block, Const, Datum, Edge, FuncId, Function, Generic, GlobalId, Intrinsic, Op, Terminator, Test, Unary,
     Value,
 };
+use smallvec::{SmallVec, smallvec};
 
 /// A register, or with [`Operand::CONSTANT`] set, an index into the constants.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +75,28 @@ impl Code {
         };
         Builder { function, code, starts: SecondaryMap::new(), pending: vec![Function::ENTRY], patches: Vec::new() }
             .build()
+    }
+
+    #[inline(always)]
+    pub fn read(&self, operand: Operand, registers: &[Datum]) -> Datum {
+        match operand.0 & Operand::CONSTANT {
+            0 => registers[operand.0 as usize],
+            _ => self.constants[(operand.0 ^ Operand::CONSTANT) as usize],
+        }
+    }
+
+    /// The register that an operation's result goes to, and its operands. Moves and jumps are no operations.
+    pub fn operation(&self, instruction: Instruction) -> Option<(u32, SmallVec<[Operand; 4]>)> {
+        match instruction {
+            Instruction::Unary(to, _, value) | Instruction::Test(to, _, value) => Some((to, smallvec![value])),
+            Instruction::Binary(to, _, left, right) | Instruction::Get(to, left, right) => {
+                Some((to, smallvec![left, right]))
+            }
+            Instruction::Generic(to, _, list) | Instruction::Intrinsic(to, _, list) => {
+                Some((to, self.operands[list.0 as usize..list.1 as usize].into()))
+            }
+            _ => None,
+        }
     }
 
     /// The handler of the instruction before `next`.

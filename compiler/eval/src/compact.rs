@@ -6,9 +6,14 @@ use crate::Stop;
 use crate::objects::{OBJECT_BYTES, VALUE_BYTES};
 use crate::store::{Mark, Store};
 use cranelift_entity::{EntityRef, PrimaryMap};
-use jz_ir::{Body, Datum, Key, Object, ObjectId, OrderedMap, OrderedSet, Program};
+use jz_ir::{Body, Const, Datum, FuncId, Key, Object, ObjectId, Op, OrderedMap, OrderedSet, Program};
 
 impl Mark {
+    fn containers(self) -> impl Iterator<Item = Datum> {
+        let objects = (0..self.objects).map(|index| Datum::Object(EntityRef::new(index)));
+        objects.chain((0..self.envs).map(|index| Datum::Env(EntityRef::new(index))))
+    }
+
     fn precedes(self, value: Datum) -> bool {
         match value {
             Datum::String(string) => !self.strings.covers(string),
@@ -68,11 +73,15 @@ fn map_cell(program: &mut Program, cell: Datum, map: &mut impl FnMut(Datum) -> D
     }
 }
 
-fn map_roots(program: &mut Program, initial: Mark, map: &mut impl FnMut(Datum) -> Datum) {
+/// `step` is the one function that may name new cells.
+fn map_roots(program: &mut Program, initial: Mark, step: Option<FuncId>, map: &mut impl FnMut(Datum) -> Datum) {
     program.globals.values_mut().for_each(|global| global.value = map(global.value));
-    let objects = (0..initial.objects).map(|index| Datum::Object(EntityRef::new(index)));
-    let envs = (0..initial.envs).map(|index| Datum::Env(EntityRef::new(index)));
-    objects.chain(envs).for_each(|cell| map_cell(program, cell, map));
+    initial.containers().for_each(|cell| map_cell(program, cell, map));
+    for inst in step.map(|step| &mut program.functions[step]).into_iter().flat_map(|step| step.values.values_mut()) {
+        if let Op::Const(Const::Datum(datum)) = &mut inst.op {
+            *datum = map(*datum);
+        }
+    }
 }
 
 /// Keeps the first `kept` cells of a table and those in `moves`, where it records the new place of each.
@@ -99,8 +108,12 @@ fn sweep<K: EntityRef, V>(
 }
 
 impl Store<'_> {
+    pub fn cells_in_use(&mut self) -> Vec<Datum> {
+        self.initial.containers().chain(self.live_cells(None)).collect()
+    }
+
     /// The reachable cells that evaluation has made.
-    fn live_cells(&mut self) -> OrderedSet<Datum> {
+    fn live_cells(&mut self, step: Option<FuncId>) -> OrderedSet<Datum> {
         let (initial, mut live) = (self.initial, OrderedSet::default());
         let visit = |live: &mut OrderedSet<Datum>, value| {
             if initial.precedes(value) {
@@ -108,7 +121,7 @@ impl Store<'_> {
             }
             value
         };
-        map_roots(self.program, initial, &mut |value| visit(&mut live, value));
+        map_roots(self.program, initial, step, &mut |value| visit(&mut live, value));
         let mut scanned = 0;
         while let Some(&cell) = live.get_index(scanned) {
             map_cell(self.program, cell, &mut |value| visit(&mut live, value));
@@ -145,7 +158,7 @@ impl Store<'_> {
     /// Fails if the live heap has outgrown the budget. It is weighed only when enough has been allocated for that.
     pub fn check_size(&mut self) -> Result<(), Stop> {
         if self.weight > self.max_weight {
-            let live = self.live_cells();
+            let live = self.live_cells(None);
             self.weight = self.initial_cells_weight() + live.iter().map(|&cell| self.cell_weight(cell)).sum::<u64>();
             self.charge(self.weight as usize / 8);
         }
@@ -153,8 +166,8 @@ impl Store<'_> {
     }
 
     /// Drops the garbage, renumbers the cells that evaluation has made, and interns its strings.
-    pub fn compact(mut self) {
-        let (live, initial) = (self.live_cells(), self.initial);
+    pub fn compact(mut self, step: Option<FuncId>) {
+        let (live, initial) = (self.live_cells(step), self.initial);
         let heap = &mut self.program.heap;
         let contents = |&cell| {
             if let Datum::String(string) = cell { Some((cell, heap.strings.get(string).to_vec())) } else { None }
@@ -171,7 +184,7 @@ impl Store<'_> {
         sweep(&mut heap.bigints, initial.bigints, Datum::BigInt, &mut moves);
 
         let mut forward = |value| if initial.precedes(value) { moves[&value] } else { value };
-        map_roots(self.program, initial, &mut forward);
+        map_roots(self.program, initial, step, &mut forward);
         moves.values().for_each(|&cell| map_cell(self.program, cell, &mut forward));
     }
 }

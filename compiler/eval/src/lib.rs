@@ -15,11 +15,14 @@ mod intrinsics;
 mod machine;
 mod objects;
 mod operators;
+mod pending;
+mod postpone;
 mod store;
 mod text;
 
 use jz_ir::{
-    Body, Const, Datum, Function, IMPLICIT_PARAMS, Kind, Object, Op, Origin, Pos, Program, Terminator, Ty, WellKnown,
+    Body, Const, Datum, FuncId, Function, IMPLICIT_PARAMS, Kind, Object, Op, Origin, Pos, Program, Terminator, Ty,
+    WellKnown,
 };
 use machine::Machine;
 
@@ -32,15 +35,17 @@ pub struct Budget {
     pub data_bytes: u64,
     /// The total size of buffers, zeroed or not.
     pub buffer_bytes: u64,
+    /// How many operations on [pending values](pending) may be left to start-up.
+    pub pending: usize,
 }
 
 impl Budget {
-    pub const UNLIMITED: Self = Self { steps: 1 << 60, data_bytes: 1 << 60, buffer_bytes: 1 << 60 };
+    pub const UNLIMITED: Self = Self { steps: 1 << 60, data_bytes: 1 << 60, buffer_bytes: 1 << 60, pending: 0 };
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { steps: 3_000_000, data_bytes: 1 << 20, buffer_bytes: 1 << 28 }
+        Self { steps: 3_000_000, data_bytes: 1 << 20, buffer_bytes: 1 << 28, pending: 64 }
     }
 }
 
@@ -89,17 +94,22 @@ pub fn evaluate(program: &mut Program, budget: Budget) -> Result<(), Stop> {
     let mut machine = Machine::new(program, budget, None);
     let mut done = 0;
     let outcome = steps.iter().try_for_each(|&step| {
-        machine.store.begin_step(step);
-        let outcome = machine.run(step).and_then(|()| machine.store.check_size());
-        match outcome {
-            Ok(()) => done += 1,
-            Err(_) => machine.store.roll_back(),
-        }
+        let outcome = match attempt(&mut machine, step) {
+            Err(Stop::Host) if machine.begin_postponing() => attempt(&mut machine, step),
+            outcome => outcome,
+        };
+        done += usize::from(outcome.is_ok());
         outcome
     });
-    machine.store.compact();
-    program.init = steps[done..].to_vec();
+    let settling = machine.store.settle_pending();
+    machine.store.compact(settling);
+    program.init = settling.into_iter().chain(steps[done..].iter().copied()).collect();
     outcome
+}
+
+fn attempt(machine: &mut Machine, step: FuncId) -> Result<(), Stop> {
+    machine.store.begin_step(step);
+    machine.run(step).and_then(|()| machine.store.check_size()).inspect_err(|_| machine.store.roll_back())
 }
 
 /// Runs all of `program.init` as an engine would: `host` is called, and exhausted stack or memory is a `RangeError`.

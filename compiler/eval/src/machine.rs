@@ -1,7 +1,7 @@
 //! The interpreter's loop, calls and exceptions. Frames are on a stack of its own, so recursion costs no native stack.
 
 use crate::access::Lookup;
-use crate::code::{Code, Instruction, Operand};
+use crate::code::{Code, Instruction};
 use crate::intrinsics::Args;
 use crate::objects::{VALUE_BYTES, data_property};
 use crate::operators::arithmetic;
@@ -9,6 +9,7 @@ use crate::store::{Failure, Outcome, Store, bytes_of, fault};
 use crate::{Budget, Host, Memory, Stop};
 use cranelift_entity::SecondaryMap;
 use jz_ir::{Body, Datum, FuncId, Generic, IMPLICIT_PARAMS, Intrinsic, Key, Kind, ObjectId, Program, Value, WellKnown};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 const MAX_FRAMES: usize = 10_000;
@@ -47,6 +48,8 @@ pub struct Machine<'p, 'h> {
     exception: Datum,
     /// The buffers that `$address` has placed, each after the one before, with the address of each one's end.
     placed: Vec<(ObjectId, usize)>,
+    /// Whether there can be pending values. Looking for them is slow, so that waits until one is needed.
+    postpones: bool,
 }
 
 impl<'p, 'h> Machine<'p, 'h> {
@@ -61,7 +64,13 @@ impl<'p, 'h> Machine<'p, 'h> {
             operands,
             exception: Datum::Undefined,
             placed,
+            postpones: false,
         }
+    }
+
+    /// Returns whether that is new.
+    pub fn begin_postponing(&mut self) -> bool {
+        self.store.max_pending > 0 && !std::mem::replace(&mut self.postpones, true)
     }
 
     /// Runs a function of no arguments.
@@ -79,6 +88,8 @@ impl<'p, 'h> Machine<'p, 'h> {
                 }
                 Err(Failure::Exhausted(_)) => return Err(Stop::Budget),
                 Err(Failure::Host) => return Err(Stop::Host),
+                // An intrinsic may have found a pending value in the heap.
+                Err(Failure::Fault(_)) if !self.store.pending.is_empty() => return Err(Stop::Host),
                 Err(Failure::Fault(message)) => return Err(Stop::Fault(self.with_backtrace(message.into()))),
             };
             outcome = match transfer {
@@ -110,10 +121,7 @@ impl<'p, 'h> Machine<'p, 'h> {
     fn execute(&mut self, code: &Code, base: usize, position: &mut u32) -> Outcome<Transfer> {
         macro_rules! read {
             ($operand:expr) => {
-                match $operand.0 & Operand::CONSTANT {
-                    0 => self.registers[base + $operand.0 as usize],
-                    _ => code.constants[($operand.0 ^ Operand::CONSTANT) as usize],
-                }
+                code.read($operand, &self.registers[base..])
             };
         }
         loop {
@@ -123,6 +131,9 @@ impl<'p, 'h> Machine<'p, 'h> {
             }
             let instruction = &code.instructions[*position as usize];
             *position += 1;
+            if self.postpones && self.try_postponing(code, base, position)? {
+                continue;
+            }
             let (to, value) = match *instruction {
                 Instruction::Move(to, from) => (to, read!(from)),
                 Instruction::Jump(target) => {
@@ -185,7 +196,7 @@ impl<'p, 'h> Machine<'p, 'h> {
                 },
                 Instruction::Generic(to, _, operands) | Instruction::Intrinsic(to, _, operands) => {
                     self.operands.clear();
-                    for operand in &code.operands[operands.0 as usize..operands.1 as usize] {
+                    for &operand in &code.operands[operands.0 as usize..operands.1 as usize] {
                         self.operands.push(read!(operand));
                     }
                     match *instruction {
@@ -201,6 +212,35 @@ impl<'p, 'h> Machine<'p, 'h> {
             };
             self.registers[base + to as usize] = value;
         }
+    }
+
+    /// Performs the instruction before `position` if it makes or inspects a pending value, and says whether it did.
+    #[inline(never)]
+    fn try_postponing(&mut self, code: &Code, base: usize, position: &mut u32) -> Outcome<bool> {
+        let (instruction, registers) = (code.instructions[*position as usize - 1], &mut self.registers[base..]);
+        let is_pending = |value| self.store.pending(value).is_some();
+        match instruction {
+            Instruction::Branch(condition, yes, no) if is_pending(code.read(condition, registers)) => {
+                *position = self.store.choose(code.read(condition, registers), [yes, no], code, registers)?;
+                return Ok(true);
+            }
+            Instruction::Switch(index, _) if is_pending(code.read(index, registers)) => return Err(Failure::Host),
+            _ => {}
+        }
+        let Some((to, operands)) = code.operation(instruction) else { return Ok(false) };
+        let operands: SmallVec<[_; 6]> = operands.iter().map(|&operand| code.read(operand, registers)).collect();
+        let mut result = None;
+        if operands.iter().copied().any(is_pending) {
+            result = self.store.with_pending(instruction, &operands, (code.id, Value::from_u32(to)))?;
+        }
+        if let Instruction::Generic(_, Generic::Call, _) = instruction {
+            // A program that times its own work expects that work to happen between the two readings.
+            let is_loading_import =
+                |store: &Store| !self.frames.iter().any(|frame| store.program.is_main(frame.code.id));
+            result = self.store.postpone_call(&operands, is_loading_import)?;
+        }
+        result.inspect(|&result| registers[to as usize] = result);
+        Ok(result.is_some())
     }
 
     fn defer(&mut self, to: u32, helper: &'static str, args: &[Datum]) -> Transfer {

@@ -75,20 +75,7 @@ impl Store<'_> {
     }
 
     pub fn test(&self, test: Test, value: Datum) -> bool {
-        match test {
-            Test::Undefined => matches!(value, Datum::Undefined),
-            Test::Null => matches!(value, Datum::Null),
-            Test::Nullish => matches!(value, Datum::Undefined | Datum::Null),
-            Test::Hole => matches!(value, Datum::Hole),
-            Test::Boolean => matches!(value, Datum::Bool(_)),
-            Test::Number => matches!(value, Datum::Number(_)),
-            Test::String => matches!(value, Datum::String(_)),
-            Test::Symbol => matches!(value, Datum::Symbol(_)),
-            Test::BigInt => matches!(value, Datum::BigInt(_)),
-            Test::Function => self.kind(value) == Kind::FUNCTION,
-            Test::Object => matches!(value, Datum::Object(_)),
-            Test::TypeofObject => matches!(value, Datum::Null | Datum::Object(_)) && self.kind(value) != Kind::FUNCTION,
-        }
+        if value == Datum::Hole { test == Test::Hole } else { test.passes(self.kind(value)) }
     }
 
     pub fn unary(&mut self, op: Unary, value: Datum) -> Option<Datum> {

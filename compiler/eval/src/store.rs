@@ -3,6 +3,7 @@
 //! Every change to a global, or to a cell older than the current step, is logged before it is made.
 
 use crate::Budget;
+use crate::pending::PendingValues;
 use cranelift_entity::SecondaryMap;
 use jz_ir::{Body, Datum, EnvId, FuncId, GlobalId, Heap, Key, ObjectId, Program, Property, StrId, StringsMark};
 use rustc_hash::FxHashMap;
@@ -90,6 +91,12 @@ pub struct Store<'p> {
     /// The hash of a string, and whether it is wide.
     pub summaries: FxHashMap<StrId, (u32, bool)>,
     pub length_key: Key,
+    pub pending: PendingValues,
+    pub max_pending: usize,
+    /// How many of them there were at the start of the step.
+    settled_pending: usize,
+    /// The copies of the arrays that pending values index, by their items.
+    pub tables: FxHashMap<Vec<Datum>, Datum>,
 }
 
 impl<'p> Store<'p> {
@@ -108,6 +115,10 @@ impl<'p> Store<'p> {
             interned: SecondaryMap::new(),
             summaries: FxHashMap::default(),
             length_key,
+            pending: PendingValues::default(),
+            max_pending: budget.pending,
+            settled_pending: 0,
+            tables: FxHashMap::default(),
         };
         store.weight = store.initial_cells_weight();
         store.max_weight = store.weight + budget.data_bytes;
@@ -117,6 +128,7 @@ impl<'p> Store<'p> {
     pub fn begin_step(&mut self, step: FuncId) {
         self.step = Some(Mark::of(&self.program.heap));
         self.log.clear();
+        self.settled_pending = self.pending.len();
         // What a literal spells out is smaller as data than as the code that builds it.
         let size = if self.steps > 0 { self.program.functions[step].values.len() } else { 0 };
         self.steps += 4 * size as i64;
@@ -166,6 +178,7 @@ impl<'p> Store<'p> {
 
     /// Undoes the current step. The cells that it made become garbage.
     pub fn roll_back(&mut self) {
+        self.pending.truncate(self.settled_pending);
         let Program { heap, globals, .. } = &mut *self.program;
         while let Some(undo) = self.log.pop() {
             match undo {

@@ -4,7 +4,7 @@
 //! *helper*: a function exported by `runtime-js/builtins/helpers.js` that takes the same operands and holds the full
 //! semantics. "Number-like" below means a number, a boolean, null or undefined.
 
-use crate::{Flags, FuncId, StrId, named_enum};
+use crate::{Flags, FuncId, Kind, StrId, named_enum};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -134,4 +134,23 @@ pub fn starts_like_number(units: &[u16]) -> bool {
     let is = |text: &str| units.iter().copied().eq(text.encode_utf16());
     let digit_at = |index: usize| units.get(index).is_some_and(|unit| (0x30..=0x39).contains(unit));
     digit_at(0) || (units.first() == Some(&0x2d) && digit_at(1)) || is("NaN") || is("Infinity") || is("-Infinity")
+}
+
+impl Test {
+    pub fn passes(self, kind: Kind) -> bool {
+        match self {
+            Self::Undefined => kind == Kind::UNDEFINED,
+            Self::Null => kind == Kind::NULL,
+            Self::Nullish => kind <= Kind::NULL,
+            Self::Hole => false,
+            Self::Boolean => kind == Kind::BOOLEAN,
+            Self::Number => kind == Kind::NUMBER,
+            Self::String => kind == Kind::STRING,
+            Self::Symbol => kind == Kind::SYMBOL,
+            Self::BigInt => kind == Kind::BIGINT,
+            Self::Function => kind == Kind::FUNCTION,
+            Self::Object => kind >= Kind::OBJECT,
+            Self::TypeofObject => kind == Kind::NULL || kind >= Kind::OBJECT && kind != Kind::FUNCTION,
+        }
+    }
 }

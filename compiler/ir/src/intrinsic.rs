@@ -118,3 +118,10 @@ named_enum! {
         TakeException = "$takeException",
     }
 }
+
+impl Intrinsic {
+    /// Whether it takes numbers and gives one.
+    pub fn is_arithmetic(self) -> bool {
+        (Self::Abs..=Self::FromWords).contains(&self)
+    }
+}

@@ -48,6 +48,9 @@ pub struct Program {
     pub entries: Vec<Entry>,
     #[serde(skip)]
     pub sources: Vec<SourceFile>,
+    /// Which of them was asked for, and imports the others.
+    #[serde(skip)]
+    pub main_source: usize,
     /// Only a command has one.
     #[serde(skip)]
     pub trace: Option<crate::Trace>,
@@ -72,6 +75,15 @@ impl Program {
     /// Whether it runs to its end by itself, and is not a library.
     pub fn is_command(&self) -> bool {
         self.trace.is_some()
+    }
+
+    /// Whether the function is written in the main source.
+    pub fn is_main(&self, function: FuncId) -> bool {
+        let Some(SourceFile { start, text, .. }) = self.sources.get(self.main_source) else { return true };
+        self.functions[function]
+            .values
+            .values()
+            .any(|inst| (start.0..=start.0 + text.len() as u32).contains(&inst.pos.0))
     }
 
     pub fn helper(&self, name: &str) -> GlobalId {

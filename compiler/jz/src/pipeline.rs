@@ -71,6 +71,7 @@ impl<'a> Compilation<'a> {
         let is_standalone = standalone::link_runtime(&mut program, self.options);
         (self.finished)("load runtime");
 
+        program.main_source = self.sources.len();
         let with_node = is_standalone.then(|| NodeModules::new(loader, &program));
         let mut graph = self.load(entry, with_node.as_ref().map_or(loader, |with_node| with_node), *script)?;
         let mut standalone = is_standalone.then(|| Standalone::new(&mut graph, self.options));
@@ -198,8 +199,10 @@ fn budget(settings: &Settings, source_bytes: usize) -> Budget {
     /// A package that builds its tables at load is worth waiting for; a small file that computes for long is not.
     const STEPS_PER_SOURCE_BYTE: u64 = 400;
     const MAX_STEPS: u64 = 200_000_000;
+    const SOURCE_BYTES_PER_PENDING_VALUE: usize = 256;
     let mut budget = Budget::default();
     budget.steps = (budget.steps + source_bytes as u64 * STEPS_PER_SOURCE_BYTE).min(MAX_STEPS);
+    budget.pending += source_bytes / SOURCE_BYTES_PER_PENDING_VALUE;
     if settings.level == Level::Os {
         budget.data_bytes = SMALL_DATA_BYTES;
     }

@@ -146,14 +146,23 @@ defineMethod($NumberPrototype, 'toPrecision', 1, function (precision) {
 });
 
 // https://tc39.es/ecma262/#sec-number.prototype.tostring
+/**
+ * @param {number} x
+ * @param {number} radix Whole, from 2 to 36.
+ */
+export function numberInRadix(x, radix) {
+  'use inline';
+  if (radix === 10) return numberToString(x);
+  if (x >>> 0 === x) return formatWord(x, radix | 0);
+  return isFiniteNumber(x) ? withSign(x, formatRadix($abs(x), radix)) : nonFiniteToString(x);
+}
+
 defineMethod($NumberPrototype, 'toString', 1, function (radix) {
   const x = thisNumberValue(this);
   if (radix === undefined) return numberToString(x);
   const base = toIntegerOrInfinity(radix);
   if (base < 2 || base > 36) throwRangeError('toString() radix must be between 2 and 36');
-  if (base === 10) return numberToString(x);
-  if (x >>> 0 === x) return formatWord(x, base | 0);
-  return isFiniteNumber(x) ? withSign(x, formatRadix($abs(x), base)) : nonFiniteToString(x);
+  return numberInRadix(x, base);
 });
 
 defineMethod($NumberPrototype, 'valueOf', 0, function () {

@@ -5,7 +5,7 @@ use super::objects::ENV;
 use crate::prepare::Predicate;
 use crate::sets::SetId;
 use crate::types::*;
-use jz_ir::{Binary, Datum, Kind, Range, Test};
+use jz_ir::{Binary, Datum, Range, Test};
 
 impl Analysis {
     /// The values of `ty` for which the predicate can be `holds`. `other` is the type of what it compares with.
@@ -48,7 +48,7 @@ impl Analysis {
             return if holds { Type::of(ty.bits & HOLE) } else { ty.without(HOLE) };
         }
         let hole = if holds { 0 } else { ty.bits & HOLE };
-        self.of_kinds(ty, |kind| kind != ENV && passes(test, kind) == holds).with(hole)
+        self.of_kinds(ty, |kind| kind != ENV && test.passes(kind) == holds).with(hole)
     }
 
     fn equal_to(&mut self, ty: Type, other: Type, holds: bool) -> Type {
@@ -87,23 +87,6 @@ impl Type {
     fn widened_unless_constant(self, original: Type) -> Type {
         let is_inferred = original.has(ANY_STRING) && !self.is_string();
         if is_inferred { self.without_strings().with(ANY_STRING) } else { self }
-    }
-}
-
-pub fn passes(test: Test, kind: Kind) -> bool {
-    match test {
-        Test::Undefined => kind == Kind::UNDEFINED,
-        Test::Null => kind == Kind::NULL,
-        Test::Nullish => kind <= Kind::NULL,
-        Test::Hole => false,
-        Test::Boolean => kind == Kind::BOOLEAN,
-        Test::Number => kind == Kind::NUMBER,
-        Test::String => kind == Kind::STRING,
-        Test::Symbol => kind == Kind::SYMBOL,
-        Test::BigInt => kind == Kind::BIGINT,
-        Test::Function => kind == Kind::FUNCTION,
-        Test::Object => kind >= Kind::OBJECT,
-        Test::TypeofObject => kind == Kind::NULL || kind >= Kind::OBJECT && kind != Kind::FUNCTION,
     }
 }
 

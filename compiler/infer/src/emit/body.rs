@@ -130,7 +130,7 @@ impl Walk<'_> {
             Op::Generic(op) => {
                 matches!(op, Generic::Get | Generic::GetSlot { .. } | Generic::LoadVar(_) | Generic::Call)
             }
-            Op::Intrinsic(intrinsic) => !super::intrinsics::is_arithmetic(intrinsic) && intrinsic != Intrinsic::Kind,
+            Op::Intrinsic(intrinsic) => !intrinsic.is_arithmetic() && intrinsic != Intrinsic::Kind,
             _ => true,
         };
         Some(if comes_from_outside { builder.assume(operand) } else { operand })

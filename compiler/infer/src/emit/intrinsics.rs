@@ -13,10 +13,6 @@ use jz_ir::{Const, Datum, Field, Intrinsic, Kind, Op, Prim, Ty, Value, Values};
 /// A typed array that can be of more kinds than this is read by core.
 const MAX_ELEMENT_KINDS: usize = 3;
 
-pub fn is_arithmetic(intrinsic: Intrinsic) -> bool {
-    (Intrinsic::Abs..=Intrinsic::FromWords).contains(&intrinsic)
-}
-
 fn has_effect(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(
@@ -69,7 +65,7 @@ impl Builder<'_> {
         };
         let core_name = &intrinsic.name()[1..];
         Some(match intrinsic {
-            _ if is_arithmetic(intrinsic) => self.arithmetic_intrinsic(intrinsic, args, result),
+            _ if intrinsic.is_arithmetic() => self.arithmetic_intrinsic(intrinsic, args, result),
             Kind => Operand::int(self.kind(args[0])),
             Create | CreateView => return self.create(intrinsic, operation),
 
@@ -85,7 +81,8 @@ impl Builder<'_> {
             OwnFlags => return self.read_own(Question::OwnFlags, operation),
             OwnValue => return self.read_own(Question::OwnValue, operation),
             Put | Define => return self.write_own(args[0], args[1], args[2], args.get(3).copied()),
-            OwnKeys | OwnNames | OwnValues | CreateArray => {
+            OwnNames | OwnValues => return self.list(intrinsic, operation),
+            OwnKeys | CreateArray => {
                 let array = self.made(inst, jz_ir::Kind::ARRAY, None);
                 let [layout, proto] = self.layout_and_proto(array, None);
                 self.call_core(core_name, &[layout, proto, args[0]], result)

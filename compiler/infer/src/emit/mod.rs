@@ -12,6 +12,7 @@ mod calls;
 mod dispatch;
 mod elements;
 mod intrinsics;
+mod listing;
 mod objects;
 mod operand;
 mod operators;

@@ -4,7 +4,7 @@ use super::body::Operation;
 use super::builder::Builder;
 use super::operand::{Held, Operand, Repr};
 use crate::analysis::Role;
-use crate::analysis::narrow::passes;
+
 use crate::analysis::operators::{
     BinaryPlan, has_number_path, meets_nullish, numeric_binary, numeric_unary, plan_binary,
 };
@@ -172,6 +172,13 @@ impl Builder<'_> {
         if let (true, Held::Constant(Datum::String(text))) = (compares_text, right.held) {
             return self.equals_text(left, right, text);
         }
+        let is_likely_character = |ty: Type| ty.without(UNDEFINED) == Type::of(CHARACTER);
+        if both(|ty| ty.without(NULLISH).is_string())
+            && (is_likely_character(left.ty) || is_likely_character(right.ty))
+            && self.inlines_fast_paths()
+        {
+            return self.equals_character(left, right);
+        }
         if compares_text && both(Type::is_string) {
             return self.core_test("stringEqual", &[left, right]);
         }
@@ -218,6 +225,29 @@ impl Builder<'_> {
                 this.prim_with(Prim::I32Eq, unit, first.into())
             })
         })
+    }
+
+    /// Two strings of one unit are compared by that, so `a[i] === b[j]` need not make them.
+    fn equals_character(&mut self, left: Operand, right: Operand) -> Value {
+        let mut join = self.join(Type::of(BOOLEAN));
+        let mut others = Vec::new();
+        let units = [left, right].map(|operand| {
+            let is_string = self.test(operand, Test::String);
+            others.push(self.require(is_string, Heat::Cold));
+            let string = self.get(operand, Repr::Ref);
+            let length = self.load(Field::StringLength, string);
+            let is_single = self.prim_with(Prim::I32Eq, length, 1);
+            others.push(self.require(is_single, Heat::Cold));
+            let first = self.i32(0);
+            self.emit(Op::CharCode, &[string, first], Ty::I32)
+        });
+        let same_unit = self.prim(Prim::I32Eq, &units);
+        self.arrive(&mut join, Some(Operand::bool(same_unit)));
+        self.merge(&others);
+        let same = self.core_test("strictEqual", &[left, right]);
+        self.arrive(&mut join, Some(Operand::bool(same)));
+        let answer = self.finish(join).expect("both ways arrive");
+        self.get(answer, Repr::Bool)
     }
 
     pub fn truthy(&mut self, operand: Operand) -> Value {
@@ -292,7 +322,7 @@ impl Builder<'_> {
                 })
             }
             _ => {
-                let wanted = (0..=Kind::FUNCTION.0).find(|&kind| passes(test, Kind(kind))).expect("a test of one kind");
+                let wanted = (0..=Kind::FUNCTION.0).find(|&kind| test.passes(Kind(kind))).expect("a test of one kind");
                 self.prim_with(Prim::I32Eq, kind, wanted.into())
             }
         }
