@@ -234,7 +234,7 @@ impl Layouts {
             let fits = slots.len() < MAX_SLOTS && speculative <= max_speculative && !is_exotic;
             if is_internal || fits && level != Level::O0 && !matches!(key, Key::Number(_)) {
                 let flags = content.only_flags().or(first_flags.get(&key).copied().flatten()).unwrap_or(Flags::PLAIN);
-                slots.push(Slot { key, flags, direct: true });
+                slots.push(Slot { key, flags });
             }
         }
         slots

@@ -26,8 +26,6 @@ pub struct Layout {
 pub struct Slot {
     pub key: Key,
     pub flags: Flags,
-    /// Whether a value in it is always what reading the property gives, and assignment just replaces it.
-    pub direct: bool,
 }
 
 pub struct Module {

@@ -196,7 +196,7 @@ impl<'a> Parser<'a> {
         let kind = Kind(self.index()? as u8);
         let mut slots = Vec::new();
         while self.peek() != END_OF_LINE {
-            slots.push(Slot { key: self.key()?, flags: Flags::PLAIN, direct: true });
+            slots.push(Slot { key: self.key()?, flags: Flags::PLAIN });
         }
         self.layouts.insert(name, self.module.layouts.push(Layout { kind, slots, entry: None, is_constructor: false }));
         Ok(())

@@ -386,7 +386,7 @@ impl<'a> Rewriter<'a> {
                 return Err(self.layout_of(args[0]).and_then(|id| module.layouts[id].entry).map_or(op, Op::Call));
             }
             Op::LoadKeyed(key) | Op::StoreKeyed(key) if let Some(layout) = self.layout_of(args[0]) => {
-                let found = module.layouts[layout].slots.iter().position(|slot| slot.key == key && slot.direct);
+                let found = module.layouts[layout].slots.iter().position(|slot| slot.key == key);
                 match (found.map(|index| Field::Slot { index: index as u32, key }), op) {
                     (Some(slot), Op::LoadKeyed(_)) => return Err(Op::Load(slot)),
                     (Some(slot), _) => return Err(Op::Store(slot)),

@@ -14,7 +14,7 @@ const MAX_TRIES: usize = 256;
 pub fn overlay(module: &Module, reach: &Reach) -> (Vec<u32>, Vec<i64>) {
     let mut rows = vec![Vec::new(); reach.keyed.len()];
     for &layout in &reach.layouts {
-        for (slot, index) in module.layouts[layout].slots.iter().zip(0..).filter(|(slot, _)| slot.direct) {
+        for (slot, index) in module.layouts[layout].slots.iter().zip(0..) {
             if let Some(key) = reach.keyed.get_index_of(&slot.key) {
                 rows[key].push((layout.as_u32() as usize, (key as u32 + 1) << KEY_SHIFT | index));
             }
