@@ -174,6 +174,15 @@ describe('arrays', () => {
     assert.deepEqual(exports.same(a, b), Float64Array.of(4));
   });
 
+  test('a view that is passed to be read and again to be written gets its writes', () => {
+    const { double } = load(`
+      export function double(from, to) { for (let i = 0; i < to.length; i++) to[i] = from[i] * 2; }`).exports;
+    for (const values of [Int32Array.of(1, 2), [1, 2]]) {
+      double(values, values);
+      assert.deepEqual([...values], [2, 4]);
+    }
+  });
+
   test("a typed array that the module let go of is the caller's own", () => {
     const small = exports.ramp(3);
     exports.ramp(1e6);
