@@ -21,11 +21,13 @@ const executablePath =
     .flatMap((name) => process.env.PATH.split(path.delimiter).map((directory) => path.join(directory, name)))
     .find((file) => fs.existsSync(file));
 
+const MISSING = 'Chromium is not on PATH; install it, or set CHROMIUM to its executable or to that of Chrome';
+
 /** For the `skip` option of a test. Where `CI` is set, a missing browser fails instead. */
-export const withoutBrowser = !executablePath && !process.env.CI && 'Chromium is not on PATH';
+export const withoutBrowser = !executablePath && !process.env.CI && MISSING;
 
 export function launch() {
-  if (!executablePath) throw new Error('Chromium is not on PATH');
+  if (!executablePath) throw new Error(MISSING);
   const args = ['--disable-gpu', '--disable-quic', '--autoplay-policy=no-user-gesture-required'];
   return chromium.launch({ executablePath, args });
 }

@@ -48,8 +48,14 @@ const geomean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.lo
 /** @param {Case[]} cases */
 const count = ({ length }) => `${length} ${length === 1 ? 'case' : 'cases'}`;
 
-/** "jz on wasmtime" is jz's output in another engine, and no rival. */
-const isOurs = (/** @type {string} */ engine) => engine === 'jz' || engine.startsWith('jz on ');
+/** jz at another level or in another engine, such as "jz -Os" or "jz on wasmtime", is no rival. */
+const isOurs = (/** @type {string} */ engine) => /^jz($| -| on )/.test(engine);
+
+/** A name breaks neither at a flag's hyphen nor, in a list, at a space. */
+const unbroken = (/** @type {string} */ text) => html`<span class="unbroken">${text}</span>`;
+
+/** @type {(items: unknown[], separator: string) => unknown[]} */
+const joined = (items, separator) => items.flatMap((item, index) => (index ? [separator, item] : [item]));
 
 /** @type {(item: Case, engine: string, metric: Metric) => number | undefined} */
 const figure = ({ results }, engine, { key }) => results[engine]?.[key] ?? undefined;
@@ -108,27 +114,56 @@ function chart(cases, engines, metric) {
   );
 }
 
+/** @type {(suite: Suite, metric: Metric) => string} */
+const anchorOf = ({ name }, { key }) => `${key}-${name.toLowerCase().replace(/\W+/g, '-')}`;
+
+/**
+ * jz's mean and worst case in a suite, as a link to its section.
+ * @type {(suite: Suite, metric: Metric) => unknown}
+ */
+function headline(suite, metric) {
+  const figures = suite.cases.flatMap((item) => figure(item, 'jz', metric) ?? []);
+  if (figures.length === 0) return [];
+  const mean = geomean(figures);
+  const worst = figures.reduce((a, b) => (metric.beats(a, b) ? b : a));
+  const setbacks = {
+    'slower than Node': metric.key === 'speed' ? figures.filter((speed) => speed < 1).length : 0,
+    failed: suite.cases.filter(({ results }) => results.jz?.failed !== undefined).length,
+  };
+  const notes = Object.entries(setbacks).flatMap(([label, number]) => (number ? `${number} ${label}` : []));
+  const note = [count(suite.cases), ...notes, `worst ${metric.format(worst)}`].join(', ');
+  return html`
+    <a class="panel headline" href="#${anchorOf(suite, metric)}">
+      <span class="ratio ${metric.key === 'speed' && mean < 1 && 'slower'}"><strong>${metric.format(mean)}</strong></span>
+      <b>${suite.name}</b><span class="note">${note}</span>
+    </a>`;
+}
+
 /** @type {(suite: Suite, metric: Metric) => unknown} */
-function suiteSection({ name, cases }, metric) {
-  const others = [...new Set(cases.flatMap(({ results }) => Object.keys(results)))].filter((engine) => engine !== 'jz');
+function suiteSection(suite, metric) {
+  const { name, cases } = suite;
+  const hasColumn = (/** @type {string} */ engine) => cases.some((item) => figure(item, engine, metric) !== undefined);
+  const failsAll = (/** @type {string} */ engine) => cases.every(({ results }) => !results[engine] || results[engine].failed);
+  const engines = new Set(cases.flatMap(({ results }) => Object.keys(results)));
+  const others = [...engines].filter((engine) => engine !== 'jz' && (hasColumn(engine) || failsAll(engine)));
   const failures = cases.filter(({ results }) => results.jz?.failed !== undefined);
   const losses = cases.filter((item) => !failures.includes(item) && winners(item, metric).length > 0);
   const rows = cases.map(
     (item) => html`
     <tr class="${(losses.includes(item) || failures.includes(item)) && 'loss'}">
       <th scope="row">${item.name}</th>${cell(item, 'jz', metric)}
-      <td class="winners">${winners(item, metric).join(', ')}</td>${others.map((engine) => cell(item, engine, metric))}
+      <td class="winners">${joined(winners(item, metric).map(unbroken), ', ')}</td>${others.map((engine) => cell(item, engine, metric))}
     </tr>`,
   );
   return html`
-  <section class="suite">
+  <section class="suite" id="${anchorOf(suite, metric)}">
     <h2>${name}</h2>
     <p class="tally">Of ${count(cases)}, jz loses ${losses.length} and fails ${failures.length}.</p>
     <div class="panel padded lanes">${chart(cases, ['jz', ...others], metric)}</div>
     <div class="panel table" tabindex="0" role="region" aria-label="${name}: ${metric.label}"><table>
       <thead><tr>
         <th scope="col">Case</th><th scope="col">jz</th><th scope="col" class="winners">Loses to</th>
-        ${others.map((engine) => html`<th scope="col">${engine}</th>`)}
+        ${others.map((engine) => html`<th scope="col">${joined(engine.split(' ').map(unbroken), ' ')}</th>`)}
       </tr></thead>
       <tbody>${rows}</tbody>
     </table></div>
@@ -144,7 +179,9 @@ function report({ node, machine, date, suites }) {
   ${METRICS.map(
     (metric) => html`
   <div class="metric" id="${metric.key}">
-    <p class="note">${metric.meaning}. Bars are geometric means, and a dash is a figure that was not measured.</p>
+    <p class="note">${metric.meaning}. Means are geometric, and a dash is a figure that was not measured. A case is a loss
+      if another compiler${metric.key === 'speed' && ', or Node,'} does better than jz at its default level.</p>
+    <div class="headlines">${suites.map((suite) => headline(suite, metric))}</div>
     ${suites.map((suite) => suiteSection(suite, metric))}
   </div>`,
   )}`;
@@ -160,7 +197,8 @@ export function benchmarksPage(results) {
     ${codeBlock('npm run bench\nnpm run site')}
   </section>`;
   const body = html`
-  <div class="intro"><h1>Benchmarks</h1><p>Every case that was run, with every loss. <code>docs/benchmarks.md</code> has the method.</p></div>
+  <div class="intro"><h1>Benchmarks</h1><p>Every case that was run, with every loss. jz was tuned on these programs, so expect less on others.
+    <code>docs/benchmarks.md</code> has the method.</p></div>
   ${results ? report(results) : missing}`;
   return page({ title: 'Benchmarks', section: 'Benchmarks', body });
 }

@@ -6,7 +6,7 @@ import { ENGINES, codeBlock, highlighted, html, page, race, segments } from './h
 
 /** @typedef {import('../src/gallery/catalog.js').Example} Example */
 
-/** @param {string} tool The source of the command-line example. */
+/** @param {ReturnType<typeof import('./tool.js').buildTool>} tool */
 export function galleryPage(tool) {
   const cards = EXAMPLES.map(
     ({ name, title, summary }) => html`
@@ -23,9 +23,10 @@ export function galleryPage(tool) {
   <ul class="cards">${cards}</ul>
   <section class="source">
     <h2>A command-line tool</h2>
-    <p><code>jz compile</code> makes one file of a program, for <code>jz run</code> or any WASI runtime. This one counts words.</p>
-    ${codeBlock('jz compile examples/wordcount/wordcount.js -o wordcount.wasm\njz run --dir . wordcount.wasm --top 5 README.md')}
-    <details><summary>examples/wordcount/wordcount.js</summary>${highlighted(tool)}</details>
+    <p><code>jz compile</code> makes one file of a program, for <code>jz run</code> or any WASI runtime. This one counts words,
+      and is <a id="tool" href="examples/wordcount.wasm" download>${formatBytes(tool.size)} of WebAssembly</a>.</p>
+    <div id="session">${codeBlock(tool.session)}</div>
+    <details><summary>examples/wordcount/wordcount.js</summary>${highlighted(tool.source)}</details>
   </section>`;
   return page({ title: 'Gallery', section: 'Gallery', script: 'gallery.js', body });
 }

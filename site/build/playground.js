@@ -58,11 +58,11 @@ export function playgroundPage(samples) {
     <h2>In your own project</h2>
     <ol>
       <li><h3>Install it</h3>
-        ${codeBlock('# in a checkout of jz\nnpm install && npm pack\n# in your project\nnpm install path/to/jz-*.tgz')}
+        ${codeBlock('# in a clone of jz\nnpm ci && npm pack\n# in your project\nnpm install path/to/jz-*.tgz')}
         <p>Packing needs Rust. The package needs only Node 20 or a browser.</p></li>
       <li><h3>Compile a file</h3>
         ${codeBlock('npx jz kernel.js --esm\n\n# and what held it back?\nnpx jz kernel.js --why')}
-        <p>Its imports and npm packages go into the same module.</p></li>
+        <p>Its imports and npm packages go into the same module. Your project needs <code>"type": "module"</code>.</p></li>
       <li><h3>Change one import</h3>
         ${highlighted("// was './kernel.js'\nimport { f } from './kernel.wasm.js';\n\nf(pixels, width, height);")}
         <p>Vite, Rollup and esbuild can do both steps with <code>jz/plugin</code>.</p></li>

@@ -9,6 +9,7 @@ import { EXAMPLES } from '../src/gallery/catalog.js';
 import { benchmarksPage } from './benchmarks.js';
 import { examplePage, galleryPage } from './gallery.js';
 import { playgroundPage, sandboxPage } from './playground.js';
+import { buildTool } from './tool.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const read = (/** @type {string} */ file) => fs.readFileSync(path.join(root, file), 'utf8');
@@ -62,7 +63,7 @@ export async function buildSite(directory) {
     write(`examples/${name}.wasm`, wasm);
     write(`${name}.html`, examplePage(example, source, wasm.length));
   }
-  write('gallery.html', galleryPage(read('examples/wordcount/wordcount.js')));
+  write('gallery.html', galleryPage(buildTool(root, path.join(directory, 'examples/wordcount.wasm'))));
 
   const samples = Object.entries(SAMPLES).map(([name, title]) => ({ title, source: read(`site/samples/${name}.js`) }));
   write('index.html', playgroundPage(samples));

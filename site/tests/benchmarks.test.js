@@ -29,6 +29,11 @@ describe('the benchmark page', () => {
       ['<b>fails</b>', 'AssemblyScript, Node'],
     ]);
     assert.equal(await page.locator('.tally').first().textContent(), 'Of 4 cases, jz loses 2 and fails 1.');
+    assert.deepEqual((await rows(page, '.headline'))[0], [
+      '2.00×',
+      'Invented kernels',
+      '4 cases, 1 slower than Node, 1 failed, worst 0.50×',
+    ]);
     const means = await rows(page, '.lane');
     assert.deepEqual(means[0], ['jz 3 of 4 cases', '2.00×', '']);
     assert.deepEqual(means[3], ['Porffor 1 of 4 cases; where both ran, 0.020× to jz’s 0.50×', '0.020×', '']);
@@ -40,7 +45,7 @@ describe('the benchmark page', () => {
       ['<b>fails</b>', ''],
     ]);
     await page.getByRole('radio', { name: 'Compile time' }).check();
-    assert.deepEqual((await rows(page, 'tbody tr'))[2], ['behind_rust', '30.0 ms', '', '–', '–', '–', '1.50 s']);
+    assert.deepEqual((await rows(page, 'tbody tr'))[2], ['behind_rust', '30.0 ms', '', '–', '1.50 s']);
   });
 
   test('says how to produce results that are missing', async () => {
@@ -49,6 +54,9 @@ describe('the benchmark page', () => {
   });
 
   test("fits the screen with the checkout's own results", async () => {
-    await photograph(await open('benchmarks.html'), 'benchmarks');
+    const page = await open('benchmarks.html');
+    await photograph(page, 'benchmarks');
+    await page.getByRole('radio', { name: 'Size' }).check();
+    await photograph(page, 'benchmarks-size');
   });
 });

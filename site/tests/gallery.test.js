@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { underNodeWasi } from '../../tests/command-support.js';
+import { root } from '../../tests/support.js';
 import { EXAMPLES } from '../src/gallery/catalog.js';
 import { difference } from '../src/gallery/difference.js';
 import { photograph, textOf, useSite } from './support.js';
@@ -39,6 +41,14 @@ describe('the gallery', () => {
     await photograph(page, 'gallery');
     await page.locator('.card').first().press('Enter');
     await textOf(page, 'h1', EXAMPLES[0].title);
+  });
+
+  test('has a command-line tool that prints as WebAssembly what it does in Node', async () => {
+    const page = await open('gallery.html');
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#tool')]);
+    const [, args, shown] = /wordcount\.wasm (--top.*)\n((?: +\d+ \w+\n?){5})$/.exec(await page.textContent('#session'));
+    const outcome = underNodeWasi([await download.path(), ...args.split(' ')], root, { granted: { preopens: { '.': root } } });
+    assert.deepEqual(outcome, { status: 0, stdout: `${shown}\n`, stderr: '' });
   });
 
   for (const { name } of EXAMPLES) {

@@ -18,13 +18,19 @@ function rangeOf({ state }, { line = 1, column = 1 }) {
 }
 
 /**
+ * Its text, with what is in backticks as code.
+ * @param {Message} message
+ */
+export const wordsOf = ({ message }) =>
+  message.split('`').map((part, index) => (index % 2 ? create('code', '', part) : part));
+
+/**
  * @param {EditorView} editor
  * @param {Message} message
  */
 function listItem(editor, message) {
   const { severity, line, rendered } = message;
-  const words = message.message.split('`').map((part, index) => (index % 2 ? create('code', '', part) : part));
-  const details = create('details', '', create('summary', '', ...words), create('pre', '', rendered));
+  const details = create('details', '', create('summary', '', ...wordsOf(message)), create('pre', '', rendered));
   const place = create('button', 'place', line ? `Line ${line}` : severity);
   place.disabled = !line;
   place.onclick = () => {

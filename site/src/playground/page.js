@@ -6,7 +6,7 @@ import { showVerdict } from '../race.js';
 import { Superseded, compile } from './compiler.js';
 import { createEditor, createWatViewer, setText } from './editors.js';
 import { MAX_SOURCE_BYTES, fromFragment, toFragment } from './link.js';
-import { showMessages } from './messages.js';
+import { showMessages, wordsOf } from './messages.js';
 import { clearResults, run, stop } from './run.js';
 
 const TYPING_PAUSE_MS = 250;
@@ -40,7 +40,8 @@ async function build() {
     showMessages(editor, messages);
     setText(watViewer, wat ?? '');
     status.className = bytes ? '' : 'bad';
-    status.textContent = bytes ? `${formatBytes(bytes.length)}, compiled in ${Math.ceil(ms)} ms` : messages[0].message;
+    if (bytes) status.textContent = `${formatBytes(bytes.length)}, compiled in ${Math.ceil(ms)} ms`;
+    else status.replaceChildren(...wordsOf(messages[0]));
     URL.revokeObjectURL(download.href);
     download.hidden = !bytes;
     if (bytes) download.href = URL.createObjectURL(new Blob([bytes], { type: 'application/wasm' }));
