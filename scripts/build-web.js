@@ -1,4 +1,5 @@
 // Builds `dist/`: the compiler as `jz.wasm`, and a copy of it inside a JavaScript module for bundlers.
+// `scripts/set-up.js wasm32` adds Rust's target for it.
 // Arguments go to cargo: `--config profile.web.package.jz-web.strip=false` keeps the names of functions, for a profiler.
 
 import { execFileSync } from 'node:child_process';
@@ -15,9 +16,6 @@ const targetDirectory = path.resolve(process.env.CARGO_TARGET_DIR ?? 'target');
 // Standard output is left to `npm pack`, which prints the tarball's name there.
 const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', process.stderr, 'inherit'] });
 const cargo = (...args) => run(process.env.CARGO ?? 'cargo', ...args);
-
-const library = execFileSync('rustc', ['--print', 'target-libdir', '--target', TARGET], { encoding: 'utf8' });
-if (!fs.existsSync(library.trim())) run('rustup', 'target', 'add', TARGET);
 
 // With `--workspace` the features are those of every other native build, so nothing is built twice.
 cargo('build', '--release', '--workspace', '--example', 'image');

@@ -24,6 +24,10 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { kilobytes: { type: 'string', default: '5,50,500' }, phases: { type: 'boolean' } },
 });
+if (spawnSync('time', ['-f', '%M', 'true']).status !== 0) {
+  console.error('This benchmark needs GNU time on PATH as `time`: the package time in Debian, or gnu-time in Homebrew.');
+  process.exit(2);
+}
 const directory = mkdtempSync(join(tmpdir(), 'jz-scaling-'));
 
 async function measure(shape, kilobytes) {
