@@ -81,7 +81,7 @@ export function toRequest(options) {
  * @param {unknown} source
  */
 export function sourceText(file, source) {
-  if (typeof source !== 'string') throw invalid(`the source of ${file} is not a string`);
+  if (typeof source !== 'string') throw invalid(`the source of ${file} is not a string; pass the code as text`);
   if (source.isWellFormed()) return source;
   const lines = source.slice(0, source.search(/\p{Surrogate}/u)).split('\n');
   const place = { file, line: lines.length, column: [...lines[lines.length - 1]].length + 1 };
