@@ -5,6 +5,7 @@
 
 #![expect(unsafe_code, reason = "the host finds the exports by name, and serves the imports")]
 
+mod allocator;
 mod files;
 mod host;
 mod request;
