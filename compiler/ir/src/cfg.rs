@@ -13,6 +13,9 @@ pub struct Cfg {
     pub order: Vec<Block>,
     nodes: Vec<Node>,
     predecessors: Vec<Block>,
+    /// For each of those, the index of its edge.
+    indices: Vec<u32>,
+    pub has_cycle: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +32,10 @@ impl Node {
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
+        if function.blocks[Function::ENTRY].terminator.edges().is_empty() {
+            let (order, nodes) = (vec![Function::ENTRY], vec![Node { position: 0, start: 0, count: 0 }]);
+            return Self { order, nodes, predecessors: Vec::new(), indices: Vec::new(), has_cycle: false };
+        }
         let mut nodes = vec![Node::UNREACHED; function.blocks.len()];
         let mut order = Vec::with_capacity(nodes.len());
         let edges = |block: Block| function.blocks[block].terminator.edges().iter();
@@ -53,15 +60,17 @@ impl Cfg {
             let count = std::mem::replace(&mut nodes[block.index()], Node { position, start, count: 0 }).count;
             start += count;
         }
-        let mut predecessors = vec![Function::ENTRY; total];
-        for &block in &order {
-            for edge in edges(block) {
+        let (mut predecessors, mut indices, mut has_cycle) = (vec![Function::ENTRY; total], vec![0; total], false);
+        for (&block, position) in order.iter().zip(0..) {
+            for (edge, index) in edges(block).zip(0..) {
                 let node = &mut nodes[edge.block.index()];
-                predecessors[(node.start + node.count) as usize] = block;
+                let slot = (node.start + node.count) as usize;
+                (predecessors[slot], indices[slot]) = (block, index);
                 node.count += 1;
+                has_cycle |= node.position <= position;
             }
         }
-        Self { order, nodes, predecessors }
+        Self { order, nodes, predecessors, indices, has_cycle }
     }
 
     /// A block that is newer than the graph is not reached.
@@ -86,6 +95,19 @@ impl Cfg {
     pub fn predecessors(&self, block: Block) -> &[Block] {
         let Node { start, count, .. } = self.node(block);
         &self.predecessors[start as usize..][..count as usize]
+    }
+
+    /// Those, each with the index of the edge among its own.
+    #[inline]
+    pub fn incoming(&self, block: Block) -> impl Iterator<Item = (Block, usize)> + '_ {
+        let Node { start, count, .. } = self.node(block);
+        (start as usize..(start + count) as usize).map(|slot| (self.predecessors[slot], self.indices[slot] as usize))
+    }
+
+    /// Whether an edge leads back to the block.
+    #[inline]
+    pub fn is_header(&self, block: Block) -> bool {
+        self.predecessors(block).last().is_some_and(|&last| self.position(last) >= self.position(block))
     }
 }
 
@@ -142,14 +164,13 @@ impl Dominators {
         // The last search that passed each block. A later walk of that search can stop there, so that the arms of a
         // long `switch` do not each climb all of its tests.
         let (mut passed, mut search) = (vec![0; cfg.order.len()], 0u32);
-        let (mut changed, mut has_back_edge) = (true, false);
+        let mut changed = true;
         while std::mem::take(&mut changed) {
             for (index, &block) in cfg.order.iter().enumerate().skip(1) {
                 let predecessors = cfg.predecessors(block);
                 let mut parent = cfg.position(predecessors[0]);
                 search += 1;
                 for mut other in predecessors[1..].iter().map(|&from| cfg.position(from)) {
-                    has_back_edge |= other >= index as u32;
                     while parents[other as usize] != UNREACHED && other != parent && passed[other as usize] != search {
                         let later = if parent > other { &mut parent } else { &mut other };
                         passed[*later as usize] = search;
@@ -158,7 +179,7 @@ impl Dominators {
                 }
                 changed |= std::mem::replace(&mut parents[index], parent) != parent;
             }
-            changed &= has_back_edge;
+            changed &= cfg.has_cycle;
         }
         parents
     }

@@ -13,6 +13,7 @@ stored_entity!(EnvId, "env");
 pub struct Float(u64);
 
 impl Float {
+    #[inline]
     pub fn new(value: f64) -> Self {
         Self(if value.is_nan() { 0x7ff8 << 48 } else { value.to_bits() })
     }

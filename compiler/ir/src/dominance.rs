@@ -36,7 +36,8 @@ pub fn highest_dominators(count: usize, edges: &[(u32, u32)]) -> Vec<u32> {
         })
     };
 
-    let (mut visits, mut pending) = (Vec::with_capacity(count), vec![(0, 0)]);
+    let (mut visits, mut pending) = (Vec::with_capacity(count), Vec::with_capacity(edges.len() + 1));
+    pending.push((0, 0));
     while let Some((node, parent)) = pending.pop() {
         if nodes[node as usize].number == NONE {
             let number = visits.len() as u32;

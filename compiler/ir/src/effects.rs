@@ -4,6 +4,7 @@ use crate::{Generic, Intrinsic, Op, Unary};
 
 impl Op {
     /// Whether its result depends on its operands alone, so that it can be merged, moved or dropped.
+    #[inline]
     pub fn is_pure(self) -> bool {
         match self {
             Op::Const(_) | Op::Prim(_) | Op::Select | Op::LayoutIndex(_) => true,
@@ -13,6 +14,7 @@ impl Op {
     }
 
     /// Whether it may be dropped when nothing uses its result.
+    #[inline]
     pub fn is_removable(self) -> bool {
         use Op::*;
         match self {

@@ -14,7 +14,24 @@ stored_entity!(Value, "v");
 
 pub type Values = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// For the usual few values, this is several times as fast as collecting them.
+#[inline]
+pub fn map_values(values: &[Value], mut map: impl FnMut(Value) -> Value) -> Values {
+    let mut few = [Value(0); 4];
+    if values.len() > few.len() {
+        return Values::from_vec(values.iter().map(|&value| map(value)).collect());
+    }
+    for (index, slot) in few.iter_mut().enumerate() {
+        *slot = values.get(index).map_or(Value(0), |&value| map(value));
+    }
+    Values::from_buf_and_len(few, values.len())
+}
+
+pub fn copy_values(values: &[Value]) -> Values {
+    map_values(values, |value| value)
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
@@ -22,7 +39,13 @@ pub struct Inst {
     pub pos: Pos,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+impl Clone for Inst {
+    fn clone(&self) -> Self {
+        Self { args: copy_values(&self.args), ..*self }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edge {
     pub block: Block,
     pub args: Values,
@@ -30,7 +53,13 @@ pub struct Edge {
 
 impl Edge {
     pub fn new(block: Block, args: &[Value]) -> Self {
-        Self { block, args: args.into() }
+        Self { block, args: copy_values(args) }
+    }
+}
+
+impl Clone for Edge {
+    fn clone(&self) -> Self {
+        Self::new(self.block, &self.args)
     }
 }
 
@@ -102,8 +131,8 @@ impl Terminator {
         if let Self::Branch(value, _) | Self::Switch(value, _) | Self::Return(Some(value)) = self {
             *value = map(*value);
         }
-        for arg in self.edges_mut().iter_mut().flat_map(|edge| &mut edge.args) {
-            *arg = map(*arg);
+        for edge in self.edges_mut() {
+            edge.args.iter_mut().for_each(|arg| *arg = map(*arg));
         }
     }
 }
@@ -213,7 +242,7 @@ impl Function {
 
     /// An instruction that is in no block yet.
     pub fn make(&mut self, op: Op, args: &[Value], ty: Ty, pos: Pos) -> Value {
-        self.values.push(Inst { op, args: args.into(), ty, pos })
+        self.values.push(Inst { op, args: copy_values(args), ty, pos })
     }
 
     pub fn append(&mut self, block: Block, op: Op, args: &[Value], ty: Ty, pos: Pos) -> Value {

@@ -31,6 +31,7 @@ mod raw;
 mod signature;
 pub mod ssa;
 mod strings;
+pub mod tables;
 pub mod text;
 mod trace;
 pub mod vector;

@@ -15,6 +15,7 @@ pub struct Loop {
     pub blocks: Vec<Block>,
 }
 
+#[derive(Default)]
 pub struct Loops {
     /// Every loop comes before the one that contains it.
     pub loops: PrimaryMap<LoopId, Loop>,
@@ -22,9 +23,18 @@ pub struct Loops {
 }
 
 impl Loops {
+    /// For callers that have no other use for the dominators.
+    pub fn of(cfg: &Cfg) -> Self {
+        if cfg.has_cycle { Self::new(cfg, &Dominators::new(cfg)) } else { Self::default() }
+    }
+
     pub fn new(cfg: &Cfg, dominators: &Dominators) -> Self {
-        let mut forest = Self { loops: PrimaryMap::new(), innermost: SecondaryMap::new() };
-        for &header in cfg.order.iter().rev() {
+        let mut forest = Self::default();
+        if !cfg.has_cycle {
+            return forest;
+        }
+        forest.innermost.resize(cfg.order.len());
+        for &header in cfg.order.iter().rev().filter(|&&block| cfg.is_header(block)) {
             let latches = cfg.predecessors(header).iter().copied().filter(|&p| dominators.dominates(header, p));
             let latches: Vec<_> = latches.collect();
             if !latches.is_empty() {

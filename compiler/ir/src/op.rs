@@ -34,7 +34,8 @@ pub enum Const {
 }
 
 /// What an instruction does. The comments give its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "equality agrees with the derived order")]
 pub enum Op {
     /// A block parameter. It is in its block's `params`, not among the instructions.
     Param,
@@ -103,6 +104,23 @@ pub enum Op {
 
     // Core functions only.
     Raw(Raw),
+}
+
+/// Most comparisons are with a constant, and come to a test of the tag once this is inlined. A derived one is too large.
+impl PartialEq for Op {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        #[inline(never)]
+        fn are_same(a: &Op, b: &Op) -> bool {
+            a.cmp(b).is_eq()
+        }
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+            && match (self, other) {
+                (_, Self::Param | Self::Select | Self::Guard | Self::Catch | Self::Throw) => true,
+                (Self::Prim(a), Self::Prim(b)) => a == b,
+                _ => are_same(self, other),
+            }
+    }
 }
 
 /// The signature of every indirect call, which returns `any`: callee, `this`, `new.target`, the argument count, the

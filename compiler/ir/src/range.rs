@@ -22,12 +22,20 @@ pub struct Range {
 }
 
 impl Range {
+    #[inline]
     pub fn empty() -> Self {
-        Self::new(INF, -INF, false, false, false)
+        Self::whole(INF, -INF)
     }
 
+    #[inline]
     pub fn any() -> Self {
-        Self::new(-INF, INF, true, true, true)
+        Self { fraction: true, nan: true, negative_zero: true, ..Self::whole(-INF, INF) }
+    }
+
+    /// [`Self::integers`], for bounds that need no correction.
+    #[inline]
+    fn whole(lo: f64, hi: f64) -> Self {
+        Self { lo: Float::new(lo), hi: Float::new(hi), fraction: false, nan: false, negative_zero: false }
     }
 
     /// A NaN bound stands for no bound.
@@ -48,8 +56,9 @@ impl Range {
         Self::new(lo, hi, false, false, false)
     }
 
+    #[inline]
     pub fn int32() -> Self {
-        Self::integers(i32::MIN.into(), i32::MAX.into())
+        Self::whole(i32::MIN.into(), i32::MAX.into())
     }
 
     pub fn uint32() -> Self {
@@ -57,8 +66,9 @@ impl Range {
     }
 
     /// The length of a string, buffer or view, or the count of an array's items.
+    #[inline]
     pub fn size() -> Self {
-        Self::integers(0.0, i32::MAX.into())
+        Self::whole(0.0, i32::MAX.into())
     }
 
     pub fn of(value: f64) -> Self {
@@ -109,6 +119,7 @@ impl Range {
     }
 
     /// The one number in it. A range with `-0` also has 0, so it is never that.
+    #[inline]
     pub fn constant(self) -> Option<f64> {
         match (self.has_interval(), self.nan) {
             (false, true) => Some(f64::NAN),
@@ -147,6 +158,7 @@ impl Range {
         !self.negative_zero && self.is_integer_in(0.0, u32::MAX.into())
     }
 
+    #[inline]
     pub fn join(self, other: Self) -> Self {
         Self {
             lo: if self.lo() <= other.lo() { self.lo } else { other.lo },
@@ -158,7 +170,8 @@ impl Range {
     }
 
     pub fn meet(self, other: Self) -> Self {
-        let (lo, hi) = (self.lo().max(other.lo()), self.hi().min(other.hi()));
+        let lo = if self.lo() > other.lo() { self.lo() } else { other.lo() };
+        let hi = if self.hi() < other.hi() { self.hi() } else { other.hi() };
         let negative_zero = self.negative_zero && other.negative_zero;
         Self::new(lo, hi, self.fraction && other.fraction, self.nan && other.nan, negative_zero)
     }

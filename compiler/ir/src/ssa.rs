@@ -125,12 +125,17 @@ impl Replacements {
     }
 
     pub fn apply(&mut self, function: &mut Function) {
-        function.map_uses(|value| self.resolve(value));
+        if !self.0.is_empty() {
+            function.map_uses(|value| if self.0[value].is_some() { self.resolve(value) } else { value });
+        }
     }
 }
 
 /// Empties the blocks that the entry does not reach, so that a walk over all blocks sees live code only.
 pub fn clear_unreachable(function: &mut Function, cfg: &Cfg) {
+    if cfg.order.len() == function.blocks.len() {
+        return;
+    }
     for (block, data) in &mut function.blocks {
         if !cfg.is_reachable(block) {
             *data = Default::default();
@@ -142,17 +147,17 @@ pub fn clear_unreachable(function: &mut Function, cfg: &Cfg) {
 pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
     // In the graph of what flows into what, from a root that all other values hang from, a parameter is a copy of any
     // value that dominates it. That sees through parameters that only feed each other, as those of nested loops do.
-    let (mut values, mut flows) = (vec![Value::from_u32(0)], Vec::new());
-    let mut node_of = SecondaryMap::<Value, u32>::new();
-    for &param in cfg.order[1..].iter().flat_map(|&block| &function.blocks[block].params) {
-        if values.len() == 1 {
-            node_of.resize(function.values.len());
-        }
+    let params = || cfg.order[1..].iter().map(|&block| &function.blocks[block].params);
+    let count: usize = params().map(Vec::len).sum();
+    if count == 0 {
+        return false;
+    }
+    let (mut values, mut flows) = (Vec::with_capacity(3 * count + 1), Vec::with_capacity(4 * count));
+    values.push(Value::from_u32(0));
+    let mut node_of = crate::tables::value_table::<u32>(function);
+    for &param in params().flatten() {
         node_of[param] = values.len() as u32;
         values.push(param);
-    }
-    if values.len() == 1 {
-        return false;
     }
     for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.edges()) {
         for (&param, &arg) in function.blocks[edge.block].params.iter().zip(&edge.args) {

@@ -2,20 +2,14 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use jz_ir::cfg::Cfg;
-use jz_ir::{Block, BlockData, Const, Edge, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value};
+use jz_ir::{Block, BlockData, Const, Edge, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value, map_values};
 use smallvec::SmallVec;
 
-/// A table with room for every value of the function.
-pub fn value_table<T: Clone + Default>(function: &Function) -> SecondaryMap<Value, T> {
-    let mut table = SecondaryMap::new();
-    table.resize(function.values.len());
-    table
-}
+pub use jz_ir::tables::{Sources, block_table, filled, value_table};
 
 /// The block that defines each value.
 pub fn homes(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, Block> {
-    let mut homes = SecondaryMap::with_default(Function::ENTRY);
-    homes.resize(function.values.len());
+    let mut homes = filled(function.values.len(), Function::ENTRY);
     for &block in &cfg.order {
         let data = &function.blocks[block];
         data.params.iter().chain(&data.insts).for_each(|&value| homes[value] = block);
@@ -31,40 +25,18 @@ pub fn uses_in(function: &Function, block: Block) -> impl Iterator<Item = Value>
 
 pub fn use_counts(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, u32> {
     let mut counts = value_table(function);
-    cfg.order.iter().for_each(|&block| uses_in(function, block).for_each(|value| counts[value] += 1));
+    for data in cfg.order.iter().map(|&block| &function.blocks[block]) {
+        let mut count = |values: &[Value]| values.iter().for_each(|&value| counts[value] += 1);
+        data.insts.iter().for_each(|&inst| count(&function.values[inst].args));
+        count(data.terminator.operand().as_slice());
+        data.terminator.edges().iter().for_each(|edge| count(&edge.args));
+    }
     counts
-}
-
-/// The arguments that each block parameter receives.
-pub struct Sources {
-    lists: Vec<SmallVec<[Value; 4]>>,
-    list_of: SecondaryMap<Value, u32>,
-}
-
-impl Sources {
-    pub fn new(function: &Function, cfg: &Cfg) -> Self {
-        let mut sources = Self { lists: vec![SmallVec::new()], list_of: value_table(function) };
-        for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.edges()) {
-            for (&param, &arg) in function.blocks[edge.block].params.iter().zip(&edge.args) {
-                if sources.list_of[param] == 0 {
-                    sources.list_of[param] = sources.lists.len() as u32;
-                    sources.lists.push(SmallVec::new());
-                }
-                sources.lists[sources.list_of[param] as usize].push(arg);
-            }
-        }
-        sources
-    }
-
-    /// Empty for anything but a parameter of a block other than the entry.
-    pub fn of(&self, value: Value) -> &[Value] {
-        &self.lists[self.list_of[value] as usize]
-    }
 }
 
 /// The edges that lead to each block, as a predecessor and an index among its edges.
 pub fn incoming_edges(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, SmallVec<[(Block, usize); 2]>> {
-    let mut incoming = SecondaryMap::<Block, SmallVec<_>>::with_capacity(function.blocks.len());
+    let mut incoming = block_table::<SmallVec<_>>(function);
     for &block in &cfg.order {
         for (index, edge) in function.blocks[block].terminator.edges().iter().enumerate() {
             incoming[edge.block].push((block, index));
@@ -151,7 +123,7 @@ pub fn is_speculatable(op: Op) -> bool {
 
 /// Each block's own heat, raised where only colder blocks lead to it and where it cannot but fail.
 pub fn heats(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, Heat> {
-    let mut heats = SecondaryMap::<Block, Heat>::with_capacity(function.blocks.len());
+    let mut heats = block_table::<Heat>(function);
     for &block in &cfg.order[1..] {
         let data = &function.blocks[block];
         let earlier = cfg.predecessors(block).iter().filter(|&&from| cfg.position(from) < cfg.position(block));
@@ -165,14 +137,24 @@ pub fn heats(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, Heat> {
 /// Renumbers blocks and values in reverse postorder and forgets the dead ones, so that tables over them stay small.
 pub fn compact(function: &mut Function) {
     let cfg = Cfg::new(function);
-    let mut renamed = SecondaryMap::with_default(Value::from_u32(0));
-    renamed.resize(function.values.len());
-    let (mut blocks, mut values) = (PrimaryMap::with_capacity(cfg.order.len()), PrimaryMap::new());
+    let (mut count, mut is_in_order) = (0, cfg.order.len() == function.blocks.len());
+    for (&block, position) in cfg.order.iter().zip(0..) {
+        let data = &function.blocks[block];
+        is_in_order = is_in_order
+            && block.as_u32() == position
+            && data.params.iter().chain(&data.insts).zip(count as u32..).all(|(value, next)| value.as_u32() == next);
+        count += data.params.len() + data.insts.len();
+    }
+    if is_in_order && count == function.values.len() {
+        return;
+    }
+    let mut renamed = filled(function.values.len(), Value::from_u32(0));
+    let (mut blocks, mut values) = (PrimaryMap::with_capacity(cfg.order.len()), PrimaryMap::with_capacity(count));
     for &block in &cfg.order {
         let mut data = std::mem::take(&mut function.blocks[block]);
         for value in data.params.iter_mut().chain(&mut data.insts) {
             let old = &mut function.values[*value];
-            let args = old.args.iter().map(|&arg| renamed[arg]).collect();
+            let args = map_values(&old.args, |arg| renamed[arg]);
             renamed[*value] = values.push(jz_ir::Inst { args, ..*old });
             *value = renamed[*value];
         }

@@ -79,7 +79,7 @@ fn place(function: &mut Function, value: Value, targets: &[Block]) {
 /// Makes room for the arguments of edges that leave a loop or lead to a colder block.
 fn split_rare_edges(function: &mut Function) {
     let cfg = Cfg::new(function);
-    let (loops, heats) = (Loops::new(&cfg, &Dominators::new(&cfg)), heats(function, &cfg));
+    let (loops, heats) = (Loops::of(&cfg), heats(function, &cfg));
     for &block in &cfg.order {
         let count = function.blocks[block].terminator.edges().len();
         for at in (0..count).map(|index| (block, index)).filter(|_| count > 1) {

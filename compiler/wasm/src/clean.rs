@@ -1,9 +1,9 @@
 //! Removes what folding and lowering leave behind. At `-O0` nothing else has.
 
-use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::ssa::{self, Replacements};
-use jz_ir::{Block, Const, Function, Op, Terminator, Value};
+use jz_ir::tables::Sources;
+use jz_ir::{Const, Function, Op, Terminator};
 
 pub fn is_removable(op: Op) -> bool {
     match op {
@@ -43,28 +43,16 @@ pub fn merge_blocks(function: &mut Function) {
 pub fn remove_dead(function: &mut Function) {
     let cfg = Cfg::new(function);
     ssa::clear_unreachable(function, &cfg);
-    let mut incoming = SecondaryMap::<Block, Vec<&[Value]>>::new();
-    let mut places = SecondaryMap::<Value, Option<(Block, u32)>>::new();
-    let mut pending = Vec::new();
+    let mut roots = Vec::with_capacity(function.values.len() / 2);
     for &block in &cfg.order {
         let data = &function.blocks[block];
-        data.params.iter().zip(0..).for_each(|(&param, index)| places[param] = Some((block, index)));
-        pending.extend(data.insts.iter().filter(|&&inst| !is_removable(function.values[inst].op)));
-        pending.extend(data.terminator.operand());
+        roots.extend(data.insts.iter().filter(|&&inst| !is_removable(function.values[inst].op)));
+        roots.extend(data.terminator.operand());
         if let Terminator::Check(_) = data.terminator {
-            pending.extend(data.insts.last());
-        }
-        data.terminator.edges().iter().for_each(|edge| incoming[edge.block].push(&edge.args));
-    }
-    let mut live = SecondaryMap::<Value, bool>::with_capacity(function.values.len());
-    while let Some(value) = pending.pop() {
-        if !std::mem::replace(&mut live[value], true) {
-            pending.extend(&function.values[value].args);
-            if let Some((block, index)) = places[value] {
-                pending.extend(incoming[block].iter().map(|args| args[index as usize]));
-            }
+            roots.extend(data.insts.last());
         }
     }
+    let live = Sources::new(function, &cfg).dependencies(function, roots);
     function.blocks.values_mut().for_each(|data| data.insts.retain(|&inst| live[inst]));
     ssa::retain_params(function, &cfg, |param| live[param]);
 }

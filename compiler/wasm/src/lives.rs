@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
+use jz_ir::tables::{block_table, value_table};
 use jz_ir::{Block, Function, Value};
 use smallvec::SmallVec;
 use std::cmp::Reverse;
@@ -22,7 +23,6 @@ pub struct Lives {
 }
 
 /// Records definitions and uses in the order in which each block performs them. Blocks come in reverse postorder.
-#[derive(Default)]
 pub struct Timeline {
     now: u32,
     blocks: SecondaryMap<Block, Span>,
@@ -31,6 +31,11 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    pub fn new(function: &Function) -> Self {
+        let uses = Vec::with_capacity(function.values.len());
+        Self { now: 0, blocks: block_table(function), definitions: value_table(function), uses }
+    }
+
     /// Starts a block, and defines its parameters all at once.
     pub fn enter(&mut self, block: Block, params: impl Iterator<Item = Value>) {
         self.blocks[block].0 = self.now;
@@ -79,12 +84,14 @@ impl Timeline {
     pub fn spans(mut self, function: &Function, cfg: &Cfg) -> Lives {
         let mut budget = STEPS_PER_ITEM * (self.uses.len() + cfg.order.len());
         let (mut horizons, mut is_rough) = (None, SecondaryMap::new());
-        let mut all = SecondaryMap::<Value, Spans>::with_capacity(function.values.len());
+        let mut all = value_table::<Spans>(function);
         for (value, definition) in self.definitions.iter() {
-            all[value].extend(definition.map(|(_, at)| (at, at + 1)));
+            if let Some((_, at)) = *definition {
+                all[value].push((at, at + 1));
+            }
         }
         self.uses.sort_unstable();
-        let mut live_out = SecondaryMap::<Block, Option<Value>>::with_capacity(function.blocks.len());
+        let mut live_out = block_table::<Option<Value>>(function);
         let (mut spans, mut pending) = (Vec::new(), Vec::new());
         for uses in self.uses.chunk_by(|a, b| a.0 == b.0) {
             let value = uses[0].0;

@@ -5,9 +5,9 @@ use crate::clean;
 use crate::code::machine_type;
 use crate::link::Plan;
 use crate::lower::Lowered;
-use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::ssa::{self, Replacements};
+use jz_ir::tables::value_table;
 use jz_ir::{Const, FuncId, Function, Level, Op, Prim, Raw, Ty, Value};
 
 /// `functions` are those of [`crate::link::Reach`], in its order.
@@ -94,7 +94,7 @@ pub fn postorder(callees: &[Vec<usize>]) -> Vec<usize> {
 }
 
 fn used_params(function: &Function) -> Vec<bool> {
-    let mut is_used = SecondaryMap::<Value, bool>::with_capacity(function.values.len());
+    let mut is_used = value_table::<bool>(function);
     function.insts().flat_map(|(_, inst)| &inst.args).for_each(|&arg| is_used[arg] = true);
     function.blocks.values().flat_map(|data| data.terminator.uses()).for_each(|value| is_used[value] = true);
     function.params().iter().map(|&param| is_used[param]).collect()

@@ -298,7 +298,7 @@ impl Saved {
                 let mut args = std::mem::take(&mut builder.function.values[value].args);
                 args.iter_mut().for_each(|arg| *arg = current(builder, *arg));
                 builder.function.values[value].args = args;
-                if !matches!(builder.function.values[value].op, Op::Param | MARKER) {
+                if !matches!(builder.function.values[value].op, Op::Param | Op::Checkpoint(_)) {
                     builder.function.blocks[block].insts.push(value);
                 }
                 if let Some(variable) = variable_of(value) {

@@ -11,7 +11,7 @@ pub use own_reads::Witness;
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
-use jz_ir::{Block, Function, Generic, Intrinsic, Op, Program, Value, ssa};
+use jz_ir::{Block, Function, Generic, Intrinsic, Op, Program, Value, ssa, tables};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -58,7 +58,8 @@ impl Body {
         let (initial_keys, initializers) = initialization::find(&function, &cfg);
         let completions = completion::find(&function, &cfg, &narrowings);
         let counts_arguments = function.insts().any(|(_, inst)| inst.op == Op::Generic(Generic::ArgumentCount));
-        let (steps, starts, users) = Default::default();
+        let (starts, users) = (tables::block_table(&function), tables::value_table(&function));
+        let steps = Vec::with_capacity(function.values.len() + cfg.order.len());
         let mut body = Self {
             function,
             cfg,

@@ -3,7 +3,7 @@
 //! Unlikely blocks do not count, and so neither does a cold track. What a built-in does counts at its caller's position.
 
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::{
     Block, Field, FuncId, Heat, Module, Op, OrderedMap, Origin, Pos, Prim, Program, Reachable, Terminator, Ty, Value,
@@ -190,7 +190,7 @@ fn only_grows(program: &Program, op: Op) -> bool {
 fn survey(program: &Program, id: FuncId) -> Surveyed {
     let function = &program.functions[id];
     let cfg = Cfg::new(function);
-    let (loops, heats) = (Loops::new(&cfg, &Dominators::new(&cfg)), jz_opt::heats(function, &cfg));
+    let (loops, heats) = (Loops::of(&cfg), jz_opt::heats(function, &cfg));
     let mut returns = SecondaryMap::<Block, bool>::new();
     let ends = cfg.order.iter().filter(|&&block| matches!(function.blocks[block].terminator, Terminator::Return(_)));
     let mut pending: Vec<_> = ends.copied().collect();

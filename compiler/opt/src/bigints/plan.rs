@@ -4,7 +4,7 @@ use super::{EQUALITY, Operation, operation};
 use crate::calls::graph::callees;
 use crate::edit::{Sources, heats, homes, operands_of, use_counts};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::{Block, Function, Heat, Module, Op, OrderedMap, OrderedSet, Prim, Terminator, Ty, Value};
 
@@ -37,7 +37,7 @@ impl Plan {
         let performed = |callee| operation(&module.program.functions[callee]);
         callees(function).filter_map(performed).find(|operation| operation.function != EQUALITY)?;
         let cfg = Cfg::new(function);
-        let (heats, loops) = (heats(function, &cfg), Loops::new(&cfg, &Dominators::new(&cfg)));
+        let (heats, loops) = (heats(function, &cfg), Loops::of(&cfg));
         let mut plan = Self { blocks: cfg.order.clone(), ..Self::default() };
         let mut equalities = Vec::new();
         for &block in &cfg.order {

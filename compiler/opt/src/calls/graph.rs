@@ -2,7 +2,7 @@
 
 use crate::edit::{heats, use_counts};
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::{FuncId, Function, Heat, Module, Op, Origin, Reachable};
 
@@ -89,7 +89,7 @@ pub fn usage(module: &Module, reachable: &Reachable, components: &[Component]) -
                 continue;
             }
             let cfg = Cfg::new(function);
-            let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+            let loops = Loops::of(&cfg);
             let (heats, counts) = (heats(function, &cfg), use_counts(function, &cfg));
             for &block in &cfg.order {
                 let is_hot = (usage[id].is_hot || loops.depth(block) > 0)

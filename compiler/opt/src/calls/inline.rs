@@ -8,7 +8,7 @@ use crate::Context;
 use crate::edit::heats;
 use crate::memory::alias::root;
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::{
     Block, BlockData, Edge, FuncId, Function, Heat, Inst, Kind, Level, Op, Origin, Pos, Prim, Terminator, Ty, Value,
@@ -79,7 +79,7 @@ impl Inliner {
                 .iter()
                 .map(|&block| size_of(function, block) >> u32::from(heats[block] > Heat::Normal))
                 .sum(),
-            has_loops: crate::memory::hoist::has_cycle(function),
+            has_loops: cfg.has_cycle,
             constructs,
             local_params,
             is_opaque: function.traits.origin == Origin::Core
@@ -180,7 +180,7 @@ pub fn run(function: &mut Function, cx: &mut Context, stage: Stage) -> bool {
         return false;
     }
     let cfg = Cfg::new(function);
-    let (heats, loops) = (heats(function, &cfg), Loops::new(&cfg, &Dominators::new(&cfg)));
+    let (heats, loops) = (heats(function, &cfg), Loops::of(&cfg));
     let mut caller_size = cfg.order.iter().map(|&block| size_of(function, block)).sum();
     // The deepest loops get the budget first.
     let mut blocks = cfg.order;
@@ -245,8 +245,10 @@ fn splice(
 
     let (first_value, first_block) = (function.values.len() as u32, function.blocks.len() as u32);
     let copy_of = |value: Value| Value::from_u32(value.as_u32() + first_value);
+    function.values.reserve(callee.values.len());
+    function.blocks.reserve(callee.blocks.len());
     for inst in callee.values.values() {
-        let args = inst.args.iter().map(|&arg| copy_of(arg)).collect();
+        let args = jz_ir::map_values(&inst.args, copy_of);
         let pos = match &mut trace {
             Some(trace) if inst.op.may_throw() => trace.inline(inst.pos, pos),
             _ if inst.pos == Pos::NONE => pos,

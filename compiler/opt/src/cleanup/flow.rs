@@ -43,9 +43,7 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> Outcome {
         let data = &function.blocks[block];
         let (Terminator::Jump(edge), []) = (&data.terminator, &data.insts[..]) else { continue };
         // A loop keeps one latch and one way in, if that is what it has.
-        let is_header =
-            cfg.predecessors(edge.block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(edge.block));
-        let gathers = is_header && cfg.predecessors(block).len() > 1;
+        let gathers = cfg.is_header(edge.block) && cfg.predecessors(block).len() > 1;
         let only_passes = data.params.iter().all(|&param| {
             let count = counts.get_or_insert_with(|| use_counts(function, cfg))[param];
             count as usize == edge.args.iter().filter(|&&arg| arg == param).count()
@@ -57,6 +55,12 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> Outcome {
     for &block in cfg.order.iter().rev() {
         let beyond = |edge: &Edge| skippable[edge.block.as_u32() as usize].then(|| edge_beyond(function, edge));
         let data = &function.blocks[block];
+        let edges = data.terminator.edges();
+        if edges.iter().all(|edge| !skippable[edge.block.as_u32() as usize])
+            && (edges.len() < 2 || edges[0].block != edges[1].block)
+        {
+            continue;
+        }
         let mut targets = data.terminator.edges().iter().map(|edge| beyond(edge).unwrap_or_else(|| edge.clone()));
         if matches!(data.terminator, Terminator::Branch(..) | Terminator::Switch(..))
             && let Some(first) = targets.next()
@@ -85,7 +89,7 @@ fn edge_beyond(function: &Function, edge: &Edge) -> Edge {
     let empty = &function.blocks[edge.block];
     let next = &empty.terminator.edges()[0];
     let passed = |arg| empty.params.iter().position(|&param| param == arg).map_or(arg, |index| edge.args[index]);
-    Edge { block: next.block, args: next.args.iter().map(|&arg| passed(arg)).collect() }
+    Edge { block: next.block, args: jz_ir::map_values(&next.args, passed) }
 }
 
 /// Moves the instructions with which both arms of a branch begin to before the branch.

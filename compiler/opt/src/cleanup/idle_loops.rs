@@ -4,7 +4,7 @@ use crate::Context;
 use crate::edit::{Sources, edge, homes, uses_in};
 use crate::memory::hoist::has_cycle;
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::{Const, Function, Op, Origin, Prim, Terminator, Value};
 
@@ -13,7 +13,7 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
         return false;
     }
     let cfg = Cfg::new(function);
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let loops = Loops::of(&cfg);
     let mut idle: Vec<_> = loops.loops.keys().collect();
     idle.retain(|&id| {
         let body = &loops.loops[id];

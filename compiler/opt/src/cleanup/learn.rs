@@ -1,6 +1,7 @@
 //! What a branch or a guard proves, for the code that it dominates.
 
-use super::rewrite::{Node, Rewriter};
+use super::numbering::Node;
+use super::rewrite::Rewriter;
 use crate::rules::facts::{Facts, may};
 use jz_ir::{Const, Op, Prim, Range, Ty, Value};
 
@@ -19,7 +20,7 @@ impl Rewriter<'_> {
             self.learn_constant(condition, truth.into());
         } else {
             self.answer(Prim::I32Eqz, &[condition], false);
-            let zero = self.constant(Const::I32(0), Ty::I32);
+            let zero = self.boolean(false);
             self.learn_equality(Prim::I32Eq, Some(Prim::I32Ne), condition, zero, false);
         }
         let inst = &self.function.values[condition];
@@ -60,8 +61,8 @@ impl Rewriter<'_> {
     }
 
     fn answer(&mut self, prim: Prim, args: &[Value], truth: bool) {
-        let answer = self.constant(truth.into(), Ty::I32);
-        self.number(Node::new(Op::Prim(prim), args), answer);
+        let answer = self.boolean(truth);
+        self.numbers.push(Node::new(Op::Prim(prim), args), answer);
     }
 
     fn learn_equality(&mut self, eq: Prim, ne: Option<Prim>, a: Value, b: Value, equal: bool) {

@@ -7,6 +7,7 @@ mod exceptions;
 pub mod flow;
 pub mod idle_loops;
 mod learn;
+mod numbering;
 mod params;
 mod repair;
 mod rewrite;

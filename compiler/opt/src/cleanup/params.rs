@@ -3,7 +3,7 @@
 use crate::edit::{
     Sources, append_before_check, constant, edge, edge_mut, homes, incoming_edges, prepend, value_table,
 };
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::ssa::Replacements;
 use jz_ir::{Const, Function, Inst, Op, OrderedMap, OrderedSet, Pos, Prim, Terminator, Value};
@@ -167,7 +167,7 @@ pub fn convert_early(function: &mut Function, cfg: &Cfg) -> bool {
     if candidates.is_empty() {
         return false;
     }
-    let loops = Loops::new(cfg, &Dominators::new(cfg));
+    let loops = Loops::of(cfg);
     let (sources, homes, incoming) = (Sources::new(function, cfg), homes(function, cfg), incoming_edges(function, cfg));
     let mut converted = OrderedMap::<(Prim, Value), Value>::default();
     let mut replacements = Replacements::default();

@@ -6,16 +6,18 @@
 //! - Constants end up at the start of the entry block, once each.
 
 use super::constants::{self, Known};
-use crate::edit::{Sources, drop_check, edge, incoming_edges, value_table};
+use super::numbering::{Node, Numbering};
+use crate::edit::{Sources, block_table, drop_check, edge, value_table};
 use crate::makers::Maker;
 use crate::memory::alias::are_distinct_cells;
 use crate::rules::facts::{Facts, may};
-use crate::rules::{Bindings, Graph, Phase, Rules, Term, result_ty};
+use crate::rules::{Bindings, Graph, Phase, Rules, Signature, Term, result_ty};
 use crate::{Context, Effects};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::{
     Block, Const, Datum, Field, Function, Inst, LayoutId, Module, Op, Pos, Prim, Range, Terminator, Ty, Value, Values,
+    copy_values,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -25,24 +27,8 @@ const FUEL: u32 = 64;
 /// How many instructions are read to estimate what a loop passes to its next iteration.
 const ESTIMATE_FUEL: u32 = 12;
 
-/// An operation on particular values, as a key.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Node(Op, [u32; 3]);
-
-impl Node {
-    pub(super) fn new(op: Op, args: &[Value]) -> Self {
-        let mut key = std::array::from_fn(|index| args.get(index).map_or(u32::MAX, |arg| arg.as_u32()));
-        if matches!(op, Op::Prim(prim) if prim.is_commutative()) && key[0] > key[1] {
-            key.swap(0, 1);
-        }
-        Self(op, key)
-    }
-}
-
-enum Undo {
-    Facts(Value, Facts),
-    Number(Node, Option<Value>),
-}
+/// How many refinements and numbers were in force somewhere.
+type Scope = (usize, usize);
 
 pub(super) struct Rewriter<'a> {
     pub(super) function: &'a mut Function,
@@ -54,8 +40,11 @@ pub(super) struct Rewriter<'a> {
     facts_index: SecondaryMap<Value, u32>,
     facts: Vec<Facts>,
     replaced: SecondaryMap<Value, Option<Value>>,
-    numbers: FxHashMap<Node, Value>,
-    undo: Vec<Undo>,
+    pub(super) numbers: Numbering,
+    /// The facts that values had before they were refined.
+    undo: Vec<(Value, Facts)>,
+    /// The constants 0 and 1, which every branch needs.
+    booleans: [Option<Value>; 2],
     constant_values: FxHashMap<(Const, Ty), Value>,
     constants: Vec<Value>,
     /// The current block's new instructions.
@@ -83,15 +72,14 @@ pub struct Rewritten {
 
 pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg, phase: Phase) -> Rewritten {
     let (dominators, sources) = (Dominators::new(cfg), Sources::new(function, cfg));
-    let incoming = incoming_edges(function, cfg);
+    let mut exits = block_table::<Exits>(function);
     let mut rewriter = Rewriter::new(function, cx, phase);
-    let mut exits = SecondaryMap::<Block, Exits>::with_capacity(cfg.order.len());
-    let mut stack = vec![(Function::ENTRY, 0)];
-    while let Some((block, undo_length)) = stack.pop() {
-        rewriter.undo_to(undo_length);
+    let mut stack = vec![(Function::ENTRY, rewriter.scope())];
+    while let Some((block, scope)) = stack.pop() {
+        rewriter.return_to(scope);
         // An opaque block has a way in that the walk cannot see yet, as a cycle with two entries does.
         let (mut arrived, mut is_header, mut is_opaque) = (SmallVec::<[_; 4]>::new(), false, block == Function::ENTRY);
-        for &(from, index) in &incoming[block] {
+        for (from, index) in cfg.incoming(block) {
             match exits[from] {
                 Exits::All => arrived.push((from, index)),
                 Exits::Only(only) if only == index => arrived.push((from, 0)),
@@ -106,7 +94,7 @@ pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg, phase: Phase) -> Re
             rewriter.enter(block, if is_opaque { &[] } else { &arrived }, is_header.then_some(&sources));
             rewriter.block(block, cfg)
         };
-        stack.extend(dominators.children(block).iter().rev().map(|&child| (child, rewriter.undo.len())));
+        stack.extend(dominators.children(block).iter().rev().map(|&child| (child, rewriter.scope())));
     }
     rewriter.function.blocks[Function::ENTRY].insts.splice(0..0, rewriter.constants);
     Rewritten {
@@ -123,25 +111,23 @@ impl Graph for Rewriter<'_> {
     }
 
     fn operands(&self, value: Value, op: Op) -> impl Iterator<Item = &[Value]> {
-        let mut inst = &self.function.values[value];
-        while let Op::Assume(_) = inst.op {
-            inst = &self.function.values[inst.args[0]];
-        }
+        let inst = self.definition(value);
         (inst.op == op).then_some(&inst.args[..]).into_iter()
     }
 }
 
 impl<'a> Rewriter<'a> {
     fn new(function: &'a mut Function, cx: &'a Context, phase: Phase) -> Self {
-        let size = function.blocks.values().map(|data| data.insts.len()).sum();
+        let size: usize = function.blocks.values().map(|data| data.insts.len()).sum();
         Self {
             facts_index: value_table(function),
-            facts: Vec::with_capacity(size),
+            facts: Vec::with_capacity(size + size / 2 + 8),
             replaced: value_table(function),
-            numbers: FxHashMap::with_capacity_and_hasher(size.min(256), Default::default()),
+            numbers: Numbering::new(size + function.blocks.len()),
             undo: Vec::new(),
-            constant_values: FxHashMap::default(),
-            constants: Vec::new(),
+            booleans: [None; 2],
+            constant_values: FxHashMap::with_capacity_and_hasher((size / 3).min(56), Default::default()),
+            constants: Vec::with_capacity((size / 3).min(56)),
             output: Vec::new(),
             pos: Pos::NONE,
             fuel: 0,
@@ -167,23 +153,35 @@ impl<'a> Rewriter<'a> {
     pub(super) fn refine(&mut self, value: Value, refine: impl FnOnce(Facts) -> Facts) {
         let facts = &mut self.facts[self.facts_index[value] as usize - 1];
         if facts.constant.is_none() {
-            self.undo.push(Undo::Facts(value, *facts));
+            self.undo.push((value, *facts));
             *facts = refine(*facts);
         }
     }
 
-    pub(super) fn number(&mut self, node: Node, value: Value) {
-        self.undo.push(Undo::Number(node, self.numbers.insert(node, value)));
+    fn scope(&self) -> Scope {
+        (self.undo.len(), self.numbers.count())
     }
 
-    fn undo_to(&mut self, length: usize) {
-        for undo in self.undo.drain(length..).rev() {
-            match undo {
-                Undo::Facts(value, facts) => self.facts[self.facts_index[value] as usize - 1] = facts,
-                Undo::Number(node, Some(value)) => drop(self.numbers.insert(node, value)),
-                Undo::Number(node, None) => drop(self.numbers.remove(&node)),
-            }
+    fn return_to(&mut self, (refinements, numbers): Scope) {
+        for (value, facts) in self.undo[refinements..].iter().rev() {
+            self.facts[self.facts_index[*value] as usize - 1] = *facts;
         }
+        self.undo.truncate(refinements);
+        self.numbers.truncate(numbers);
+    }
+
+    /// The instruction that computes the value, under any `Assume`.
+    fn definition(&self, value: Value) -> &Inst {
+        let mut inst = &self.function.values[value];
+        while let Op::Assume(_) = inst.op {
+            inst = &self.function.values[inst.args[0]];
+        }
+        inst
+    }
+
+    pub(super) fn boolean(&mut self, truth: bool) -> Value {
+        let value = self.booleans[usize::from(truth)].unwrap_or_else(|| self.constant(truth.into(), Ty::I32));
+        *self.booleans[usize::from(truth)].insert(value)
     }
 
     pub(super) fn constant(&mut self, constant: Const, ty: Ty) -> Value {
@@ -265,11 +263,11 @@ impl<'a> Rewriter<'a> {
             return Facts { quiet: false, ..Facts::unknown(ty) };
         }
         *fuel -= 1;
-        let inputs: SmallVec<[Facts; 3]> = inputs.iter().map(|&arg| self.estimate(arg, sources, fuel)).collect();
+        let mut input = |index: usize| self.estimate(inputs[index], sources, fuel);
         if op == Op::Param {
-            inputs[1..].iter().fold(inputs[0], |a, b| a.join(b))
+            (1..inputs.len()).fold(input(0), |facts, index| facts.join(&input(index)))
         } else {
-            Facts::of_op(op, ty, &inputs)
+            Facts::of_operands(op, inputs.len(), input)
         }
     }
 
@@ -318,7 +316,7 @@ impl<'a> Rewriter<'a> {
 
     fn truth(&self, condition: Value) -> Option<bool> {
         let is_zero = || self.numbers.get(&Node::new(Op::Prim(Prim::I32Eqz), &[condition]));
-        self.facts(condition).truth().or_else(|| self.facts(*is_zero()?).truth().map(|is_zero| !is_zero))
+        self.facts(condition).truth().or_else(|| self.facts(is_zero()?).truth().map(|is_zero| !is_zero))
     }
 
     fn inst(&mut self, value: Value) {
@@ -404,7 +402,7 @@ impl<'a> Rewriter<'a> {
 
     fn layout_of(&self, cell: Value) -> Option<LayoutId> {
         constants::layout_of(self.module, self.function, cell).or_else(|| {
-            let loaded = *self.numbers.get(&Node::new(Op::Load(Field::Layout), &[cell]))?;
+            let loaded = self.numbers.get(&Node::new(Op::Load(Field::Layout), &[cell]))?;
             let Const::I32(index @ 0..) = self.facts(loaded).constant? else { return None };
             Some(LayoutId::from_u32(index as u32)).filter(|&layout| self.module.layouts.is_valid(layout))
         })
@@ -424,43 +422,53 @@ impl<'a> Rewriter<'a> {
             return self.pure(Op::Prim(Prim::F64ConvertI32S), &[integer], Ty::F64, None);
         }
         let node = Node::new(Op::Assume(range), &[value]);
-        self.numbers.get(&node).copied().unwrap_or_else(|| {
+        self.numbers.get(&node).unwrap_or_else(|| {
             let assumed = self.emit(Op::Assume(range), &[value], before.ty, original, facts);
-            self.number(node, assumed);
+            self.numbers.push(node, assumed);
             assumed
         })
     }
 
     /// The simplest value that equals an operation's result. If that is the operation itself, it reuses `original`.
     fn pure(&mut self, op: Op, args: &[Value], ty: Ty, original: Option<Value>) -> Value {
-        let mut args = Values::from_slice(args);
+        let mut args = copy_values(args);
         if matches!(op, Op::Prim(prim) if prim.is_commutative()) && self.facts(args[0]).constant.is_some() {
             args.swap(0, 1);
         }
-        let operands: SmallVec<[Facts; 3]> = args.iter().map(|&arg| *self.facts(arg)).collect();
-        let facts = Facts::of_op(op, ty, &operands);
+        let facts = match op {
+            Op::Prim(_) | Op::Select => Facts::of_operands(op, args.len(), |index| self.facts(args[index])),
+            _ => Facts::of_op(op, ty, &[]),
+        };
         if let Some(constant) = facts.constant {
             return self.constant(constant, ty);
         }
         let node = Node::new(op, &args);
-        if let Some(&value) = self.numbers.get(&node) {
+        if let Some(value) = self.numbers.get(&node) {
             return value;
         }
         let value = self.apply_rules(op, &args).unwrap_or_else(|| self.emit(op, &args, ty, original, facts));
-        self.number(node, value);
+        self.numbers.push(node, value);
         value
     }
 
     fn apply_rules(&mut self, op: Op, args: &[Value]) -> Option<Value> {
         self.fuel = self.fuel.checked_sub(1)?;
-        let phase = self.phase;
-        self.rules.for_op(op).iter().filter(|rule| rule.phase <= phase).find_map(|rule| {
-            let mut found = None;
-            rule.search(self, args, &mut |bindings| found.replace(*bindings).is_none());
-            let bindings = found?;
-            self.rules.trace(|trace| trace.firings.push((rule.name.clone(), self.pos)));
-            Some(self.build(&rule.result, &bindings))
-        })
+        let (phase, mut signature) = (self.phase, Signature::default());
+        for &arg in args {
+            signature = signature.with_op(self.definition(arg).op);
+            if self.facts(arg).constant.is_some() {
+                signature = signature.with_constant();
+            }
+        }
+        self.rules.for_op(op).iter().filter(|rule| signature.covers(rule.needs) && rule.phase <= phase).find_map(
+            |rule| {
+                let mut found = None;
+                rule.search(self, args, &mut |bindings| found.replace(*bindings).is_none());
+                let bindings = found?;
+                self.rules.trace(|trace| trace.firings.push((rule.name.clone(), self.pos)));
+                Some(self.build(&rule.result, &bindings))
+            },
+        )
     }
 
     fn build(&mut self, term: &Term, bindings: &Bindings<Value>) -> Value {
@@ -478,7 +486,7 @@ impl<'a> Rewriter<'a> {
         let value = original.unwrap_or_else(|| self.function.make(op, &[], ty, self.pos));
         let facts = if self.effects.maker(op).is_some() { facts.among(may::CELL) } else { facts };
         let inst = &mut self.function.values[value];
-        (inst.op, inst.args) = (op, Values::from_slice(args));
+        (inst.op, inst.args) = (op, copy_values(args));
         self.output.push(value);
         self.set_facts(value, facts);
         value

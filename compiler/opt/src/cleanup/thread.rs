@@ -37,8 +37,7 @@ pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg) -> bool {
     let mut incoming = incoming_edges(function, cfg);
     let (mut copies, mut changed) = (Vec::new(), false);
     for &block in &cfg.order[1..] {
-        let is_header = cfg.predecessors(block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(block));
-        if is_header || incoming[block].len() < 2 || !is_candidate(function, block) {
+        if cfg.is_header(block) || incoming[block].len() < 2 || !is_candidate(function, block) {
             continue;
         }
         // The hot track has no such path, and there the repeated test folds.
@@ -136,8 +135,7 @@ impl Evaluator<'_> {
             Op::Prim(_) | Op::Select | Op::Assume(_) if *fuel == 0 => Facts::unknown(ty),
             Op::Prim(_) | Op::Select | Op::Assume(_) => {
                 *fuel -= 1;
-                let args: SmallVec<[Facts; 3]> = args.iter().map(|&arg| self.facts(arg, fuel)).collect();
-                Facts::of_op(op, ty, &args)
+                Facts::of_operands(op, args.len(), |index| self.facts(args[index], fuel))
             }
             _ => Facts::of_op(op, ty, &[]),
         }

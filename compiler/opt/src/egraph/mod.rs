@@ -14,7 +14,7 @@ use crate::edit::{heats, homes, use_counts};
 use crate::rules::facts::Facts;
 use cranelift_entity::SecondaryMap;
 use egg::{Id, Language};
-use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::cfg::Cfg;
 use jz_ir::loops::Loops;
 use jz_ir::ssa::Replacements;
 use jz_ir::{Block, Function, Heat, Inst, Level, Op, Prim, Ty, Value, Values};
@@ -63,7 +63,7 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     }
     let cfg = Cfg::new(function);
     let (homes, counts, heats) = (homes(function, &cfg), use_counts(function, &cfg), heats(function, &cfg));
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let loops = Loops::of(&cfg);
     let mut regions = Regions { homes, counts, loops, is_taken: SecondaryMap::new() };
     let (mut replacements, mut budget, mut changed) = (Replacements::default(), MAX_REGIONS, false);
     for &block in &cfg.order {

@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
     /// A copy of an instruction with other operands.
     pub fn copy(&mut self, value: Value, map: impl FnMut(Value) -> Value) -> Value {
         let mut inst = self.function.values[value].clone();
-        inst.args = inst.args.into_iter().map(map).collect();
+        inst.args = jz_ir::map_values(&inst.args, map);
         let copy = self.function.values.push(inst);
         self.function.blocks[self.block].insts.push(copy);
         copy
@@ -79,7 +79,7 @@ impl Redefinitions {
     pub fn repair(mut self, function: &mut Function) {
         let cfg = Cfg::new(function);
         ssa::clear_unreachable(function, &cfg);
-        let mut homes = SecondaryMap::<Value, Option<Block>>::new();
+        let mut homes = crate::edit::value_table::<Option<Block>>(function);
         for &block in &cfg.order {
             for &value in function.blocks[block].params.iter().chain(&function.blocks[block].insts) {
                 if let Some(variable) = self.variable_of[value] {

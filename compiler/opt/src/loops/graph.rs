@@ -107,7 +107,7 @@ impl Graph {
 
     /// The block that defines each value.
     pub fn homes(&self, function: &Function) -> SecondaryMap<Value, Option<Block>> {
-        let mut homes = SecondaryMap::with_capacity(function.values.len());
+        let mut homes = crate::edit::value_table(function);
         for &block in &self.cfg.order {
             let data = &function.blocks[block];
             data.params.iter().chain(&data.insts).for_each(|&value| homes[value] = Some(block));

@@ -5,7 +5,7 @@
 
 use super::alias::{Part, Place, Writes, root};
 use crate::Context;
-use crate::edit::{edge, edge_mut, incoming_edges, value_table};
+use crate::edit::{block_table, edge, edge_mut, incoming_edges, value_table};
 use crate::effects::Location;
 use crate::makers::Maker;
 use cranelift_entity::SecondaryMap;
@@ -52,9 +52,12 @@ struct Forwarder<'a, 'c> {
 }
 
 pub fn run(function: &mut Function, cx: &Context) -> bool {
+    if function.insts().all(|(_, inst)| Place::of(function, inst).is_none()) {
+        return false;
+    }
     let cfg = Cfg::new(function);
     let (incoming, replaced) = (incoming_edges(function, &cfg), value_table(function));
-    let (at_end, merges, constants) = Default::default();
+    let (at_end, merges, constants) = (block_table(function), Vec::new(), Vec::new());
     let mut forwarder = Forwarder { function, cx, incoming, at_end, merges, replaced, constants, changed: false };
     let mut graph = None;
     for &block in &cfg.order {
@@ -132,7 +135,9 @@ impl Forwarder<'_, '_> {
             let replaced = &self.replaced;
             self.function.values[inst].args.iter_mut().for_each(|arg| *arg = replaced[*arg].unwrap_or(*arg));
             let is_needed = self.inst(inst, known);
-            known.drain(..known.len().saturating_sub(MAX_KNOWN));
+            if known.len() > MAX_KNOWN {
+                known.drain(..known.len() - MAX_KNOWN);
+            }
             self.changed |= !is_needed;
             is_needed
         });

@@ -66,12 +66,9 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
 }
 
 pub fn has_cycle(function: &Function) -> bool {
-    function.blocks.len() > 1 && {
-        let cfg = jz_ir::cfg::Cfg::new(function);
-        cfg.order
-            .iter()
-            .any(|&block| cfg.predecessors(block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(block)))
-    }
+    // However blocks are numbered, a cycle has an edge that does not lead to a higher one.
+    function.blocks.iter().any(|(block, data)| data.terminator.edges().iter().any(|edge| edge.block <= block))
+        && jz_ir::cfg::Cfg::new(function).has_cycle
 }
 
 /// The value, or undefined if it is a number.

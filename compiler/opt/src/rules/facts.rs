@@ -4,6 +4,7 @@
 //! a string under a `select` that discards it, may have any facts.
 
 use jz_ir::{Const, Datum, Field, MAX_EXACT, Op, Prim, Range, Terminator, Ty};
+use std::borrow::Borrow;
 
 /// Bits of [`Facts::may`].
 pub mod may {
@@ -49,6 +50,7 @@ pub struct Facts {
 }
 
 impl Facts {
+    #[inline]
     pub fn unknown(ty: Ty) -> Self {
         let range = match ty {
             Ty::I32 => Range::int32(),
@@ -165,12 +167,7 @@ impl Facts {
         let unknown = Self::unknown(ty);
         match op {
             Op::Const(constant) => Self::of(constant, ty),
-            Op::Prim(prim) => Self::of_prim(prim, &args[0], args.last().expect("primitives have operands")),
-            Op::Select => match args[0].truth() {
-                Some(truth) => args[if truth { 1 } else { 2 }],
-                None => args[1].join(&args[2]),
-            },
-            Op::Assume(range) => args[0].within(range),
+            Op::Prim(_) | Op::Select | Op::Assume(_) => Self::of_operands(op, args.len(), |index| &args[index]),
             Op::Load(Field::Kind) => unknown.within(Range::integers(0.0, 255.0)),
             Op::Load(Field::Layout | Field::Count | Field::Capacity | Field::Size | Field::StringLength) => {
                 unknown.within(Range::size())
@@ -183,6 +180,21 @@ impl Facts {
             Op::Catch => unknown.among(!may::HOLE),
             Op::CharCode => unknown.within(Range::integers(0.0, 65535.0)),
             _ => unknown,
+        }
+    }
+
+    /// The same for a primitive, a `Select` or an `Assume`. It asks for the facts of each operand once, in order.
+    pub fn of_operands<F: Borrow<Self>>(op: Op, count: usize, mut operand: impl FnMut(usize) -> F) -> Self {
+        let first = operand(0);
+        let first = first.borrow();
+        match op {
+            Op::Prim(prim) if count == 1 => Self::of_prim(prim, first, first),
+            Op::Prim(prim) => Self::of_prim(prim, first, operand(count - 1).borrow()),
+            Op::Assume(range) => first.within(range),
+            _ => match (first.truth(), operand(1).borrow(), operand(2).borrow()) {
+                (Some(true), chosen, _) | (Some(false), _, chosen) => *chosen,
+                (None, a, b) => a.join(b),
+            },
         }
     }
 

@@ -14,7 +14,6 @@ use crate::workbench::Trace;
 use conditions::Condition;
 use facts::Facts;
 use jz_ir::{Const, Op, Prim, Settings, Ty};
-use smallvec::SmallVec;
 use std::sync::{Arc, LazyLock, Mutex};
 
 const FILES: &[(&str, &str)] = &[
@@ -76,6 +75,26 @@ pub struct Rule {
     steps: Vec<Step>,
     pub result: Term,
     conditions: Vec<(Condition, Term)>,
+    /// What the pattern needs among the operands of its root.
+    pub needs: Signature,
+}
+
+/// A summary of how some values are computed, by which most rules are passed over without a search.
+#[derive(Clone, Copy, Default)]
+pub struct Signature(u64);
+
+impl Signature {
+    pub fn with_constant(self) -> Self {
+        Self(self.0 | 1 << 63)
+    }
+
+    pub fn with_op(self, op: Op) -> Self {
+        Self(self.0 | root_index(op).map_or(0, |index| 1 << (index % 63)))
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
 }
 
 /// Values, each of which some operations compute.
@@ -151,7 +170,10 @@ impl Rule {
         found: &mut impl FnMut(&Bindings<G::Id>) -> bool,
     ) -> bool {
         let Step::Node { op, first, .. } = self.steps[at] else { unreachable!("only nodes have operands") };
-        registers[first..first + operands.len()].copy_from_slice(operands);
+        // This is faster than a copy of unknown length.
+        (0..3)
+            .filter_map(|index| Some((index, *operands.get(index)?)))
+            .for_each(|(index, id)| registers[first + index] = id);
         if self.run(graph, at + 1, registers, found) {
             return true;
         }
@@ -196,8 +218,7 @@ impl Term {
             Self::Variable(register) => of_register(*register),
             Self::Literal(constant, ty) => Facts::of(*constant, *ty),
             Self::Node(op, operands) => {
-                let operands: SmallVec<[Facts; 3]> = operands.iter().map(|term| term.facts(of_register)).collect();
-                Facts::of_op(*op, result_ty(*op, operands[operands.len() - 1].ty), &operands)
+                Facts::of_operands(*op, operands.len(), |index| operands[index].facts(of_register))
             }
         }
     }

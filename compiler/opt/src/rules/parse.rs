@@ -8,7 +8,7 @@
 //! `?x` matches any value and `#c` any constant; literals are those of the IR's text form. Commutative operations match
 //! in either order. In place of `rule`, `late` and `alternative` name the other [`Phase`]s.
 
-use super::{Phase, REGISTERS, Rule, Step, Term, conditions};
+use super::{Phase, REGISTERS, Rule, Signature, Step, Term, conditions};
 use jz_ir::text::parse_number;
 use jz_ir::{Const, Datum, Op, Prim, Ty};
 
@@ -19,16 +19,28 @@ const MAX_TOKENS: usize = 500;
 
 /// The error is a line, from 1, and what is wrong there.
 pub fn parse(text: &str) -> std::result::Result<Vec<Rule>, (usize, String)> {
-    let lines = text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split(";;").next());
-    let lines: Vec<_> = lines.map(|line| line.replace('(', " ( ").replace(')', " ) ")).collect();
-    let tokens =
-        lines.iter().zip(1..).flat_map(|(line, number)| line.split_whitespace().map(move |token| (token, number)));
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(|line| line.find(';').filter(|&at| line[at..].starts_with(";;")).map_or(line, |at| &line[..at]));
+    let tokens = lines.zip(1..).flat_map(|(line, number)| split(line).map(move |token| (token, number)));
     let mut parser = Parser { tokens: tokens.collect(), start: 0, next: 0, variables: Vec::new(), registers: 0 };
     let mut rules = Vec::new();
     while parser.next < parser.tokens.len() {
         rules.push(parser.rule().map_err(|error| (parser.tokens[parser.next - 1].1, error))?);
     }
     Ok(rules)
+}
+
+/// Words, and each parenthesis by itself.
+fn split(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        line = line.trim_start();
+        let end = line.find(|next: char| next == '(' || next == ')' || next.is_whitespace()).unwrap_or(line.len());
+        let token;
+        (token, line) = line.split_at_checked(end.max(1))?;
+        Some(token)
+    })
 }
 
 struct Parser<'a> {
@@ -53,6 +65,16 @@ fn literal(token: &str) -> Option<(Const, Ty)> {
     };
     let constant = Const::Datum(datum);
     Some((constant, if token.starts_with('@') { Ty::Any } else { constant.ty() }))
+}
+
+/// The operands of the root are in the first registers.
+fn signature(pattern: &Term, steps: &[Step]) -> Signature {
+    let Term::Node(_, operands) = pattern else { unreachable!("a pattern is a node") };
+    steps.iter().fold(Signature::default(), |needs, step| match *step {
+        Step::Node { register, op, .. } if register < operands.len() => needs.with_op(op),
+        Step::Literal(register, ..) | Step::Constant(register) if register < operands.len() => needs.with_constant(),
+        _ => needs,
+    })
 }
 
 impl<'a> Parser<'a> {
@@ -110,10 +132,14 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect(")")?;
-        let tokens: Vec<_> = self.tokens[self.start..self.next].iter().map(|token| token.0).collect();
-        let (text, line) = (tokens.join(" ").replace("( ", "(").replace(" )", ")"), self.tokens[self.start].1);
+        let (mut text, line) = (String::new(), self.tokens[self.start].1);
+        for &(token, _) in &self.tokens[self.start..self.next] {
+            text.extend((!text.is_empty() && !text.ends_with('(') && token != ")").then_some(' '));
+            text.push_str(token);
+        }
+        let needs = signature(&pattern, &steps);
         let variables = self.variables.iter().map(|&(name, register)| (name.into(), register)).collect();
-        Ok(Rule { name, text, line, phase, pattern, variables, steps, result, conditions })
+        Ok(Rule { name, text, line, phase, pattern, variables, steps, result, conditions, needs })
     }
 
     /// The rest of a pattern in parentheses, which is to match the value in `register`.

@@ -6,6 +6,7 @@
 
 use super::predict::{Guess, Guesses};
 use super::transfer::{self, includes, is_exact};
+use crate::edit::{block_table, filled};
 use crate::loops::graph::Graph;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
@@ -29,23 +30,20 @@ pub struct Ranges {
 
 impl Ranges {
     pub fn new(function: &Function, cfg: &Cfg, dominators: &Dominators, guesses: &Guesses) -> Self {
-        let (any, empty) = (Range::any(), Range::empty());
-        let ranges = Self {
-            defined: SecondaryMap::with_default(any),
-            operands: SecondaryMap::with_default([any; 2]),
-            unguarded: FxHashMap::default(),
-        };
+        let (any, empty, count) = (Range::any(), Range::empty(), function.values.len());
+        let ranges =
+            Self { defined: filled(count, any), operands: filled(count, [any; 2]), unguarded: FxHashMap::default() };
         let mut analysis = Analysis {
             function,
             cfg,
             guesses,
             ranges,
-            current: SecondaryMap::with_default(any),
+            current: filled(count, any),
             undo: Vec::new(),
             below: Vec::new(),
-            incoming: SecondaryMap::with_default(Incoming { forward: empty, backward: empty, assumed: empty }),
-            reached: SecondaryMap::new(),
-            reached_backward: SecondaryMap::new(),
+            incoming: filled(count, Incoming { forward: empty, backward: empty, assumed: empty }),
+            reached: block_table(function),
+            reached_backward: block_table(function),
             grew: false,
         };
         analysis.solve(dominators);
@@ -134,7 +132,7 @@ impl Analysis<'_> {
     fn widen_all(&mut self) {
         let (function, cfg) = (self.function, self.cfg);
         for &block in &cfg.order {
-            if cfg.predecessors(block).last().is_some_and(|&last| cfg.position(last) >= cfg.position(block)) {
+            if cfg.is_header(block) {
                 for &param in function.blocks[block].params.iter().filter(|&&param| is_numeric(function.ty(param))) {
                     let assumed = &mut self.incoming[param].assumed;
                     *assumed = assumed.join(transfer::of_type(function.ty(param)));

@@ -7,6 +7,7 @@ use super::schedule::{Step, Steps};
 use super::structure::{Hint, Item, Label};
 use crate::link::{Plan, call_may_stay};
 use cranelift_entity::SecondaryMap;
+use jz_ir::tables::value_table;
 use jz_ir::{Const, Edge, FuncId, Function, Heat, Level, Op, Origin, Pos, Prim, Raw, Ty, Value, ssa};
 use rustc_hash::FxHashMap;
 
@@ -42,7 +43,7 @@ pub fn emit(
         pos: function.pos,
         ..Body::default()
     };
-    let variables = SecondaryMap::with_capacity(function.values.len());
+    let variables = value_table(function);
     let mut out = Emitter {
         plan,
         function,

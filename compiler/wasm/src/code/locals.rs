@@ -7,6 +7,7 @@ use crate::lives::{Packer, Span, SpanSet, Spans, Timeline};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
 use jz_ir::ssa::Replacements;
+use jz_ir::tables::value_table;
 use jz_ir::{Edge, Function, Heat, Terminator, Value};
 use rustc_hash::FxHashMap;
 use wasm_encoder::ValType;
@@ -46,7 +47,7 @@ impl Locals {
         }
         let counts = std::array::from_fn(|ty| packers[ty].places() - param_indices[ty].len() as u32);
         let params = function.params().len() as u32;
-        let mut index = SecondaryMap::with_capacity(function.values.len());
+        let mut index = value_table(function);
         for &value in &values {
             let (ty, place) = (type_of(value), places[leaders.resolve(value)].expect("just placed"));
             let declared = || params + counts[..ty].iter().sum::<u32>() + place - param_indices[ty].len() as u32;
@@ -60,7 +61,7 @@ impl Locals {
                 }
             }
         }
-        let mut webs = SecondaryMap::with_capacity(function.values.len());
+        let mut webs = value_table(function);
         values.into_iter().for_each(|value| webs[value] = Some(leaders.resolve(value)));
         Self { index, webs, counts, params }
     }
@@ -123,7 +124,7 @@ fn type_index(function: &Function, value: Value) -> usize {
 }
 
 fn spans(function: &Function, cfg: &Cfg, steps: &Steps) -> SecondaryMap<Value, Spans> {
-    let mut timeline = Timeline::default();
+    let mut timeline = Timeline::new(function);
     for &block in &cfg.order {
         let data = &function.blocks[block];
         timeline.enter(block, data.params.iter().copied());

@@ -6,6 +6,7 @@
 use crate::clean::is_removable;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
+use jz_ir::tables::value_table;
 use jz_ir::{Block, Function, Op, Raw, Terminator, Ty, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,12 +51,12 @@ struct Scheduler<'a> {
 }
 
 pub fn schedule(function: &Function, cfg: &Cfg) -> Steps {
-    let mut uses = SecondaryMap::<Value, u32>::with_capacity(function.values.len());
+    let mut uses = value_table::<u32>(function);
     for data in cfg.order.iter().map(|&block| &function.blocks[block]) {
         let operands = data.insts.iter().flat_map(|&inst| function.values[inst].args.iter().copied());
         operands.chain(data.terminator.uses()).for_each(|value| uses[value] += 1);
     }
-    let waiting = SecondaryMap::with_capacity(function.values.len());
+    let waiting = value_table(function);
     let mut scheduler = Scheduler { function, uses, waiting, reads: vec![], writes: vec![], reversed: vec![] };
     let mut steps = Steps::with_capacity(function.blocks.len());
     for &block in &cfg.order {

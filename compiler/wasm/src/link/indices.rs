@@ -7,6 +7,7 @@ use super::{call_may_stay, is_compact};
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
+use jz_ir::tables::value_table;
 use jz_ir::{
     Block, Const, Datum, FuncId, Function, Heat, Level, Op, OrderedSet, Prim, Program, Settings, Terminator, Ty, Value,
 };
@@ -94,7 +95,7 @@ pub fn convert_by_call(program: &mut Program, id: FuncId, settings: &Settings, i
 
 /// The values with a use other than as the index of an access, where only what passed the check arrives.
 fn used_as_more_than_index(function: &Function) -> SecondaryMap<Value, bool> {
-    let mut is_general = SecondaryMap::with_capacity(function.values.len());
+    let mut is_general = value_table(function);
     for (_, inst) in function.insts() {
         let index = match inst.op {
             Op::LoadElement(_) | Op::StoreElement(_) => 2,

@@ -18,6 +18,8 @@ impl Builder {
     pub fn new(source: &Function) -> Self {
         let mut function = Function::new(source.name.clone(), &[], source.result);
         (function.pos, function.traits) = (source.pos, source.traits);
+        function.values.reserve(2 * source.values.len());
+        function.blocks.reserve(source.blocks.len());
         for data in source.blocks.values().skip(1) {
             let block = function.add_block();
             function.blocks[block].heat = data.heat;

@@ -16,6 +16,7 @@ use crate::link::{Callee, Convention, Plan, Statics, is_compact};
 use builder::Builder;
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
+use jz_ir::tables::value_table;
 use jz_ir::{Block, Const, Datum, Edge, FuncId, Function, Heat, Inst, Op, Prim, Raw, Terminator, Ty, Value, Values};
 use rustc_hash::FxHashMap;
 
@@ -74,7 +75,7 @@ pub fn lower(plan: &Plan, id: FuncId) -> Lowered {
         source,
         convention,
         out: Builder::new(source),
-        values: SecondaryMap::with_capacity(source.values.len()),
+        values: value_table(source),
         dominators: Dominators::new(&cfg),
         block: Function::ENTRY,
         wrapped: FxHashMap::default(),

@@ -2,8 +2,8 @@
 //! boxed value that are used: its tag, its reference or its double.
 
 use crate::clean;
-use cranelift_entity::SecondaryMap;
 use jz_ir::ssa::Replacements;
+use jz_ir::tables::value_table;
 use jz_ir::{Function, Op, Prim, Raw, Value, Width};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,7 @@ pub fn narrow(function: &mut Function) {
     replacements.apply(function);
     clean::merge_blocks(function);
     clean::remove_dead(function);
-    split_loads(function);
+    let mut changed = split_loads(function);
     for &value in function.blocks.values().flat_map(|data| &data.insts) {
         if let Op::Raw(Raw::Store(Width::U64, offset)) = function.values[value].op
             && let source = &function.values[function.values[value].args[1]]
@@ -42,13 +42,21 @@ pub fn narrow(function: &mut Function) {
             let number = source.args[0];
             let store = &mut function.values[value];
             (store.op, store.args[1]) = (Op::Raw(Raw::Store(Width::F64, offset)), number);
+            changed = true;
         }
     }
-    clean::remove_dead(function);
+    if changed {
+        clean::remove_dead(function);
+    }
 }
 
-fn split_loads(function: &mut Function) {
-    let mut used_whole = SecondaryMap::<Value, bool>::with_capacity(function.values.len());
+/// Returns whether it may have split any.
+fn split_loads(function: &mut Function) -> bool {
+    let is_wide = |value: Value| matches!(function.values[value].op, Op::Raw(Raw::Load(Width::U64, _)));
+    if !function.insts().any(|(_, inst)| part(inst.op).is_some() && is_wide(inst.args[0])) {
+        return false;
+    }
+    let mut used_whole = value_table::<bool>(function);
     let mut users = FxHashMap::<Value, Vec<Value>>::default();
     for (value, inst) in function.insts() {
         match part(inst.op) {
@@ -74,4 +82,5 @@ fn split_loads(function: &mut Function) {
         }
     }
     replacements.apply(function);
+    true
 }

@@ -127,7 +127,7 @@ fn assign(function: &Function, plan: &Plan, cfg: &Cfg, safepoints: &[Value]) -> 
     let mut is_safepoint = SecondaryMap::<Value, bool>::new();
     safepoints.iter().for_each(|&safepoint| is_safepoint[safepoint] = true);
     let is_traced = |value: &Value| matches!(function.ty(*value), Ty::Ref | Ty::Any);
-    let mut timeline = Timeline::default();
+    let mut timeline = Timeline::new(function);
     let (mut places, mut traced) = (Vec::new(), Vec::new());
     for &block in &cfg.order {
         let data = &function.blocks[block];
