@@ -102,18 +102,26 @@ fn extreme(at: &mut Cursor, value: Value, is_min: bool, ranges: [Range; 2]) -> (
     let [(first, left), (second, right)] = operands;
     let is_zero = at.function.constant(second) == Some(Const::from(0.0));
     let keeps_wrong_zero = !is_min && left.negative_zero && right.has_zero();
-    let is_quick = !right.nan && !right.negative_zero && (!keeps_wrong_zero || is_zero);
+    let minds_zeros = right.negative_zero || keeps_wrong_zero && !is_zero;
     let mut vector = |simd, args: &[Value]| at.op(Op::Vector(Vector::Simd(simd)), args, Ty::V128);
-    let both = [first, second].map(|operand| vector(Simd::F64x2Splat, &[operand]));
-    let simd = match (is_min, is_quick) {
-        (true, true) => Simd::F64x2PMin,
-        (true, false) => Simd::F64x2Min,
-        (false, true) => Simd::F64x2PMax,
-        (false, false) => Simd::F64x2Max,
+    let [first, second] = [first, second].map(|operand| vector(Simd::F64x2Splat, &[operand]));
+    let result = if minds_zeros && !is_min {
+        vector(Simd::F64x2Max, &[first, second])
+    } else {
+        let quick = vector(if is_min { Simd::F64x2PMin } else { Simd::F64x2PMax }, &[first, second]);
+        // The bits of a NaN or of -0 win over those of what the first try gave.
+        if minds_zeros || right.nan {
+            let lost = if is_min {
+                vector(Simd::F64x2PMin, &[second, first])
+            } else {
+                vector(Simd::F64x2Ne, &[second, second])
+            };
+            vector(Simd::V128Or, &[quick, lost])
+        } else if keeps_wrong_zero {
+            vector(Simd::F64x2Add, &[quick, second])
+        } else {
+            quick
+        }
     };
-    let mut result = vector(simd, &both);
-    if is_quick && keeps_wrong_zero {
-        result = vector(Simd::F64x2Add, &[result, both[1]]);
-    }
     (Op::Vector(Vector::Extract(Lane::F64, 0)), result)
 }

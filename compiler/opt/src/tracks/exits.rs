@@ -23,7 +23,7 @@ pub struct OneTrack;
 pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Result<Option<FuncId>, OneTrack> {
     let cfg = Cfg::new(hot);
     ssa::clear_unreachable(hot, &cfg);
-    let is_needed = needed_by_hot_code(hot, &cfg);
+    let is_needed = needed_by_hot_code(hot, &cfg, &cx.effects);
     let Some(exits) = branch_to_exits(hot, &cfg, &cx.effects) else {
         // Threading jumps can join paths with different checkpoints. The cold track is the whole function, so it serves.
         if cx.settings.why && hot.pos != Pos::NONE {
@@ -47,24 +47,22 @@ pub fn materialize(hot: &mut Function, cold: ColdTrack, cx: &mut Context) -> Res
     let id = cx.module.program.functions.push(add_entries(cold.function, &resumptions, &signature));
     for ((&checkpoint, &exit), entry) in exits.iter().zip(entries) {
         let mut at = Cursor::new(hot, exit);
-        let mut copies = FxHashMap::default();
+        let mut recomputed = Recomputed { is_needed: &is_needed, effects: &cx.effects, copies: FxHashMap::default() };
         let live = at.function.values[checkpoint].args.clone();
-        let live: Values = live.iter().map(|&value| recompute(&mut at, value, &is_needed, &mut copies, 0)).collect();
+        let live: Values = live.iter().map(|&value| recomputed.get(&mut at, value, 0)).collect();
         let number = at.i32(used.get_index_of(&entry).expect("every exit's entry is used") as i32);
         let args = signature.arguments(&mut at, number, &live);
         let result = at.op(Op::Call(id), &args, at.function.result);
         hot.blocks[exit].terminator = Terminator::Return((hot.result != Ty::Void).then_some(result));
     }
     // What was recomputed must go now, or value numbering would take the exits back to it.
-    let is_needed = needed_by_hot_code(hot, &Cfg::new(hot));
-    hot.blocks
-        .values_mut()
-        .for_each(|data| data.insts.retain(|&value| is_needed[value] || !hot.values[value].op.is_removable()));
+    let is_needed = needed_by_hot_code(hot, &Cfg::new(hot), &cx.effects);
+    hot.blocks.values_mut().for_each(|data| data.insts.retain(|&value| is_needed[value]));
     Ok(Some(id))
 }
 
 /// The values that something other than a checkpoint depends on.
-fn needed_by_hot_code(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, bool> {
+fn needed_by_hot_code(function: &Function, cfg: &Cfg, effects: &Effects) -> SecondaryMap<Value, bool> {
     let mut is_needed = SecondaryMap::new();
     for data in cfg.order.iter().rev().map(|&block| &function.blocks[block]) {
         data.terminator.uses().for_each(|value| is_needed[value] = true);
@@ -72,7 +70,9 @@ fn needed_by_hot_code(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, boo
             let inst = &function.values[value];
             // A `Check` watches the last instruction.
             is_needed[value] |= matches!(data.terminator, Terminator::Check(_)) && data.insts.last() == Some(&value);
-            if is_needed[value] || !inst.op.is_removable() && !matches!(inst.op, Op::Checkpoint(_)) {
+            is_needed[value] |=
+                !inst.op.is_removable() && !effects.is_pure_call(inst.op) && !matches!(inst.op, Op::Checkpoint(_));
+            if is_needed[value] {
                 inst.args.iter().for_each(|&arg| is_needed[arg] = true);
             }
         }
@@ -80,30 +80,34 @@ fn needed_by_hot_code(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, boo
     is_needed
 }
 
-/// Computes in the exit what only the exit needs, and conversions, which would take a second register.
-fn recompute(
-    at: &mut Cursor,
-    value: Value,
-    is_needed: &SecondaryMap<Value, bool>,
-    copies: &mut FxHashMap<Value, Value>,
-    depth: u32,
-) -> Value {
-    const DEEPEST: u32 = 6;
-    let inst = &at.function.values[value];
-    let is_conversion = matches!(inst.op, Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U));
-    let is_computed = inst.op.is_pure() && !inst.args.is_empty() || matches!(inst.op, Op::Assume(_));
-    if !is_computed || is_needed[value] && !is_conversion || depth == DEEPEST {
-        return value;
+/// Computes in an exit what only exits need, and conversions, which would take a second register.
+struct Recomputed<'a> {
+    is_needed: &'a SecondaryMap<Value, bool>,
+    effects: &'a Effects,
+    copies: FxHashMap<Value, Value>,
+}
+
+impl Recomputed<'_> {
+    fn get(&mut self, at: &mut Cursor, value: Value, depth: u32) -> Value {
+        const DEEPEST: u32 = 6;
+        let inst = &at.function.values[value];
+        let is_conversion = matches!(inst.op, Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U));
+        let is_computed = inst.op.is_pure() && !inst.args.is_empty()
+            || matches!(inst.op, Op::Assume(_))
+            || self.effects.is_pure_call(inst.op);
+        if !is_computed || self.is_needed[value] && !is_conversion || depth == DEEPEST {
+            return value;
+        }
+        if let Some(&copy) = self.copies.get(&value) {
+            return copy;
+        }
+        let mut args = inst.args.clone();
+        args.iter_mut().for_each(|arg| *arg = self.get(at, *arg, depth + 1));
+        let mut args = args.into_iter();
+        let copy = at.copy(value, |old| args.next().unwrap_or(old));
+        self.copies.insert(value, copy);
+        copy
     }
-    if let Some(&copy) = copies.get(&value) {
-        return copy;
-    }
-    let mut args = inst.args.clone();
-    args.iter_mut().for_each(|arg| *arg = recompute(at, *arg, is_needed, copies, depth + 1));
-    let mut args = args.into_iter();
-    let copy = at.copy(value, |old| args.next().unwrap_or(old));
-    copies.insert(value, copy);
-    copy
 }
 
 /// Removes all guards and checkpoints, and returns the still empty exit of each checkpoint that has one.
