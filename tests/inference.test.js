@@ -192,3 +192,29 @@ test('work that the main module times is done between its readings of the clock'
     export const root = (index) => +roots[index & 7] + (Date.now() - start);`;
   assert.match(`${compile(source, '--wat')}`, /f64\.sqrt/);
 });
+
+test('fields that a helper defines by name keep their own types', () => {
+  const names = functionNames(`
+    const define = (object, key, value) => { object[key + ''] = value; };
+    class Meter {
+      constructor() { define(this, 'label', 'peak'); define(this, 'total', 0); }
+    }
+    export function run(n) {
+      const meter = new Meter();
+      for (let i = 0; i < n; i++) meter.total += i;
+      return meter.total + meter.label.length;
+    }`);
+  assert.deepEqual(
+    names.filter((name) => /concat|print|__dyn/i.test(name)),
+    [],
+  );
+});
+
+test('of many like closures, only those that are named ship', () => {
+  const source = `
+    const table = {};
+    for (let i = 0; i < 500; i++) table['by' + i] = (x) => x * i;
+    export const run = (x) => table.by3(+x) + table.by400(+x);`;
+  assert.equal(load(source).exports.run(2), 806);
+  assert.ok(compile(source).length < 200);
+});

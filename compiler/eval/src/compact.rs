@@ -6,7 +6,7 @@ use crate::Stop;
 use crate::objects::{OBJECT_BYTES, VALUE_BYTES};
 use crate::store::{Mark, Store};
 use cranelift_entity::{EntityRef, PrimaryMap};
-use jz_ir::{Body, Const, Datum, FuncId, Key, Object, ObjectId, Op, OrderedMap, OrderedSet, Program};
+use jz_ir::{Body, Const, Datum, FuncId, Key, Kind, Object, ObjectId, Op, OrderedMap, OrderedSet, Program};
 
 impl Mark {
     fn containers(self) -> impl Iterator<Item = Datum> {
@@ -130,8 +130,20 @@ impl Store<'_> {
         live
     }
 
-    /// Roughly what a cell adds to the data segment.
+    /// Roughly what a cell adds to the data segment. Inference drops most closures, with what only they hold.
     fn cell_weight(&self, cell: Datum) -> u64 {
+        const SHIPPED_CLOSURES: u64 = 32;
+        let is_function = |value: Datum| self.kind(value) == Kind::FUNCTION;
+        let is_code = match cell {
+            Datum::Object(id) if let Body::Array { items, .. } = &self.object(id).body => {
+                items.last().is_some_and(|&item| is_function(item))
+            }
+            _ => matches!(cell, Datum::Env(_)) || is_function(cell),
+        };
+        self.cell_size(cell).div_ceil(if is_code { SHIPPED_CLOSURES } else { 1 })
+    }
+
+    fn cell_size(&self, cell: Datum) -> u64 {
         let heap = &self.program.heap;
         OBJECT_BYTES
             + match cell {

@@ -198,11 +198,13 @@ fn budget(settings: &Settings, source_bytes: usize) -> Budget {
     const SMALL_DATA_BYTES: u64 = 1 << 16;
     /// A package that builds its tables at load is worth waiting for; a small file that computes for long is not.
     const STEPS_PER_SOURCE_BYTE: u64 = 400;
+    const DATA_BYTES_PER_SOURCE_BYTE: u64 = 4;
     const MAX_STEPS: u64 = 200_000_000;
     const SOURCE_BYTES_PER_PENDING_VALUE: usize = 256;
     let mut budget = Budget::default();
     budget.steps = (budget.steps + source_bytes as u64 * STEPS_PER_SOURCE_BYTE).min(MAX_STEPS);
     budget.pending += source_bytes / SOURCE_BYTES_PER_PENDING_VALUE;
+    budget.data_bytes += source_bytes as u64 * DATA_BYTES_PER_SOURCE_BYTE;
     if settings.level == Level::Os {
         budget.data_bytes = SMALL_DATA_BYTES;
     }

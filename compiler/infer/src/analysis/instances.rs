@@ -5,6 +5,7 @@
 //! instance that only one call uses is filed under the new signature rather than left behind.
 //!
 //! A built-in's objects are told apart by *context*: the user's call that led to it, and the first few calls below.
+//! A small function that is given an object and a name, like a transpiler's `defineProperty`, is treated as one.
 
 use super::calls::Arguments;
 use super::cells::{Cell, CellId, Dependencies};
@@ -13,7 +14,7 @@ use super::{Analysis, Site};
 use crate::prepare::{Body, Position};
 use crate::types::*;
 use cranelift_entity::SecondaryMap;
-use jz_ir::{FuncId, IMPLICIT_PARAMS, Origin, Range, Value, entity};
+use jz_ir::{Datum, FuncId, IMPLICIT_PARAMS, Origin, Range, Value, entity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
@@ -23,6 +24,7 @@ entity!(InstanceId, "instance");
 
 const MAX_CONTEXT_DEPTH: u8 = 4;
 const LARGE_BODY: usize = 100;
+const KEYED_BODY: usize = 160;
 
 /// Stands in a signature for any argument that can be very many things. No argument is the hole.
 fn vast() -> Type {
@@ -76,6 +78,15 @@ pub struct Instance {
 struct Signature {
     callee: Obj,
     arguments: SmallVec<[Type; 4]>,
+}
+
+/// What tells two calls apart.
+#[derive(Clone, Copy, PartialEq)]
+enum Exactness {
+    Kinds,
+    Names,
+    /// They prune most of a built-in.
+    Constants,
 }
 
 #[derive(Default)]
@@ -133,10 +144,16 @@ impl Analysis {
             return self.shared_instance(callee);
         }
         let is_builtin = traits.origin != Origin::User;
-        let signature = self.signature(callee, &body, arguments, is_builtin && !traits.cold);
+        let is_keyed = !is_builtin && body.steps.len() <= KEYED_BODY && self.passes_key(site, arguments);
+        let exactness = match is_builtin {
+            true if !traits.cold => Exactness::Constants,
+            false if is_keyed => Exactness::Names,
+            _ => Exactness::Kinds,
+        };
+        let signature = self.signature(callee, &body, arguments, exactness);
         // All that throw an error with a message share the code that makes it.
         let is_thrower = traits.cold && !signature.arguments.iter().any(|ty| ty.has_object());
-        let has_context = is_builtin && !is_thrower && !signature.arguments.contains(&vast());
+        let has_context = is_keyed || is_builtin && !is_thrower && !signature.arguments.contains(&vast());
         let context = if has_context { self.context_below(site) } else { Context::default() };
         let candidates = self.clones.by_signature.get(&signature).map_or(&[][..], |candidates| candidates);
         let in_context = candidates.iter().find(|&&id| self.instances[id].context == context);
@@ -149,7 +166,7 @@ impl Analysis {
             self.refile(instance, signature);
             return instance;
         }
-        let budget = match is_builtin {
+        let budget = match is_builtin || is_keyed {
             true => (200_000 / body.steps.len()).clamp(8, 4000),
             false => (2400 / body.steps.len()).clamp(2, 48),
         };
@@ -163,8 +180,20 @@ impl Analysis {
         self.add_instance(callee, context, Some(signature))
     }
 
-    /// What a call's instance is chosen by. A built-in is also specialized on constants, which prune most of it.
-    fn signature(&mut self, callee: Obj, body: &Body, arguments: &Arguments, exact: bool) -> Signature {
+    /// Whether the call passes an object and then a constant name, or hands on a name that its caller got so.
+    fn passes_key(&self, site: Site, arguments: &Arguments) -> bool {
+        let is_name = |&ty: &Type| matches!(self.constant(ty), Some(Datum::String(_)));
+        let is_object = |&ty: &Type| ty.has_object() && !ty.has_string();
+        let Instance { context, body, .. } = &self.instances[site.instance];
+        let is_in_keyed = !context.is_none() && body.function.traits.origin == Origin::User;
+        match is_in_keyed {
+            true => context.depth < MAX_CONTEXT_DEPTH && arguments.fixed.iter().any(is_name),
+            false => arguments.fixed.windows(2).any(|pair| is_object(&pair[0]) && is_name(&pair[1])),
+        }
+    }
+
+    /// What a call's instance is chosen by.
+    fn signature(&mut self, callee: Obj, body: &Body, arguments: &Arguments, exactness: Exactness) -> Signature {
         let function = &body.function;
         let named = function.params().len() - usize::from(function.traits.has_rest);
         let mut types = SmallVec::<[Type; 4]>::new();
@@ -181,10 +210,12 @@ impl Analysis {
                 *ty = vast();
             }
 
-            if ty.has_number() && !(exact && ty.numbers.constant().is_some() && ty.is_number()) {
+            if ty.has_number()
+                && !(exactness == Exactness::Constants && ty.numbers.constant().is_some() && ty.is_number())
+            {
                 (ty.numbers, ty.gaps) = (Range::any(), 0);
             }
-            if !exact {
+            if exactness == Exactness::Kinds {
                 *ty = ty.without_strings().with(if ty.has_string() { ANY_NAME } else { 0 });
                 *ty = ty.with(if ty.has(BOOLEAN) { BOOLEAN } else { 0 });
                 // A flag or a missing argument is not worth a copy of much code, unless it would box a number.

@@ -148,7 +148,11 @@ impl Analysis {
         let Instance { function, context, ref body, .. } = self.instances[instance];
         let is_plain =
             proto.and_then(|proto| self.constant(proto)) == Some(Datum::Object(WellKnown::ObjectPrototype.id()));
-        match body.initial_keys.get(&inst).filter(|_| is_plain && body.function.traits.origin == Origin::User) {
+        match body
+            .initial_keys
+            .get(&inst)
+            .filter(|_| is_plain && body.function.traits.origin == Origin::User && context.is_none())
+        {
             Some(initial) if initial.is_ordered && initial.keys.len() > 1 => {
                 Allocation::Literal(self.objects.literals.insert_full(initial.keys.clone()).0)
             }

@@ -1,7 +1,7 @@
 //! The objects that exist at start-up, as abstract objects.
 //!
 //! Most stand for themselves alone, so that a type with one of them is a constant. The many like objects of a table or
-//! tree that initialization built stand together.
+//! tree that initialization built stand together, but for a few closures that the program picks out by name.
 
 use super::Analysis;
 use super::cells::Content;
@@ -13,11 +13,21 @@ use smallvec::{SmallVec, smallvec};
 
 /// Up to this many like objects each stand alone.
 const MAX_DISTINCT: usize = 8;
+/// How many can be picked out of a group.
+const MAX_PICKED: usize = 24;
 
 pub struct Statics {
-    groups: Vec<SmallVec<[Datum; 1]>>,
+    groups: Vec<Group>,
     group_of: FxHashMap<Datum, usize>,
+    /// What has been picked out of a group, with the environments and arrays that it holds.
+    picked: FxHashSet<Datum>,
+    is_revealing: bool,
     pub known: FxHashMap<Datum, Obj>,
+}
+
+struct Group {
+    members: SmallVec<[Datum; 1]>,
+    picked: usize,
 }
 
 impl Statics {
@@ -39,7 +49,39 @@ impl Statics {
         let groups: Vec<_> = alike.into_values().filter(|group| group.len() > MAX_DISTINCT).collect();
         let numbered = groups.iter().enumerate();
         let group_of = numbered.flat_map(|(index, group)| group.iter().map(move |&member| (member, index))).collect();
-        Self { groups, group_of, known: FxHashMap::default() }
+        let groups = groups.into_iter().map(|members| Group { members, picked: 0 }).collect();
+        Self { groups, group_of, picked: FxHashSet::default(), is_revealing: false, known: FxHashMap::default() }
+    }
+
+    /// Lets what a lone object holds stand alone too, if it is or holds a closure. Which closure a call reaches decides
+    /// far more than which record a read does.
+    fn pick(&mut self, heap: &Heap, holder: Datum, held: Datum) {
+        let is_function =
+            |value: &Datum| matches!(*value, Datum::Object(id) if heap.objects[id].kind == Kind::FUNCTION);
+        let is_like_closure = |value: &Datum| is_function(value) && self.group_of.contains_key(value);
+        let is_wanted = match held {
+            Datum::Env(_) => self.picked.contains(&holder),
+            Datum::Object(id) => match &heap.objects[id].body {
+                Body::Function { .. } => true,
+                Body::Array { items, .. } => self.picked.contains(&holder) && items.iter().take(2).any(is_function),
+                _ => heap.objects[id].properties.values().any(|property| is_like_closure(&property.value)),
+            },
+            _ => false,
+        };
+        if !is_wanted || self.known.contains_key(&held) {
+            return;
+        }
+        if let Some(group) = self.group_of.get(&held).map(|&group| &mut self.groups[group]) {
+            if group.picked == MAX_PICKED {
+                return;
+            }
+            group.picked += 1;
+            group.members.retain(|member| *member != held);
+            self.group_of.remove(&held);
+        } else if !self.picked.contains(&holder) {
+            return;
+        }
+        self.picked.insert(held);
     }
 }
 
@@ -80,7 +122,8 @@ impl Analysis {
             return object;
         }
         let statics = &self.objects.statics;
-        let members = statics.group_of.get(&datum).map_or(smallvec![datum], |&group| statics.groups[group].clone());
+        let members =
+            statics.group_of.get(&datum).map_or(smallvec![datum], |&group| statics.groups[group].members.clone());
         let concrete = &self.program.heap.objects[id];
         let code = match concrete.body {
             Body::Function { code, .. } => Some(code),
@@ -111,9 +154,11 @@ impl Analysis {
     pub fn reveal_static_places(&mut self, object: Obj, wanted: impl Fn(&Self, Place) -> bool) {
         let Source::Static(members) = &self.objects[object].source else { return };
         let places = members.iter().flat_map(|&member| filled_places(&self.program.heap, member));
-        for place in places.filter(|&place| wanted(self, place)).collect::<OrderedSet<_>>() {
-            self.cell(object, place);
-        }
+        let places: OrderedSet<_> = places.filter(|&place| wanted(self, place)).collect();
+        // A key that can be any of them picks out none.
+        let was_revealing = std::mem::replace(&mut self.objects.statics.is_revealing, true);
+        places.into_iter().for_each(|place| _ = self.cell(object, place));
+        self.objects.statics.is_revealing = was_revealing;
     }
 
     /// What the place holds at start-up.
@@ -122,6 +167,15 @@ impl Analysis {
         for &member in members {
             let (properties, content) = self.stored_at(member, place);
             joined = self.join_contents(joined, content, Self::join);
+            let statics = &mut self.objects.statics;
+            // A picked array is short, and a loop reaches all of it.
+            if members.len() == 1
+                && properties.len() == 1
+                && (!statics.is_revealing
+                    || statics.picked.contains(&member) && matches!(place, Place::Named(Key::Number(_))))
+            {
+                statics.pick(&self.program.heap, member, properties[0].value);
+            }
             for property in properties {
                 let content = self.property_content(property, matches!(place, Place::Named(_) | Place::Written(_)));
                 joined = self.join_contents(joined, content, Self::join);

@@ -5,7 +5,7 @@
 
 use super::Analysis;
 use crate::types::*;
-use jz_ir::{Key, Program, StrId, WellKnown};
+use jz_ir::{Datum, Key, Program, StrId, WellKnown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Vocabulary {
@@ -62,8 +62,23 @@ impl Analysis {
         Type { bits, strings: self.sets.filter(ty.strings, stays), ..ty }
     }
 
-    /// A part of the result that is no part of a name makes the whole none.
     pub fn concatenation(&mut self, left: Type, right: Type) -> Type {
+        const MAX_FOLDED_LENGTH: usize = 64;
+        let constants = [left, right].map(|ty| self.constant(ty));
+        let strings = &mut self.program.heap.strings;
+        match constants {
+            // Core gives the other operand's own cell.
+            [Some(Datum::String(empty)), _] if empty == self.empty_string => return right.only_strings(),
+            [_, Some(Datum::String(empty))] if empty == self.empty_string => return left.only_strings(),
+            [Some(Datum::String(left)), Some(Datum::String(right))]
+                if strings.get(left).len() + strings.get(right).len() <= MAX_FOLDED_LENGTH =>
+            {
+                let sum = strings.intern_units(&[strings.get(left), strings.get(right)].concat());
+                return self.datum_type(Datum::String(sum));
+            }
+            _ => {}
+        }
+        // A part of the result that is no part of a name makes the whole none.
         let can_be_name = [left, right].into_iter().all(|ty| self.blur_strings(ty).has(FRAGMENT));
         Type::of(if can_be_name { ANY_STRING } else { ANY_NAME | NUMERAL })
     }

@@ -89,7 +89,7 @@ impl Builder<'_> {
         let &[left, right] = operation.args else { unreachable!("two operands") };
         let folded = self.folded(operation.result);
         match plan_binary(op, left.ty, right.ty) {
-            BinaryPlan::Numeric | BinaryPlan::StrictEqual if folded.is_some() => folded,
+            BinaryPlan::Numeric | BinaryPlan::Concat | BinaryPlan::StrictEqual if folded.is_some() => folded,
             BinaryPlan::Numeric => Some(self.arithmetic(op, left, right)),
             BinaryPlan::Concat => Some(self.call_core("concat", &[left, right], operation.result)),
             BinaryPlan::StrictEqual if meets_nullish(op, left.ty, right.ty) => {
