@@ -175,7 +175,9 @@ impl Flags {
             ..options.settings.clone()
         };
         self.rule_flags.add_to(&mut settings, loader)?;
+        // `jz.wasm` does without what builds the runtime.
         if let Some(directory) = &self.runtime {
+            anyhow::ensure!(cfg!(feature = "engines"), "--runtime needs the native jz");
             options.runtime = Some(jz::build_runtime(directory, loader)?.leak());
         }
         options.defines.extend(self.define.iter().cloned());

@@ -30,6 +30,7 @@ mod range;
 mod raw;
 mod signature;
 pub mod ssa;
+mod stored;
 mod strings;
 pub mod tables;
 pub mod text;

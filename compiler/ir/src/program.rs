@@ -1,6 +1,6 @@
 //! A whole program: the runtime's functions and heap, and then the user's.
 
-use crate::{Datum, FuncId, Function, Heap, OrderedMap, SourceFile, Ty, stored_entity};
+use crate::{Datum, FuncId, Function, Heap, OrderedMap, SourceFile, Ty, stored, stored_entity};
 use cranelift_entity::PrimaryMap;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -59,8 +59,7 @@ pub struct Program {
 impl Program {
     /// The runtime image: this program, with each function encoded on its own.
     pub fn to_image(&self) -> Vec<u8> {
-        let encode = |id| postcard::to_allocvec(&self.functions[id]).expect("functions serialize");
-        let functions: Vec<_> = self.functions.keys().map(encode).collect();
+        let functions: Vec<_> = self.functions.keys().map(|id| stored::encode(self.functions[id].clone())).collect();
         let functions: Vec<_> = functions.iter().map(|bytes| Encoded(bytes)).collect();
         postcard::to_allocvec(&(self, functions)).expect("programs serialize")
     }
@@ -122,7 +121,7 @@ impl std::ops::Index<FuncId> for Functions {
 
     fn index(&self, id: FuncId) -> &Function {
         let (encoded, decoded) = &self.0[id];
-        decoded.get_or_init(|| postcard::from_bytes(encoded).expect("a valid image"))
+        decoded.get_or_init(|| Box::new(stored::decode(encoded)))
     }
 }
 

@@ -5,7 +5,8 @@
 //! [`remove_redundant_params`] then drops those that merge nothing.
 
 use crate::cfg::Cfg;
-use crate::{Block, Const, Datum, Float, Function, Op, Pos, Ty, Value, entity};
+use crate::tables::{Sources, filled, value_table};
+use crate::{Block, Const, Datum, Float, Function, Inst, Op, Pos, Ty, Value, entity, map_values};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -149,12 +150,12 @@ pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
     // value that dominates it. That sees through parameters that only feed each other, as those of nested loops do.
     let params = || cfg.order[1..].iter().map(|&block| &function.blocks[block].params);
     let count: usize = params().map(Vec::len).sum();
-    if count == 0 {
+    if count == 0 || all_merge(function, cfg) {
         return false;
     }
     let (mut values, mut flows) = (Vec::with_capacity(3 * count + 1), Vec::with_capacity(4 * count));
     values.push(Value::from_u32(0));
-    let mut node_of = crate::tables::value_table::<u32>(function);
+    let mut node_of = value_table::<u32>(function);
     for &param in params().flatten() {
         node_of[param] = values.len() as u32;
         values.push(param);
@@ -179,6 +180,23 @@ pub fn remove_redundant_params(function: &mut Function, cfg: &Cfg) -> bool {
     found
 }
 
+/// A quick test that no parameter is redundant: each receives two values that are instructions, or merge two in turn.
+fn all_merge(function: &Function, cfg: &Cfg) -> bool {
+    let sources = Sources::new(function, cfg);
+    let mut is_open = value_table::<bool>(function);
+    let params = || cfg.order[1..].iter().flat_map(|&block| &function.blocks[block].params);
+    params().for_each(|&param| is_open[param] = true);
+    // What comes round a loop is only settled after its header.
+    (0..2).any(|_| {
+        params().fold(true, |all, &param| {
+            let mut settled = sources.of(param).iter().filter(|&&source| !is_open[source]);
+            let merges = settled.next().is_some_and(|first| settled.any(|other| other != first));
+            is_open[param] &= !merges;
+            all && !is_open[param]
+        })
+    })
+}
+
 /// Drops the parameters of all blocks but the entry that `keep` rejects, with their arguments. Returns whether there
 /// were any.
 pub fn retain_params(function: &mut Function, cfg: &Cfg, keep: impl Fn(Value) -> bool) -> bool {
@@ -199,4 +217,35 @@ pub fn retain_params(function: &mut Function, cfg: &Cfg, keep: impl Fn(Value) ->
         function.blocks[block].params = params.into_iter().filter(|&param| keep(param)).collect();
     }
     found
+}
+
+/// Renumbers blocks and values in reverse postorder and forgets the dead ones, so that tables over them stay small.
+pub fn compact(function: &mut Function) {
+    let cfg = Cfg::new(function);
+    let (mut count, mut is_in_order) = (0, cfg.order.len() == function.blocks.len());
+    for (&block, position) in cfg.order.iter().zip(0..) {
+        let data = &function.blocks[block];
+        is_in_order = is_in_order
+            && block.as_u32() == position
+            && data.params.iter().chain(&data.insts).zip(count as u32..).all(|(value, next)| value.as_u32() == next);
+        count += data.params.len() + data.insts.len();
+    }
+    if is_in_order && count == function.values.len() {
+        return;
+    }
+    let mut renamed = filled(function.values.len(), Value::from_u32(0));
+    let (mut blocks, mut values) = (PrimaryMap::with_capacity(cfg.order.len()), PrimaryMap::with_capacity(count));
+    for &block in &cfg.order {
+        let mut data = std::mem::take(&mut function.blocks[block]);
+        for value in data.params.iter_mut().chain(&mut data.insts) {
+            let old = &mut function.values[*value];
+            let args = map_values(&old.args, |arg| renamed[arg]);
+            renamed[*value] = values.push(Inst { args, ..*old });
+            *value = renamed[*value];
+        }
+        data.terminator.map_uses(|value| renamed[value]);
+        data.terminator.edges_mut().iter_mut().for_each(|edge| edge.block = Block::from_u32(cfg.position(edge.block)));
+        blocks.push(data);
+    }
+    (function.blocks, function.values) = (blocks, values);
 }

@@ -163,15 +163,18 @@ fn hash(units: &[u16]) -> u64 {
     FxBuildHasher.hash_one(units)
 }
 
-/// The arena is the largest part of the runtime image, and every compile decodes it.
+/// Every compile decodes the arena. Its low bytes come first and then its high ones, which are nearly all zero.
 mod as_bytes {
     use serde::{Deserialize, Deserializer, Serializer};
 
     pub fn serialize<S: Serializer>(units: &[u16], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<_>>())
+        let plane = |index: usize| units.iter().map(move |unit| unit.to_le_bytes()[index]);
+        serializer.serialize_bytes(&plane(0).chain(plane(1)).collect::<Vec<_>>())
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u16>, D::Error> {
-        Ok(<&[u8]>::deserialize(deserializer)?.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect())
+        let bytes = <&[u8]>::deserialize(deserializer)?;
+        let (low, high) = bytes.split_at(bytes.len() / 2);
+        Ok(low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high])).collect())
     }
 }

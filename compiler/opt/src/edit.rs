@@ -1,10 +1,11 @@
 //! Small tables and edits that several passes share.
 
-use cranelift_entity::{PrimaryMap, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::Cfg;
-use jz_ir::{Block, BlockData, Const, Edge, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value, map_values};
+use jz_ir::{Block, BlockData, Const, Edge, Function, Heat, Op, Pos, Prim, Terminator, Ty, Value};
 use smallvec::SmallVec;
 
+pub use jz_ir::ssa::compact;
 pub use jz_ir::tables::{Sources, block_table, filled, value_table};
 
 /// The block that defines each value.
@@ -132,35 +133,4 @@ pub fn heats(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, Heat> {
         heats[block] = earlier.map(|&from| heats[from]).min().unwrap_or_default().max(own).max(data.heat);
     }
     heats
-}
-
-/// Renumbers blocks and values in reverse postorder and forgets the dead ones, so that tables over them stay small.
-pub fn compact(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    let (mut count, mut is_in_order) = (0, cfg.order.len() == function.blocks.len());
-    for (&block, position) in cfg.order.iter().zip(0..) {
-        let data = &function.blocks[block];
-        is_in_order = is_in_order
-            && block.as_u32() == position
-            && data.params.iter().chain(&data.insts).zip(count as u32..).all(|(value, next)| value.as_u32() == next);
-        count += data.params.len() + data.insts.len();
-    }
-    if is_in_order && count == function.values.len() {
-        return;
-    }
-    let mut renamed = filled(function.values.len(), Value::from_u32(0));
-    let (mut blocks, mut values) = (PrimaryMap::with_capacity(cfg.order.len()), PrimaryMap::with_capacity(count));
-    for &block in &cfg.order {
-        let mut data = std::mem::take(&mut function.blocks[block]);
-        for value in data.params.iter_mut().chain(&mut data.insts) {
-            let old = &mut function.values[*value];
-            let args = map_values(&old.args, |arg| renamed[arg]);
-            renamed[*value] = values.push(jz_ir::Inst { args, ..*old });
-            *value = renamed[*value];
-        }
-        data.terminator.map_uses(|value| renamed[value]);
-        data.terminator.edges_mut().iter_mut().for_each(|edge| edge.block = Block::from_u32(cfg.position(edge.block)));
-        blocks.push(data);
-    }
-    (function.blocks, function.values) = (blocks, values);
 }
