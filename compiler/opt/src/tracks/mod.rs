@@ -18,7 +18,7 @@ use crate::loops::{self, addresses, shape};
 use crate::{CLEANUP, Context, ESCAPE, HOIST, MEMORY, Pass, SELECTS, vectorize};
 use checkpoints::ColdTrack;
 use jz_ir::loops::Loop;
-use jz_ir::{Const, Function, Heat, Inst, Level, Op, Origin, Value};
+use jz_ir::{Const, Function, Heat, Inst, Level, Op, Origin, Prim, Value};
 use predict::Guesses;
 
 /// Narrowing to integers by proof alone.
@@ -44,7 +44,8 @@ fn is_for_speed(function: &Function, cx: &Context) -> bool {
 fn optimize(function: &mut Function, cx: &mut Context) -> bool {
     let is_flat = is_long_and_flat(function, cx);
     // A guess that is sure to fail before a loop starts is worse than none, so the second attempt makes none on inputs.
-    let attempts: &[_] = if is_flat || is_for_speed(function, cx) { &[true, false] } else { &[] };
+    let attempts: &[_] =
+        if is_flat || is_for_speed(function, cx) || is_tight_nest(function, cx) { &[true, false] } else { &[] };
     for &guesses_inputs in attempts {
         let Some(cold) = checkpoints::split(function, &cx.effects) else { break };
         match optimize_hot(function, cold, predict::Policy { guesses_inputs, is_flat }, cx) {
@@ -57,6 +58,24 @@ fn optimize(function: &mut Function, cx: &mut Context) -> bool {
         cx.run(CLEANUP, function);
     }
     true
+}
+
+/// Whether even `-Os` gives the function two tracks: it is short, and much of it checks doubles as indices in a loop
+/// within a loop, which may be its caller's. Those checks are most of what one track costs in time.
+fn is_tight_nest(function: &Function, cx: &Context) -> bool {
+    const MOST_VALUES: usize = 140;
+    const MOST_VALUES_PER_CHECK: usize = 20;
+    let size = function.values.len();
+    let is_users = function.traits.origin == Origin::User && !function.traits.cold;
+    if cx.settings.level != Level::Os || !is_users || size > MOST_VALUES {
+        return false;
+    }
+    let graph = Graph::new(function);
+    let outer = u32::from(cx.current.is_some_and(|id| cx.inliner.usage[id].is_hot));
+    let nested = graph.cfg.order.iter().filter(|&&block| graph.loops.depth(block) + outer > 1);
+    let insts = nested.flat_map(|&block| &function.blocks[block].insts);
+    let checks = insts.filter(|&&value| function.values[value].op == Op::Prim(Prim::IndexInBounds)).count();
+    checks > 0 && size <= checks * MOST_VALUES_PER_CHECK
 }
 
 /// Whether a function without loops is called from one, and has enough unexpected paths to be worth a copy.
@@ -110,6 +129,7 @@ fn narrow_by_proof(function: &mut Function) -> bool {
 }
 
 fn optimize_hot(function: &mut Function, cold: ColdTrack, policy: predict::Policy, cx: &mut Context) -> Outcome {
+    let is_for_size = cx.settings.level == Level::Os;
     verify("split", function, cx);
     if has_guards(function) {
         tidy(&[MEMORY, HOIST], function, cx);
@@ -127,7 +147,7 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, policy: predict::Polic
     // An unrolled loop can leave the one around it small enough.
     let mut is_unrolled = false;
     for _ in 0..2 {
-        if !cx.run(UNROLL, function) {
+        if is_for_size || !cx.run(UNROLL, function) {
             break;
         }
         is_unrolled = true;
@@ -139,7 +159,7 @@ fn optimize_hot(function: &mut Function, cold: ColdTrack, policy: predict::Polic
         *function = cold.function;
         return Outcome::FailsEarly;
     }
-    if cx.settings.simd && !policy.is_flat && vectorize::is_worth_trying(function, cx) {
+    if cx.settings.simd && !is_for_size && !policy.is_flat && vectorize::is_worth_trying(function, cx) {
         checkpoints::prune(function, &jz_ir::cfg::Cfg::new(function), &cx.effects, []);
         cx.run(HOIST, function);
         tidy(&[], function, cx);
