@@ -1,6 +1,6 @@
 // Builds `dist/`: the compiler as `jz.wasm`, and a copy of it inside a JavaScript module for bundlers.
 // `scripts/set-up.js wasm32` adds Rust's target for it.
-// Arguments go to cargo: `--config profile.web.package.jz-web.strip=false` keeps the names of functions, for a profiler.
+// Arguments go to cargo. What it links, `target/wasm32-unknown-unknown/web/jz_web.wasm`, has names, for a profiler.
 
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -18,8 +18,10 @@ const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore'
 const cargo = (...args) => run(process.env.CARGO ?? 'cargo', ...args);
 
 // With `--workspace` the features are those of every other native build, so nothing is built twice.
-cargo('build', '--release', '--workspace', '--example', 'image');
-const image = execFileSync(path.join(targetDirectory, 'release/examples/image'), { maxBuffer: Infinity });
+cargo('build', '--release', '--workspace', '--example', 'image', '--example', 'arrange');
+const outputOf = (example, ...args) =>
+  execFileSync(path.join(targetDirectory, 'release/examples', example), args, { maxBuffer: Infinity });
+const image = outputOf('image');
 const imagePath = path.join(targetDirectory, 'runtime.image');
 // Writing the same bytes again would make cargo rebuild.
 if (!fs.existsSync(imagePath) || !image.equals(fs.readFileSync(imagePath))) fs.writeFileSync(imagePath, image);
@@ -36,7 +38,7 @@ cargo(
   ...process.argv.slice(2),
 );
 
-const wasm = fs.readFileSync(path.join(targetDirectory, TARGET, 'web/jz_web.wasm'));
+const wasm = outputOf('arrange', path.join(targetDirectory, TARGET, 'web/jz_web.wasm'));
 const gzipped = gzipSync(wasm, { level: 9 });
 fs.mkdirSync('dist', { recursive: true });
 fs.writeFileSync('dist/jz.wasm', wasm);

@@ -6,6 +6,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile } from 'jz';
+import { cases, sourceOf } from '../kernels/index.js';
 
 const WARM_UP_MS = 8000;
 const ROUNDS = 3;
@@ -21,13 +22,9 @@ if (!fs.existsSync(new URL('node_modules/jz', peer))) {
 }
 const { compile: compileWithPeer } = await import(new URL('index.mjs', peer));
 
-const kernels = new URL('../kernels/', import.meta.url);
 const sources = [
   ['one-liner', 'export const dist = (x, y) => (x * x + y * y) ** 0.5'],
-  ...fs
-    .readdirSync(kernels)
-    .filter((file) => /^\w+\.js$/.test(file))
-    .map((file) => [file.slice(0, -3), fs.readFileSync(new URL(file, kernels), 'utf8')]),
+  ...Object.keys(cases).map((name) => [name, fs.readFileSync(sourceOf(name), 'utf8')]),
 ].filter(([name]) => process.argv.length === 2 || process.argv.includes(name));
 
 const processorTime = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e3;

@@ -33,13 +33,13 @@ fn character(function: &Function, cx: &Context, value: Value) -> Option<Characte
 
 /// Gives each parameter that only receives such strings two more, for the length and the unit, and reads those.
 pub fn run(function: &mut Function, cx: &Context, cfg: &Cfg) -> bool {
-    let reads = function.insts().filter(|(_, inst)| {
+    let loads = function.insts().filter(|(_, inst)| {
         matches!(inst.op, Op::Load(Field::StringLength) | Op::CharCode)
             && function.values[inst.args[0]].op == Op::Param
             && !function.params().contains(&inst.args[0])
     });
-    let reads: Vec<_> =
-        reads.map(|(value, inst)| (value, inst.args[0], usize::from(inst.op == Op::CharCode))).collect();
+    let mut reads = Vec::new();
+    loads.for_each(|(value, inst)| reads.push((value, inst.args[0], usize::from(inst.op == Op::CharCode))));
     if reads.is_empty() {
         return false;
     }

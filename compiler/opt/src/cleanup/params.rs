@@ -163,7 +163,8 @@ pub fn convert_early(function: &mut Function, cfg: &Cfg) -> bool {
             && function.values[inst.args[0]].op == Op::Param
             && !function.params().contains(&inst.args[0])
     };
-    let candidates: Vec<_> = function.insts().filter(|(_, inst)| is_candidate(inst)).map(|(value, _)| value).collect();
+    let mut candidates = Vec::new();
+    function.insts().filter(|(_, inst)| is_candidate(inst)).for_each(|(value, _)| candidates.push(value));
     if candidates.is_empty() {
         return false;
     }

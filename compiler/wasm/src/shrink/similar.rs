@@ -14,10 +14,12 @@ type Redirections = FxHashMap<FuncId, (FuncId, Vec<Const>)>;
 
 pub fn merge(bodies: &mut Bodies, is_for_size: bool) {
     for _ in 0..MAX_ROUNDS {
+        let mut lengths = FxHashMap::<usize, u32>::default();
+        bodies.values().for_each(|body| *lengths.entry(body.instrs.len()).or_default() += 1);
         let mut calls = FxHashMap::<FuncId, u32>::default();
         bodies.values().flat_map(Body::callees).for_each(|callee| *calls.entry(callee).or_default() += 1);
         let mut classes = OrderedMap::<u64, Vec<FuncId>>::default();
-        for (&id, body) in bodies.iter().filter(|(_, body)| !body.is_pinned) {
+        for (&id, body) in bodies.iter().filter(|(_, body)| !body.is_pinned && lengths[&body.instrs.len()] > 1) {
             let mut hasher = FxHasher::default();
             let is_loose = (is_for_size || body.is_cold) && !body.is_recursive;
             body.instrs.iter().for_each(|instr| outline_of(instr.code, is_loose).hash(&mut hasher));
