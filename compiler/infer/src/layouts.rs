@@ -67,7 +67,7 @@ fn reachable_instances(analysis: &mut Analysis, roots: &Roots) -> EntitySet<Inst
 /// Makes the cells and objects that the run-time representation needs although no instruction asked for them.
 /// Returns the cells that are needed whenever another is.
 fn complete(analysis: &mut Analysis) -> Vec<(CellId, CellId)> {
-    let mut implied = Vec::new();
+    let (mut implied, mut internal_cells) = (Vec::new(), FxHashMap::<Obj, Vec<_>>::default());
     for object in analysis.objects.all.keys() {
         let data = &analysis.objects[object];
         if data.kind.is_view() {
@@ -76,8 +76,10 @@ fn complete(analysis: &mut Analysis) -> Vec<(CellId, CellId)> {
         // A table cannot hold an internal slot, so each member has those that are written through its pool.
         let data = &analysis.objects[object];
         let Some(writes) = data.writes.filter(|_| data.pool.is_some()) else { continue };
-        for (place, written) in analysis.objects[writes].cells.clone() {
-            if matches!(place, Place::Named(Key::Internal(_))) && analysis.cells[written].content.exists() {
+        let cells = analysis.objects[writes].cells.iter().map(|(&place, &cell)| (place, cell));
+        let internal = || cells.filter(|(place, _)| matches!(place, Place::Named(Key::Internal(_)))).collect();
+        for &(place, written) in internal_cells.entry(writes).or_insert_with(internal).iter() {
+            if analysis.cells[written].content.exists() {
                 implied.push((written, analysis.cell(object, place)));
             }
         }

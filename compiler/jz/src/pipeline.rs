@@ -204,10 +204,11 @@ fn budget(settings: &Settings, source_bytes: usize) -> Budget {
     let mut budget = Budget::default();
     budget.steps = (budget.steps + source_bytes as u64 * STEPS_PER_SOURCE_BYTE).min(MAX_STEPS);
     budget.pending += source_bytes / SOURCE_BYTES_PER_PENDING_VALUE;
-    budget.data_bytes += source_bytes as u64 * DATA_BYTES_PER_SOURCE_BYTE;
     if settings.level == Level::Os {
         budget.data_bytes = SMALL_DATA_BYTES;
     }
+    // A bundle whose loader has not run is both large and slow to compile, so this holds at `-Os` too.
+    budget.data_bytes += source_bytes as u64 * DATA_BYTES_PER_SOURCE_BYTE;
     if let Some(pages) = settings.max_memory {
         budget.buffer_bytes = budget.buffer_bytes.min(u64::from(pages) * PAGE_BYTES / 2);
     }
