@@ -61,7 +61,7 @@ export function collectArguments(layout, proto, skip, count, a0, a1, a2, a3, all
 }
 
 /** @param {u32} to @param {u32} from @param {u32} count */
-function moveValues(to, from, count) {
+export function moveValues(to, from, count) {
   const bytes = count << 3;
   if (count > SHORT_COPY) {
     $memoryCopy(to, from, bytes);

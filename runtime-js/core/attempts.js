@@ -7,7 +7,7 @@ import {
   STRING, SYMBOL, TABLE_TRAITS,
 } from './cells.js';
 import { isLength, keyHash, toIndex } from './keys.js';
-import { denseItem, makeRoom, ownFlags, ownOrHole, put } from './properties.js';
+import { denseItem, itemsOf, makeRoom, ownFlags, ownOrHole, put } from './properties.js';
 import { charString } from './strings.js';
 import { entryValue, findEntry } from './tables.js';
 
@@ -142,7 +142,7 @@ export function attemptSet(value, key, assigned) {
   const cell = $unbox_ref(value);
   if ($is_number(key)) {
     if (!$is_hole(denseItem(cell, key))) {
-      $setItem(cell.$Storage, toIndex(key), assigned);
+      $setItem(itemsOf(cell), toIndex(key), assigned);
       return true;
     }
     if (hasElements(cell)) {

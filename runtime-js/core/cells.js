@@ -87,7 +87,9 @@ export const TABLE_LIVE = 28;
 /** How many entries the buckets cover. */
 export const TABLE_HASHED = 32;
 export const TABLE_ROOM = 36;
-export const TABLE_ENTRIES = 40;
+/** Zero, or the storage of an ordinary object's elements. */
+export const TABLE_INDEXED = 40;
+export const TABLE_ENTRIES = 48;
 export const ENTRY_KEY = 0;
 /** The hole if the value is in a slot. */
 export const ENTRY_VALUE = 8;

@@ -2,11 +2,11 @@
 
 import { allocate } from './allocator.js';
 import {
-  ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, STRING, SYMBOL, TABLE_ENTRIES, TABLE_LIVE,
+  DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, STRING, SYMBOL, TABLE_ENTRIES, TABLE_LIVE,
 } from './cells.js';
 import { findSlot, keyHash, keysOf, slotCell, slotFlags, slotKey, slotValue } from './keys.js';
 import { fillValues, initializeObject, newStorage, objectSize } from './objects.js';
-import { ACCESSOR, PLAIN, define, denseItem, fillSlot, isListed } from './properties.js';
+import { ACCESSOR, PLAIN, define, denseItem, fillSlot, isListed, itemCount, itemsOf } from './properties.js';
 import { claimEntry, entriesEnd, entryKey, entryValue, newTable } from './tables.js';
 
 const ENUMERABLE = 2;
@@ -41,12 +41,12 @@ function list(end, value) {
 export function ownKeys(layout, proto, object) {
   'use quiet';
   const table = object.$Table;
-  const dense = object.$Kind === ARRAY ? object.$Count : 0;
+  const dense = itemCount(object);
   const named = namedCount(object);
   const storage = newStorage((dense + named) | 1);
   let end = storage + ITEMS;
   for (let index = 0; index < dense; index++) {
-    if (!$is_hole($item(object.$Storage, index))) end = list(end, $f64_convert_i32_s(index));
+    if (!$is_hole($item(itemsOf(object), index))) end = list(end, $f64_convert_i32_s(index));
   }
   const keys = keysOf(object);
   if (table !== undefined) {
@@ -91,8 +91,8 @@ export function ownValues(layout, proto, object) {
  */
 function hasSuch(object, seeksEnumerable) {
   'use inline';
-  for (let index = 0; object.$Kind === ARRAY && index < object.$Count; index++) {
-    if (!$is_hole($item(object.$Storage, index))) return true;
+  for (let index = 0; index < itemCount(object); index++) {
+    if (!$is_hole($item(itemsOf(object), index))) return true;
   }
   const table = object.$Table;
   if (table === undefined) {

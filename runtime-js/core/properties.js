@@ -1,4 +1,4 @@
-// An object's own properties. A property is in the first of these that does not hold the hole: an array's dense item,
+// An object's own properties. A property is in the first of these that does not hold the hole: a dense item,
 // the slot that the layout has for its key, its entry in the table.
 //
 // - Without a table, the slots have the layout's order and flags. With one, the entries give both, and the entry of a
@@ -6,7 +6,8 @@
 // - An accessor is an entry whose value is a storage of its getter and setter.
 
 import { makeDense } from './arrays.js';
-import { ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_VALUE, SLOTS } from './cells.js';
+import { ARRAY, DETAIL, ENTRY_FLAGS, ENTRY_VALUE, OBJECT, SLOTS } from './cells.js';
+import { indexedItems, makeIndexed } from './indexed.js';
 import { findSlot, keyHash, keysOf, slotCell, slotFlags, slotKey, slotValue, toIndex } from './keys.js';
 import { newStorage } from './objects.js';
 import { appendEntry, entryValue, findEntry, newTable, removeEntry, withRoom } from './tables.js';
@@ -14,12 +15,25 @@ import { appendEntry, entryValue, findEntry, newTable, removeEntry, withRoom } f
 export const PLAIN = 7;
 export const ACCESSOR = 8;
 
+/** @param {ref} object @returns {u32} How many dense items it has, holes included. */
+export function itemCount(object) {
+  'use inline';
+  if (object.$Kind === ARRAY) return object.$Count;
+  return $hasIndexed() && object.$Kind === OBJECT ? indexedItems(object).$Capacity : 0;
+}
+
+/** @param {ref} object It has some. @returns {ref} */
+export function itemsOf(object) {
+  'use inline';
+  return $hasIndexed() && object.$Kind !== ARRAY ? indexedItems(object) : object.$Storage;
+}
+
 /** @param {ref} object @param {any} key @returns {any} The hole unless the key is that of a dense element. */
 export function denseItem(object, key) {
   'use inline';
-  if (object.$Kind !== ARRAY) return $hole();
+  if (object.$Kind !== ARRAY && !($hasIndexed() && $is_number(key))) return $hole();
   const index = toIndex(key);
-  return index < object.$Count ? $item(object.$Storage, index) : $hole();
+  return index < itemCount(object) ? $item(itemsOf(object), index) : $hole();
 }
 
 /** @param {ref} object @param {any} key @returns {boolean} Whether only an item could have the key. */
@@ -82,7 +96,7 @@ function putLast(array, index, value) {
 /** @param {ref} object @param {any} key @param {any} value */
 export function put(object, key, value) {
   if (!$is_hole(denseItem(object, key))) {
-    $setItem(object.$Storage, toIndex(key), value);
+    $setItem(itemsOf(object), toIndex(key), value);
     return;
   }
   if (isItemKey(object, key) && putLast(object, toIndex(key), value)) return;
@@ -131,7 +145,7 @@ export function defineAccessor(object, key, getter, setter, flags) {
 
 /** @param {ref} object @param {any} key */
 export function remove(object, key) {
-  if (!$is_hole(denseItem(object, key))) $setItem(object.$Storage, toIndex(key), $hole());
+  if (!$is_hole(denseItem(object, key))) $setItem(itemsOf(object), toIndex(key), $hole());
   if (isItemKey(object, key)) return;
   const hash = keyHash(key);
   const slot = findSlot(object, key, hash);
@@ -145,9 +159,10 @@ export function remove(object, key) {
  * @param {ref} object @param {any} key @param {any} value @param {u32} flags @param {i32} slot
  */
 function add(object, key, value, flags, slot) {
-  const index = object.$Kind === ARRAY ? toIndex(key) : -1;
-  if (index !== -1 && flags === PLAIN && makeDense(object, index)) {
-    $setItem(object.$Storage, index, value);
+  const isIndexed = $hasIndexed() && object.$Kind === OBJECT;
+  const index = isIndexed || object.$Kind === ARRAY ? toIndex(key) : -1;
+  if (index !== -1 && flags === PLAIN && (isIndexed ? makeIndexed(object, index) : makeDense(object, index))) {
+    $setItem(itemsOf(object), index, value);
     return;
   }
   if (slot !== -1 && object.$Table === undefined && suitsLayout(object, slot, flags)) {
@@ -157,8 +172,8 @@ function add(object, key, value, flags, slot) {
     appendEntry(object.$Table, key, fillSlot(object, slot, value, flags), flags);
   }
   if (index === -1) return;
-  if (index < object.$Count) $setItem(object.$Storage, index, $hole());
-  if (index >= object.$Length) object.$Length = index + 1;
+  if (index < itemCount(object)) $setItem(itemsOf(object), index, $hole());
+  if (!isIndexed && index >= object.$Length) object.$Length = index + 1;
 }
 
 /** @param {ref} object @param {i32} slot @param {any} value @param {u32} flags @returns {any} What the entry holds. */

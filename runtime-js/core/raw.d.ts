@@ -95,6 +95,8 @@ declare function $isShared(): boolean;
 declare function $hasHeaders(): boolean;
 declare function $gcStress(): boolean;
 declare function $hasEphemerons(): boolean;
+/** Whether compiled code looks for the items of ordinary objects. */
+declare function $hasIndexed(): boolean;
 
 // The IR's primitives, by their names there.
 

@@ -5,7 +5,7 @@
 
 import {
   ENTRY_FLAGS, ENTRY_HASH, ENTRY_KEY, ENTRY_SIZE, ENTRY_VALUE, HAS_NUMBER_KEY, ITEMS, TABLE_ENTRIES, TABLE_HASHED,
-  TABLE_LIVE, TABLE_ROOM, TABLE_TRAITS, TABLE_USED,
+  TABLE_INDEXED, TABLE_LIVE, TABLE_ROOM, TABLE_TRAITS, TABLE_USED,
 } from './cells.js';
 import { keyHash, sameKey } from './keys.js';
 import { fillValues, newStorage } from './objects.js';
@@ -86,6 +86,7 @@ export function withRoom(table) {
   const live = $loadU32(table, TABLE_LIVE);
   const copy = newTable(live + (live >>> 1));
   $storeU16(copy, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS));
+  if ($hasIndexed()) $storeU64(copy, TABLE_INDEXED, $loadU64(table, TABLE_INDEXED));
   for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
     if (!$is_hole(entryKey(entry))) appendEntry(copy, entryKey(entry), entryValue(entry), $loadU32(entry, ENTRY_FLAGS));
   }

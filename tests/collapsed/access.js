@@ -42,7 +42,17 @@ const getX = (object) => object.x;
 const lengthOf = (value) => value.length;
 const inheriting = (proto) => Object.create(proto);
 
+/** It meets few kinds of sequence, so it tests for those first. */
+function shift(sequence, filler) {
+  const seen = [];
+  for (let index = -1; index < 4; index += 0.5) seen.push(sequence[index]);
+  for (let index = 0; index < 4 && typeof sequence !== 'string'; index++) sequence[index] = sequence[index + 1] ?? filler;
+  return [seen, [...sequence]];
+}
+
 const CASES = [
+  () => [shift(Int8Array.of(1, -2, 3), '200'), shift(Object.assign([1], { 2: 'far' }), 0), shift('ab', 0)],
+  () => shift(frozen.list, 0),
   () => [getX(new Point3(1, 2, 3)), getX(inheriting({ x: 5 })), getX('text'), getX(7), getX(true), getX([])],
   () => getX(null),
   () => [new Point3(1, 2, 3).twice(), set(new Point3(1, 2, 3), 'sum', 9), Object.keys(new Point3(1, 2, 3))],
@@ -90,7 +100,7 @@ const CASES = [
 ];
 
 export function main(seed) {
-  if (seed) wreck(+seed, [CASES, get, set, setX, getX, lengthOf, inheriting, frozen, sealed, indexed, Point, Point3]);
+  if (seed) wreck(+seed, [CASES, get, set, setX, getX, lengthOf, inheriting, frozen, sealed, indexed, Point, Point3, shift]);
   const outcome = (run) => {
     try {
       return run();

@@ -146,6 +146,8 @@ pub enum Field {
     Proto,
     /// Undefined while all of an object's properties are in its slots and items; otherwise core's own table.
     Table,
+    /// The storage of the elements that a table has for an ordinary object. Both may be undefined, whose capacity is 0.
+    Indexed,
     /// A function's environment.
     Env,
     /// Where an array's items are.
@@ -171,7 +173,7 @@ impl Field {
     pub fn ty(self) -> Ty {
         match self {
             Self::Slot { .. } | Self::Var(_) => Ty::Any,
-            Self::Proto | Self::Table | Self::Env | Self::Storage | Self::Buffer => Ty::Ref,
+            Self::Proto | Self::Table | Self::Indexed | Self::Env | Self::Storage | Self::Buffer => Ty::Ref,
             _ => Ty::I32,
         }
     }

@@ -96,6 +96,7 @@ named_enum! {
         HasHeaders = "$hasHeaders",
         GcStress = "$gcStress",
         HasEphemerons = "$hasEphemerons",
+ HasIndexed = "$hasIndexed",
     }
 }
 

@@ -22,7 +22,7 @@ macro_rules! constants {
 constants! {
     storage ref_tag hole_tag null_address false_address header layout detail kind kind_shift proto table slots partner
     count length entry data size tracks capacity items string_length units own_units narrow wide char_string_size
-    description digit_count digits number_value table_used table_live table_room table_entries entry_key
+    description digit_count digits number_value table_used table_live table_room table_indexed table_entries entry_key
     entry_value entry_flags entry_size keys line
 }
 
@@ -39,6 +39,7 @@ impl Cells {
             Field::Layout => self.layout,
             Field::Proto => self.proto,
             Field::Table => self.table,
+            Field::Indexed => self.table_indexed,
             Field::Env | Field::Storage | Field::Buffer => self.partner,
             Field::Count => self.count,
             Field::Length => self.length,

@@ -11,6 +11,8 @@ import './reflect.js';
 import './proxy.js';
 
 defineGlobal('globalThis', $Global);
+// Packages that were written for Node use its older name without a test.
+defineGlobal('global', $Global);
 // As keys, these two names are the numbers themselves.
 defineConstant($Global, Infinity, Infinity);
 defineConstant($Global, NaN, NaN);

@@ -57,6 +57,11 @@ impl Content {
         self.flags != 0
     }
 
+    /// Whether the property, where it exists, is as an assignment makes it.
+    pub fn is_plain(self) -> bool {
+        self.flags & !(1 << Flags::PLAIN.0) == 0
+    }
+
     pub fn has_accessor(self) -> bool {
         self.flags >> Flags::ACCESSOR != 0
     }

@@ -2,6 +2,7 @@
 
 use super::Analysis;
 use super::objects::ENV;
+use super::operators::{BinaryPlan, meets_nullish, plan_binary};
 use crate::prepare::Predicate;
 use crate::sets::SetId;
 use crate::types::*;
@@ -15,6 +16,10 @@ impl Analysis {
             Predicate::Truthy => self.falsy(ty),
             Predicate::Test(test) => self.tested(ty, test, holds),
             Predicate::Compare(Binary::StrictEqual, _) => self.equal_to(ty, other, holds),
+            Predicate::Compare(op @ Binary::LooseEqual, _) => {
+                let is_strict = plan_binary(op, ty, other) == BinaryPlan::StrictEqual && !meets_nullish(op, ty, other);
+                if is_strict { self.equal_to(ty, other, holds) } else { ty }
+            }
             Predicate::Compare(op, _) if other.is_number_like() => {
                 ty.within(compared(ty.numbers, op, other.to_numbers(), holds))
             }

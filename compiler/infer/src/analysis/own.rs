@@ -143,8 +143,7 @@ impl Analysis {
         if self.objects[object].kind != Kind::ARRAY {
             return;
         }
-        let is_plain = content.flags & !(1 << Flags::PLAIN.0) == 0;
-        if !is_plain || !self.is_below_length(object, indices) {
+        if !content.is_plain() || !self.is_below_length(object, indices) {
             self.mark(object, HOLEY | SPARSE);
             let lengths = indices.plus(Range::of(1.0)).meet(Range::uint32());
             let shortest = self.length_of(object, false).lo();

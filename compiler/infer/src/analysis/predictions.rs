@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 const MAX_LIKELY_CALLEES: usize = 2;
+const MAX_LIKELY_SEQUENCES: usize = 3;
 
 pub struct Predictions {
     /// Undefined in the second phase, and empty in the first.
@@ -23,6 +24,8 @@ pub struct Predictions {
     are_complete: bool,
     /// One more than the most means too many.
     callees: FxHashMap<(FuncId, Value), SmallVec<[Obj; 3]>>,
+    /// The kinds of sequence that each access has indexed by a number. One more than the most means too many.
+    sequences: FxHashMap<(FuncId, Value), SmallVec<[Kind; 4]>>,
     /// The operators that met a string or a BigInt.
     non_numeric: FxHashSet<(FuncId, Value)>,
     /// The functions that start-up objects have under each name.
@@ -31,8 +34,8 @@ pub struct Predictions {
 
 impl Predictions {
     pub fn new(doubt: CellId) -> Self {
-        let (reached, callees, non_numeric, methods) = Default::default();
-        Self { doubt, reached, are_complete: false, callees, non_numeric, methods }
+        let (reached, callees, sequences, non_numeric, methods) = Default::default();
+        Self { doubt, reached, are_complete: false, callees, sequences, non_numeric, methods }
     }
 }
 
@@ -95,6 +98,23 @@ impl Analysis {
                 }
             }
         }
+    }
+
+    pub fn note_indexed(&mut self, access: Value, receivers: Type, key: Type) {
+        if self.is_hopeful() && key.has_number() {
+            let kinds = self.kinds(receivers).into_iter();
+            let known = self.predictions.sequences.entry(self.prediction_key(access)).or_default();
+            for kind in kinds.filter(|&kind| matches!(kind, Kind::ARRAY | Kind::STRING) || kind.element().is_some()) {
+                if known.len() <= MAX_LIKELY_SEQUENCES && !known.contains(&kind) {
+                    known.push(kind);
+                }
+            }
+        }
+    }
+
+    pub fn likely_sequences(&self, access: Value) -> SmallVec<[Kind; 4]> {
+        let seen = self.predictions.sequences.get(&self.prediction_key(access));
+        seen.filter(|kinds| kinds.len() <= MAX_LIKELY_SEQUENCES).cloned().unwrap_or_default()
     }
 
     pub fn note_operands(&mut self, operator: Value, operands: [Type; 2]) {

@@ -113,6 +113,7 @@ impl Analysis {
         if objects.is_empty() {
             return objects;
         }
+        self.note_indexed(inst, objects, args[1]);
         let other = args[1].without_numbers();
         let other = self.key_without_call(other).unwrap_or_else(|| self.call_to_key(Role::ToKey, other));
         let other = self.believed_key(other);

@@ -2,6 +2,7 @@
 
 use super::body::Operation;
 use super::builder::{Builder, Join};
+use super::hints::Hint;
 use super::operand::{Operand, Repr};
 use super::plans::{Location, Miss, Plan, Question, keyed_read};
 use crate::analysis::Analysis;
@@ -30,12 +31,12 @@ pub struct Access {
     pub strict: Option<bool>,
     pub core_function: &'static str,
     pub route: u8,
-    pub miss: Heat,
+    pub hint: Hint,
 }
 
 impl Access {
     fn own(object: Operand, key: Operand, written: &[Operand], core_function: &'static str) -> Self {
-        Self { object, key, written: written.into(), strict: None, core_function, route: 0, miss: Heat::Cold }
+        Self { object, key, written: written.into(), strict: None, core_function, route: 0, hint: Hint::MayMiss }
     }
 }
 
@@ -44,7 +45,7 @@ impl Builder<'_> {
         let (object, key) = (operation.args[0], operation.args[1]);
         if self.emitter.analysis.is_saturated(object.ty) {
             let helper = self.instance_for(Role::Anything);
-            return Some(self.access_anything(op, operation.args, helper, operation.result));
+            return self.access_anything(op, operation, helper);
         }
         let accepted = Analysis::accepted_receivers(op, object.ty);
         if !Analysis::refused_receivers(op, object.ty).is_empty() {
@@ -153,7 +154,7 @@ impl Builder<'_> {
         let core_function = if written.is_some() { "__dyn_set" } else { question.core_function() };
         let written = written.into_iter().collect();
         self.perform(
-            &Access { object, key, written, strict, core_function, route: index, miss: operation.miss },
+            &Access { object, key, written, strict, core_function, route: index, hint: operation.hint },
             cases,
             join,
         );
@@ -359,7 +360,7 @@ impl Builder<'_> {
                 self.load(field, holder)
             }
             Location::Keyed(key) => self.emit(Op::LoadKeyed(key), &[object], Ty::Any),
-            Location::Item | Location::Element(_) | Location::Character => {
+            Location::Item | Location::Indexed | Location::Element(_) | Location::Character => {
                 return self.read_element(access, from, hit, miss, join);
             }
         };

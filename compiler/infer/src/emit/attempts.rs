@@ -5,6 +5,7 @@
 //! own, which find a slot through the name's row of layouts; other keys go to `runtime-js/core/attempts.js`.
 
 use super::access::Access;
+use super::body::Operation;
 use super::builder::{Builder, Join};
 use super::operand::{Operand, Repr};
 use super::{Emitter, Wanted};
@@ -13,8 +14,8 @@ use crate::analysis::objects::ENV;
 use crate::analysis::own::KeyCase;
 use crate::types::*;
 use jz_ir::{
-    Block, Datum, Edge, Field, Function, Generic, Heat, Key, Kind, Op, Prim, Range, Terminator, Ty, Value, Values,
-    WellKnown,
+    Block, Datum, Edge, Field, Function, Generic, Heat, Key, Kind, Op, Prim, Range, Terminator, Test, Ty, Value,
+    Values, WellKnown,
 };
 
 /// A function that all accesses of one sort share. Its parameters and result are of type `any`, except as noted.
@@ -70,13 +71,84 @@ fn cell(value: Value) -> Operand {
 
 impl Builder<'_> {
     /// An access of a value that can be nearly anything.
-    pub fn access_anything(&mut self, op: Generic, args: &[Operand], helper: InstanceId, result: Type) -> Operand {
+    pub fn access_anything(&mut self, op: Generic, operation: &Operation, helper: InstanceId) -> Option<Operand> {
+        let (args, mut join) = (operation.args, self.join(operation.result));
+        if op != Generic::Has && args[1].ty.has_number() && self.inlines_fast_paths() {
+            self.try_likely_sequences(operation, &mut join);
+        }
         let (name, args) = self.stub_arguments(op, args[0], args[1], &args[2..]);
         let stub = match name.filter(|_| self.inlines_fast_paths()) {
             Some(name) => Stub::Quick(op, name, helper),
             None => Stub::Whole(op, name, helper),
         };
-        Operand::new(self.call_stub(stub, &args), Repr::Any, result)
+        let result = Operand::new(self.call_stub(stub, &args), Repr::Any, operation.result);
+        self.arrive(&mut join, Some(result));
+        self.finish(join)
+    }
+
+    /// Finishes the access if it finds an element of a kind of sequence that the first phase saw, and goes on otherwise.
+    fn try_likely_sequences(&mut self, operation: &Operation, join: &mut Join) {
+        let (&[receiver, key], assigned) = (&operation.args[..2], operation.args.get(2).copied()) else { return };
+        let mut kinds = self.emitter.analysis.likely_sequences(operation.inst);
+        kinds.retain(|kind| match kind.element() {
+            Some(_) => assigned.is_none_or(|value| value.ty.has_number()),
+            None => *kind == Kind::ARRAY || assigned.is_none(),
+        });
+        if kinds.is_empty() {
+            return;
+        }
+        let (is_cell, is_index) = (self.test(receiver, Test::Number), self.test(key, Test::Number));
+        let mut others = vec![self.exclude(is_cell, Heat::Cold), self.require(is_index, Heat::Cold)];
+        let (sequence, key) = (self.get(receiver, Repr::Ref), key.known(Type::numbers(key.ty.numbers)));
+        for &kind in &kinds {
+            let is_kind = self.has_kind(sequence, kind);
+            let next = self.require(is_kind, if kinds.last() == Some(&kind) { Heat::Cold } else { Heat::Normal });
+            let length = match kind {
+                Kind::ARRAY => self.load(Field::Count, sequence),
+                Kind::STRING => self.load(Field::StringLength, sequence),
+                _ if self.emitter.analysis.buffers_resize() => {
+                    let length = self.call_core("viewLength", &[cell(sequence)], Type::numbers(Range::size()));
+                    self.get(length, Repr::Int)
+                }
+                _ => self.load(Field::Size, sequence),
+            };
+            others.push(self.require_index(key, length, Heat::Cold));
+            let index = self.get(key, Repr::Int);
+            let result = self.use_element(kind, [sequence, index], assigned, &mut others);
+            self.arrive(join, Some(result));
+            self.block = next;
+        }
+        others.push(self.block);
+        self.merge(&others);
+    }
+
+    /// Reads or replaces what is at an index in bounds. It adds to `others` where that would not be all.
+    fn use_element(
+        &mut self,
+        kind: Kind,
+        [sequence, index]: [Value; 2],
+        assigned: Option<Operand>,
+        others: &mut Vec<Block>,
+    ) -> Operand {
+        if let Some(element) = kind.element() {
+            let place = [sequence, self.load(Field::Data, sequence), index];
+            let Some(assigned) = assigned else { return self.load_element(element, place) };
+            let is_number = self.test(assigned, Test::Number);
+            others.push(self.require(is_number, Heat::Cold));
+            self.store_element(element, place, assigned.known(Type::numbers(assigned.ty.numbers)));
+            return Operand::undefined();
+        }
+        if kind == Kind::STRING {
+            let unit = self.emit(Op::CharCode, &[sequence, index], Ty::I32);
+            return self.call_core("charString", &[Operand::int(unit)], Type::of(ANY_STRING));
+        }
+        let storage = self.load(Field::Storage, sequence);
+        let item = self.emit(Op::LoadItem, &[storage, index], Ty::Any);
+        let is_hole = self.prim(Prim::IsHole, &[item]);
+        others.push(self.exclude(is_hole, Heat::Cold));
+        let Some(assigned) = assigned else { return boxed(item) };
+        self.store_item(sequence, index, assigned);
+        Operand::undefined()
     }
 
     /// Finishes the access if it is of a usual sort, and goes on otherwise.

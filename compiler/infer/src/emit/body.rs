@@ -2,6 +2,7 @@
 
 use super::Emitter;
 use super::builder::{Builder, Landing};
+use super::hints::Hint;
 use super::operand::{Held, Operand, Repr};
 use crate::analysis::operators::{BinaryPlan, plan_binary};
 use crate::analysis::{InstanceId, Site};
@@ -20,8 +21,7 @@ pub struct Operation<'a> {
     pub result: Type,
     /// The result is a number that stands for undefined with NaN.
     pub takes_undefined: bool,
-    /// How likely it is to read an element that is not there.
-    pub miss: Heat,
+    pub hint: Hint,
 }
 
 struct Walk<'a> {
@@ -107,7 +107,8 @@ impl Walk<'_> {
         let args: SmallVec<[Operand; 6]> = inst.args.iter().map(|&arg| self.operand(arg)).collect();
         let result = self.result_type(value);
         let takes_undefined = result != self.ty(value);
-        let operation = Operation { inst: value, args: &args, result, takes_undefined, miss: self.miss_heat(value) };
+        let operation =
+            Operation { inst: value, args: &args, result, takes_undefined, hint: Hint::of(&body, block, value) };
         let builder = &mut self.builder;
         builder.pos = inst.pos;
         let operand = match inst.op {
@@ -165,18 +166,6 @@ impl Walk<'_> {
         } else {
             ty
         }
-    }
-
-    /// Code that tests a value for undefined, or falls back on another, expects to miss now and then.
-    fn miss_heat(&self, value: Value) -> Heat {
-        let function = &self.body.function;
-        let expects_miss = |&user: &u32| match self.body.steps[user as usize] {
-            Step::Inst(user) => matches!(function.values[user].op, Op::Generic(Generic::Test(_))),
-            Step::Terminator(block) => {
-                function.blocks[block].terminator.operand() == Some(value) && self.body.users[value].len() > 1
-            }
-        };
-        if self.body.users[value].iter().any(expects_miss) { Heat::Cold } else { Heat::Unexpected }
     }
 
     fn terminator(&mut self, block: Block) {

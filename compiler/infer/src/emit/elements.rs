@@ -2,27 +2,40 @@
 
 use super::access::Access;
 use super::builder::{Builder, Join};
+use super::hints::Hint;
 use super::operand::{Operand, Repr};
 use super::plans::{Location, Miss};
 use crate::analysis::objects::{HOLEY, INTERCEPTS_READS, SIZED, SPARSE};
 use crate::analysis::own::KeyCase;
 use crate::types::*;
-use jz_ir::{Block, Datum, Element, Field, Heat, Level, Op, Prim, Range, Ty, Value};
+use jz_ir::{Block, Datum, Element, Field, Heat, Kind, Level, Op, Prim, Range, Ty, Value};
 
 impl Builder<'_> {
     pub fn read_element(&mut self, access: &Access, from: Location, hit: Option<Datum>, miss: Miss, join: &mut Join) {
         // Merging a reference with undefined costs nothing, so there is no reason to bet against it.
-        let heat = if join.ty.has_number() { access.miss } else { Heat::Cold };
+        let is_numeric = join.ty.has_number() && !join.ty.has_object();
+        let heat = match (from, access.hint) {
+            (Location::Indexed, _) | (_, Hint::MayMiss) | (Location::Item, Hint::MayMissItem) => Heat::Cold,
+            _ if is_numeric => Heat::Unexpected,
+            _ => Heat::Cold,
+        };
         let object = self.get(access.object, Repr::Ref);
         let (index, outside) = self.check_bounds(access, from, miss != Miss::Never, heat);
-        let on_hole = if from == Location::Item { self.miss_on_hole(access, miss) } else { miss };
+        let on_hole = match from {
+            Location::Item => self.miss_on_hole(access, Kind::ARRAY, miss),
+            Location::Indexed => self.miss_on_hole(access, Kind::OBJECT, miss),
+            _ => miss,
+        };
         if let Some(outside) = outside {
             self.aside(outside, |this| {
                 // An array that inference cannot prove dense nearly always is.
-                if let (Miss::Core, Miss::Gives(_), true) = (miss, on_hole, this.inlines_fast_paths()) {
+                if let (Miss::Core, Miss::Gives(_), Location::Item) = (miss, on_hole, from)
+                    && this.inlines_fast_paths()
+                {
                     let table = Operand::new(this.load(Field::Table, object), Repr::Ref, Type::default());
                     let is_dense = this.is_same(table, Datum::Undefined);
-                    let sparse = this.require(is_dense, Heat::Unexpected);
+                    let is_signed = access.hint == Hint::MayMiss && access.key.ty.numbers.lo() < 0.0;
+                    let sparse = this.require(is_dense, if is_signed { Heat::Cold } else { Heat::Unexpected });
                     this.use_miss(access, on_hole, join);
                     this.block = sparse;
                 }
@@ -30,8 +43,8 @@ impl Builder<'_> {
             });
         }
         let result = match (from, hit) {
-            (Location::Item, _) => {
-                let storage = self.load(Field::Storage, object);
+            (Location::Item | Location::Indexed, _) => {
+                let storage = self.storage(from, object);
                 let item = self.emit(Op::LoadItem, &[storage, index], Ty::Any);
                 return self.use_found(access, item, hit, on_hole, join);
             }
@@ -48,21 +61,29 @@ impl Builder<'_> {
         self.arrive(join, Some(result));
     }
 
-    /// What finding a hole among an array's items means. An index below the count is never in its table.
-    fn miss_on_hole(&mut self, access: &Access, miss: Miss) -> Miss {
+    fn storage(&mut self, location: Location, object: Value) -> Value {
+        if location == Location::Item {
+            return self.load(Field::Storage, object);
+        }
+        let table = self.load(Field::Table, object);
+        self.load(Field::Indexed, table)
+    }
+
+    /// What finding a hole among the items of an object of that kind means. A plain element is never in both places.
+    fn miss_on_hole(&mut self, access: &Access, kind: Kind, miss: Miss) -> Miss {
         if miss == Miss::Helper {
             return miss;
         }
         let analysis = &mut self.emitter.analysis;
-        let arrays = Type::objects(analysis.objects_where(access.object.ty, |kind| kind == jz_ir::Kind::ARRAY));
-        if analysis.objects_of(arrays).all(|array| analysis.marks(array) & HOLEY == 0) {
+        let arrays = Type::objects(analysis.objects_where(access.object.ty, |other| other == kind));
+        if kind == Kind::ARRAY && analysis.objects_of(arrays).all(|array| analysis.marks(array) & HOLEY == 0) {
             return Miss::Never;
         }
         let key = KeyCase::Numbers(Range::any());
         let is_plain = analysis.objects_of(arrays).all(|array| {
             let own = analysis.own(array, key, false);
             let inherited = analysis.inherited(array, key, INTERCEPTS_READS, false);
-            own.flags & !(1 << jz_ir::Flags::PLAIN.0) == 0 && !inherited.found.exists() && !inherited.is_intercepted
+            own.is_plain() && !inherited.found.exists() && !inherited.is_intercepted
         });
         match access.core_function {
             "__dyn_get" if is_plain => Miss::Gives(Datum::Undefined),
@@ -72,8 +93,14 @@ impl Builder<'_> {
     }
 
     pub fn write_element(&mut self, access: &Access, to: Location, may_miss: bool, join: &mut Join) {
-        let is_item = to == Location::Item;
-        let heat = if is_item && self.may_grow(access.object) { Heat::Cold } else { Heat::Unexpected };
+        let is_item = matches!(to, Location::Item | Location::Indexed);
+        let heat = if to == Location::Indexed
+            || is_item && (access.hint == Hint::MayMissItem || self.may_grow(access.object))
+        {
+            Heat::Cold
+        } else {
+            Heat::Unexpected
+        };
         let (index, outside) = self.check_bounds(access, to, may_miss, heat);
         let miss = if is_item { Miss::Core } else { Miss::Gives(Datum::Undefined) };
         let object = self.get(access.object, Repr::Ref);
@@ -83,7 +110,10 @@ impl Builder<'_> {
                 let data = self.load(Field::Data, object);
                 self.store_element(element, [object, data, index], access.written[0]);
             }
-            _ => self.store_item(object, index, access.written[0]),
+            _ => {
+                let operands = [self.storage(to, object), index, self.get(access.written[0], Repr::Any)];
+                self.emit(Op::StoreItem, &operands, Ty::Void);
+            }
         }
         self.arrive(join, Some(Operand::undefined()));
     }
@@ -113,7 +143,7 @@ impl Builder<'_> {
     /// Whether the array is likely filled by assigning past its end, since nothing else gives it a length.
     fn may_grow(&mut self, array: Operand) -> bool {
         let analysis = &mut self.emitter.analysis;
-        let arrays = Type::objects(analysis.objects_where(array.ty, |kind| kind == jz_ir::Kind::ARRAY));
+        let arrays = Type::objects(analysis.objects_where(array.ty, |kind| kind == Kind::ARRAY));
         analysis.objects_of(arrays).any(|array| analysis.marks(array) & SIZED == 0)
     }
 
@@ -130,16 +160,24 @@ impl Builder<'_> {
             let object = self.get(access.object, Repr::Ref);
             let length = match location {
                 Location::Item => self.load(Field::Count, object),
+                Location::Indexed => {
+                    let storage = self.storage(location, object);
+                    self.load(Field::Capacity, storage)
+                }
                 Location::Character => self.load(Field::StringLength, object),
                 _ => self.view_length(access.object),
             };
-            let (repr, test) =
-                if key.is_int() { (Repr::Int, Prim::I32LtU) } else { (Repr::Float, Prim::IndexInBounds) };
-            let index = self.get(key, repr);
-            let is_inside = self.prim(test, &[index, length]);
-            self.require(is_inside, heat)
+            self.require_index(key, length, heat)
         });
         (self.get(key, Repr::Int), outside)
+    }
+
+    /// Goes on where the number is an index below the length, and returns the block where it is not.
+    pub fn require_index(&mut self, key: Operand, length: Value, otherwise: Heat) -> Block {
+        let (repr, test) = if key.is_int() { (Repr::Int, Prim::I32LtU) } else { (Repr::Float, Prim::IndexInBounds) };
+        let index = self.get(key, repr);
+        let is_inside = self.prim(test, &[index, length]);
+        self.require(is_inside, otherwise)
     }
 
     pub fn view_length(&mut self, view: Operand) -> Value {
@@ -148,7 +186,7 @@ impl Builder<'_> {
             let length = self.call_core("viewLength", &[view], Type::numbers(Range::size()));
             return self.get(length, Repr::Int);
         }
-        let views = Type::objects(analysis.objects_where(view.ty, jz_ir::Kind::is_view));
+        let views = Type::objects(analysis.objects_where(view.ty, Kind::is_view));
         let lengths = analysis.objects_of(views).map(|view| analysis.length_of(view, false));
         match lengths.fold(Range::empty(), Range::join).constant() {
             Some(length) => self.i32(length as i32),

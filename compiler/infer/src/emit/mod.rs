@@ -11,6 +11,7 @@ mod builder;
 mod calls;
 mod dispatch;
 mod elements;
+mod hints;
 mod intrinsics;
 mod listing;
 mod objects;

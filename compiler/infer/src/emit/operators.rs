@@ -2,6 +2,7 @@
 
 use super::body::Operation;
 use super::builder::Builder;
+use super::hints::is_computed_with;
 use super::operand::{Held, Operand, Repr};
 use crate::analysis::Role;
 
@@ -25,8 +26,9 @@ impl Builder<'_> {
                 } else {
                     self.test(operand, if op == Unary::ToString { Test::String } else { Test::Number })
                 };
+                let is_converted = other.has(BIGINT) || op == Unary::ToNumber && other.has_string();
                 let is_numeric = !matches!(op, Unary::ToString | Unary::ToKey)
-                    && (!other.has(BIGINT) || self.emitter.analysis.is_saturated(other));
+                    && (!is_converted || self.emitter.analysis.is_saturated(other));
                 slow = Some(self.require(is_direct, if is_numeric { Heat::Unexpected } else { Heat::Normal }));
             }
             let result = self.direct_unary(op, operand.known(direct), operation.result);
@@ -103,9 +105,11 @@ impl Builder<'_> {
                 if has_number_path(op, left.ty, right.ty) {
                     let are_numbers = [left, right].map(|operand| self.test(operand, Test::Number));
                     let are_numbers = self.prim(Prim::I32And, &are_numbers);
-                    let is_textual = matches!(op, Binary::Add | Binary::LooseEqual);
-                    let is_likely = |ty: Type| ty.has(BIGINT) || is_textual && ty.has_string();
                     let analysis = &self.emitter.analysis;
+                    let body = &analysis.instances[analysis.current().instance].body;
+                    let is_textual =
+                        op == Binary::LooseEqual || op == Binary::Add && !is_computed_with(body, operation.inst, 3);
+                    let is_likely = |ty: Type| ty.has(BIGINT) || is_textual && ty.has_string();
                     let is_numeric = match analysis.has_collapsed {
                         true => analysis.is_likely_numeric(operation.inst).unwrap_or(!is_textual),
                         false => !is_likely(left.ty) && !is_likely(right.ty),

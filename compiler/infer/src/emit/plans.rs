@@ -7,7 +7,7 @@ use crate::analysis::own::KeyCase;
 use crate::analysis::properties::Receiver;
 use crate::prepare::Step;
 use crate::types::*;
-use jz_ir::{Datum, Element, Field, Flags, Key, Kind, Level, ObjectId};
+use jz_ir::{Datum, Element, Field, Flags, Key, Kind, Level, ObjectId, Range};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Plan {
@@ -43,6 +43,8 @@ pub enum Location {
     /// Whichever slot the receiver's layout has for the key.
     Keyed(Key),
     Item,
+    /// An item of an ordinary object.
+    Indexed,
     Element(Element),
     Character,
 }
@@ -111,6 +113,7 @@ impl Builder<'_> {
             }
         };
         let Some(key) = key else { return Plan::Core(None) };
+        let is_for_speed = self.inlines_fast_paths();
         let analysis = &mut self.emitter.analysis;
         let kind = analysis.objects[object].kind;
         let own = analysis.own(object, key, false);
@@ -135,6 +138,9 @@ impl Builder<'_> {
                 let is_sparse = analysis.marks(object) & SPARSE != 0 && own.absent;
                 let miss = if is_sparse { Miss::Core } else { self.plan_miss(question, object, key, own.absent) };
                 return Plan::Read { from: Location::Item, hit, miss };
+            }
+            (KeyCase::Numbers(_), _) if kind == Kind::OBJECT && own.exists() && is_for_speed => {
+                return Plan::Read { from: Location::Indexed, hit, miss: Miss::Core };
             }
             (KeyCase::Name(name), _) => name,
             _ => return Plan::Core(None),
@@ -251,6 +257,7 @@ impl Builder<'_> {
         flags: Option<Option<Flags>>,
         is_own: bool,
     ) -> Plan {
+        let is_for_speed = self.inlines_fast_paths();
         let (analysis, layouts) = (&mut self.emitter.analysis, &self.emitter.layouts);
         let kind = analysis.objects[object].kind;
         let name = match (key, kind.element()) {
@@ -265,6 +272,13 @@ impl Builder<'_> {
             {
                 let is_dense = analysis.is_below_length(object, indices) && analysis.marks(object) & SPARSE == 0;
                 return Plan::Write { to: Location::Item, may_miss: !is_dense };
+            }
+            (Some(KeyCase::Numbers(_)), _)
+                if kind == Kind::OBJECT
+                    && is_for_speed
+                    && analysis.own(object, KeyCase::Numbers(Range::any()), false).is_plain() =>
+            {
+                return Plan::Write { to: Location::Indexed, may_miss: true };
             }
             (Some(KeyCase::Name(name)), _) => name,
             _ => return Plan::Core(None),

@@ -97,7 +97,7 @@ fn tested_values(
             // Equality with a variable seldom tells anything, and an upper bound is what keeps a counter an integer.
             let tells = |value, op, other| match op {
                 _ if is_fixed(other) || is_kind(value) => true,
-                Binary::StrictEqual => false,
+                Binary::StrictEqual | Binary::LooseEqual => false,
                 _ => !is_fixed(value) && function.values[value].op == Op::Param,
             };
             let sides = [(left, op, right), (right, mirror, left)].into_iter();
@@ -113,7 +113,7 @@ fn tested_values(
 /// The comparison with its operands exchanged.
 fn mirrored(op: Binary) -> Option<Binary> {
     Some(match op {
-        Binary::StrictEqual => op,
+        Binary::StrictEqual | Binary::LooseEqual => op,
         Binary::Less => Binary::Greater,
         Binary::LessOrEqual => Binary::GreaterOrEqual,
         Binary::Greater => Binary::Less,

@@ -33,11 +33,12 @@ pub use print::{print, print_function, print_module};
 use crate::Field;
 
 /// The fields that have no immediates.
-const PLAIN_FIELDS: [(Field, &str); 14] = [
+const PLAIN_FIELDS: [(Field, &str); 15] = [
     (Field::Kind, "kind"),
     (Field::Layout, "layout"),
     (Field::Proto, "proto"),
     (Field::Table, "table"),
+    (Field::Indexed, "indexed"),
     (Field::Env, "env"),
     (Field::Storage, "storage"),
     (Field::Count, "count"),

@@ -33,6 +33,7 @@ pub fn named(name: &str) -> Option<Condition> {
         "safe-integer" => |x| x.range.is_integer_in(exact_integers().lo(), exact_integers().hi()),
         // NaN, or of a magnitude that truncation to that type keeps.
         "fits-i32" => |x| x.range.lo() >= i32::MIN.into() && x.range.hi() <= i32::MAX.into(),
+        "fits-wrap" => |x| x.range.magnitude() < WRAP_LIMIT,
         "fits-i64" => |x| x.range.magnitude() < i64::MAX as f64,
         "quiet" => |x| x.quiet,
         "may-signal" => |x| !x.quiet,

@@ -9,7 +9,7 @@ use jz_ir::loops::LoopId;
 use jz_ir::{Block, Const, Datum, Function, Heat, Op, Prim, Terminator, Ty, Value};
 use rustc_hash::FxHashSet;
 
-pub fn place(function: &mut Function, graph: &Graph) {
+pub fn place(function: &mut Function, graph: &Graph, bets_on_items: bool) {
     let is_unexpected = |function: &Function, block: Block| function.blocks[block].heat == Heat::Unexpected;
     // Each guard may add an exit, so a throw only becomes one in a loop that has guards anyway and calls nothing.
     let mut is_tight = SecondaryMap::<LoopId, bool>::new();
@@ -20,7 +20,7 @@ pub fn place(function: &mut Function, graph: &Graph) {
             blocks().flat_map(|data| data.terminator.edges()).any(|edge| is_unexpected(function, edge.block))
                 && !usual.any(|&value| matches!(function.values[value].op, Op::Call(_) | Op::CallIndirect));
     }
-    tolerate_missing_items(function, graph, &is_tight);
+    tolerate_missing_items(function, graph, &is_tight, bets_on_items);
     let is_doomed = doomed(function, graph);
     for &block in &graph.cfg.order {
         let Terminator::Branch(condition, edges) = &function.blocks[block].terminator else { continue };
@@ -41,31 +41,60 @@ pub fn place(function: &mut Function, graph: &Graph) {
 }
 
 /// An item may be a hole anyway, so a bet on its index only gains where the check can leave a tight loop. Elsewhere,
-/// and where a bit operation takes a missing item as 0, an access past the end stays on the hot track.
-fn tolerate_missing_items(function: &mut Function, graph: &Graph, is_tight: &SecondaryMap<LoopId, bool>) {
+/// and where bits are gathered into words that start as missing, an access past the end stays on the hot track.
+fn tolerate_missing_items(
+    function: &mut Function,
+    graph: &Graph,
+    is_tight: &SecondaryMap<LoopId, bool>,
+    bets_on_items: bool,
+) {
     let mut computed = None;
     for &block in &graph.cfg.order {
-        let Some(id) = graph.loops.innermost(block) else { continue };
-        let Terminator::Branch(_, edges) = &function.blocks[block].terminator else { continue };
+        let Terminator::Branch(test, edges) = &function.blocks[block].terminator else { continue };
         let (hit, miss) = (&function.blocks[edges[0].block], edges[1].block);
         let op = |value: &Value| function.values[*value].op;
         let is_item = hit.insts.iter().any(|value| matches!(op(value), Op::LoadItem | Op::StoreItem));
         let Terminator::Jump(onward) = &hit.terminator else { continue };
-        if !is_item || function.blocks[miss].heat != Heat::Unexpected || graph.cfg.predecessors(miss).len() > 1 {
+        let is_element = hit.insts.iter().any(|value| matches!(op(value), Op::LoadElement(_)));
+        let is_check = matches!(op(test), Op::Prim(Prim::I32LtU | Prim::IndexInBounds));
+        if !is_check
+            || !(is_item || is_element)
+            || function.blocks[miss].heat != Heat::Unexpected
+            || graph.cfg.predecessors(miss).len() > 1
+        {
             continue;
         }
-        let is_innermost = graph.loops.loops[id].blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id));
+        let is_innermost =
+            |id| graph.loops.loops[id].blocks.iter().all(|&block| graph.loops.innermost(block) == Some(id));
+        let gains = bets_on_items && graph.loops.innermost(block).is_none_or(|id| is_tight[id] || is_innermost(id));
         let mut is_only_truncated = || {
             let computed = computed.get_or_insert_with(|| used_beyond_bits(function, graph));
-            hit.insts.iter().all(|value| op(value).is_removable())
+            is_position_in_bits(function, function.values[*test].args[0])
+                && hit.insts.iter().all(|value| op(value).is_removable())
                 && matches!(function.blocks[onward.block].params[..], [item] if !computed[item])
         };
-        if !is_tight[id] && !is_innermost || is_only_truncated() {
+        if is_item && !gains || is_only_truncated() {
             // Past the test for a sparse array, if there is one, a read gives undefined.
             let dense = function.blocks[miss].terminator.edges().first().map(|edge| edge.block);
             let dense = dense.filter(|&dense| graph.cfg.predecessors(dense).len() == 1);
             [miss].into_iter().chain(dense).for_each(|block| function.blocks[block].heat = Heat::Cold);
         }
+    }
+}
+
+/// Whether an index is a position divided into bytes or words, as in `words[at >>> 2]` or `bytes[(bit / 8 | 0) + 1]`.
+fn is_position_in_bits(function: &Function, mut index: Value) -> bool {
+    use Prim::*;
+    loop {
+        let inst = &function.values[index];
+        let is_small = |amount: &Value| matches!(function.constant(*amount), Some(Const::I32(2..=5)));
+        index = match (inst.op, &inst.args[..]) {
+            (Op::Prim(I32ShrS | I32ShrU), [_, amount]) => return is_small(amount),
+            (Op::Prim(F64Mul), &[_, factor]) => return function.constant(factor) == Some(Const::from(0.125)),
+            (Op::Prim(I32Add | F64Add), &[term, offset]) if function.constant(offset).is_some() => term,
+            (Op::Assume(_) | Op::Prim(F64ConvertI32S | F64ConvertI32U | ToInt32 | F64Floor), &[inner]) => inner,
+            _ => return false,
+        };
     }
 }
 

@@ -44,11 +44,11 @@ pub fn is_effect(op: Op, effects: &Effects) -> bool {
 }
 
 /// Makes the function a hot track, and returns the cold one. A function with too much live in it stays as it is.
-pub fn split(function: &mut Function, effects: &Effects) -> Option<ColdTrack> {
+pub fn split(function: &mut Function, effects: &Effects, bets_on_items: bool) -> Option<ColdTrack> {
     // A call that ends an iteration needs its checkpoint before the guards on the way back, not in the header.
     let graph = crate::loops::graph::Graph::canonical(function);
     let cold = function.clone();
-    super::bets::place(function, &graph);
+    super::bets::place(function, &graph, bets_on_items);
     let resumptions = place(function, &cold, effects);
     let Some(resumptions) = resumptions else {
         *function = cold;

@@ -43,11 +43,11 @@ fn is_for_speed(function: &Function, cx: &Context) -> bool {
 
 fn optimize(function: &mut Function, cx: &mut Context) -> bool {
     let is_flat = is_long_and_flat(function, cx);
-    // A guess that is sure to fail before a loop starts is worse than none, so the second attempt makes none on inputs.
+    // A guess that is sure to fail is worse than none, so the second attempt makes none on inputs or on items.
     let attempts: &[_] =
         if is_flat || is_for_speed(function, cx) || is_tight_nest(function, cx) { &[true, false] } else { &[] };
     for &guesses_inputs in attempts {
-        let Some(cold) = checkpoints::split(function, &cx.effects) else { break };
+        let Some(cold) = checkpoints::split(function, &cx.effects, guesses_inputs) else { break };
         match optimize_hot(function, cold, predict::Policy { guesses_inputs, is_flat }, cx) {
             Outcome::Done => return true,
             Outcome::FailsEarly => {}
@@ -105,7 +105,7 @@ enum Outcome {
     OneTrack,
 }
 
-/// Whether a guard that cannot hold stands before a loop.
+/// Whether a guard that cannot hold stands before a loop, or in every iteration of one.
 fn fails_early(function: &Function) -> bool {
     let fails = |value: &Value| {
         let inst = &function.values[*value];
@@ -115,11 +115,11 @@ fn fails_early(function: &Function) -> bool {
         function.blocks.iter().filter(|(_, data)| data.insts.iter().any(fails)).map(|it| it.0).collect();
     !failing.is_empty() && {
         let graph = Graph::new(function);
-        graph
-            .loops
-            .loops
-            .values()
-            .any(|data| failing.iter().any(|&block| graph.dominators.dominates(block, data.header)))
+        let is_sure = |id, block| {
+            let last = graph.latch(id).unwrap_or(graph.loops.loops[id].header);
+            graph.dominators.dominates(block, last)
+        };
+        graph.loops.loops.keys().any(|id| failing.iter().any(|&block| is_sure(id, block)))
     }
 }
 

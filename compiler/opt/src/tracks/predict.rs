@@ -347,7 +347,12 @@ impl Predictor<'_> {
             self.function.values[value].op,
             Op::Const(_) | Op::Prim(Prim::F64ConvertI32S | Prim::F64ConvertI32U)
         );
-        self.policy.guesses_inputs && !is_known && self.homes[value].is_some_and(|home| !is_checked(home))
+        let has_fractional_bound =
+            matches!(self.function.values[value].op, Op::Assume(range) if range.lo().fract().abs() >= 0.25);
+        self.policy.guesses_inputs
+            && !is_known
+            && !has_fractional_bound
+            && self.homes[value].is_some_and(|home| !is_checked(home))
     }
 
     /// Whether it is unboxed from a variable that is sometimes set to null or the like. It may have been unboxed
@@ -365,6 +370,14 @@ impl Predictor<'_> {
             .any(|&boxed| matches!(self.function.constant(boxed), Some(Const::Datum(datum)) if is_oddball(datum)))
     }
 
+    /// Whether it is a field that can be undefined, as the saved state of a decoder is at first.
+    fn may_be_unset(&self, value: Value) -> bool {
+        box_of(self.function, value).is_some_and(|(boxed, raw)| {
+            self.function.values[raw].op == Op::Prim(Prim::NumberOrNan)
+                && matches!(self.function.values[boxed].op, Op::Load(jz_ir::Field::Slot { .. }))
+        })
+    }
+
     fn add_input(&mut self, value: Value, range: Range) {
         self.inputs.entry(value).and_modify(|known| *known = known.meet(range)).or_insert(range);
     }
@@ -372,10 +385,12 @@ impl Predictor<'_> {
     fn consider_input(&mut self, value: Value, demand: Demand) {
         let op = self.function.values[value].op;
         let Some(home) = self.homes[value].filter(|_| self.can_guard(value)) else { return };
-        if home != demand.user && self.may_be_oddball(value) {
+        let is_outside = self.graph.loops.depth(home) < demand.depth;
+        if home != demand.user && self.may_be_oddball(value)
+            || is_outside && demand.is_carried && self.may_be_unset(value)
+        {
             return;
         }
-        let is_outside = self.graph.loops.depth(home) < demand.depth;
         let range = match demand.need {
             // `Math.floor(x) | 0` is how code says that `x` may be anything.
             Need::Whole if is_whole(op) && (demand.is_term || is_outside && !is_rounding(op)) => {

@@ -20,6 +20,7 @@ pub fn fold(module: &mut Module, reach: &Reach, settings: &Settings) {
                     Op::Raw(Raw::Link(Link::IsRelocatable)) => Const::I32(settings.is_relocatable().into()),
                     Op::Raw(Raw::Link(Link::IsShared)) => Const::I32(settings.shared_memory.into()),
                     Op::Raw(Raw::Link(Link::HasEphemerons)) => Const::I32(has_ephemerons.into()),
+                    Op::Raw(Raw::Link(Link::HasIndexed)) => reach.reads_indexed.into(),
                     Op::Raw(Raw::Link(Link::HasSimd)) => (settings.simd && settings.level != jz_ir::Level::Os).into(),
                     _ => return true,
                 });

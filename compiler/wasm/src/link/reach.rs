@@ -44,6 +44,7 @@ pub struct Reach {
     pub buffers: OrderedSet<ObjectId>,
     pub links: OrderedSet<Link>,
     pub reads_kinds: bool,
+    pub reads_indexed: bool,
     /// For each function and each cell, the function that first led to it, and the place there.
     pub causes: Vec<Cause>,
     cell_causes: Vec<Cause>,
@@ -143,6 +144,7 @@ impl Reach {
             Op::Catch => self.load(module, module.program.core_globals["exception"]),
             Op::LoadKeyed(key) | Op::StoreKeyed(key) => _ = self.keyed.insert(key),
             Op::Load(Field::Kind) => self.reads_kinds = true,
+            Op::Load(Field::Indexed) => self.reads_indexed = true,
             Op::Load(Field::Proto) => self.found.reads_protos = true,
             Op::Load(Field::Data) => {
                 if let Some(Const::Datum(Datum::Object(id))) = function.constant(inst.args[0]) {

@@ -9,7 +9,7 @@ use super::reach::{Reach, key_datum};
 use crate::cells::{Cells, VALUE};
 use crate::too_large;
 use jz_ir::{
-    Body, Datum, Diagnostic, Flags, Key, Kind, Layout, Link, Module, Object, ObjectId, OrderedMap, Pos, Property,
+    Body, Datum, Diagnostic, Flags, Key, Kind, Layout, Link, Module, Object, ObjectId, OrderedMap, Pos, Property, Range,
 };
 use rustc_hash::FxHashMap;
 
@@ -214,6 +214,12 @@ impl Placer<'_> {
         storage
     }
 
+    fn store_storage(&mut self, address: u32, items: &[Datum]) {
+        let storage = self.storage_of(items);
+        self.statics.image.value(address, self.cells.boxed(storage));
+        self.statics.image.relocations.push(address);
+    }
+
     fn place_traced(&mut self) {
         let heap = &self.module.program.heap;
         self.statics.links.insert(Link::TracedStart, self.next as u32);
@@ -282,7 +288,7 @@ impl Placer<'_> {
     fn fill_table(&mut self, cell: u32, object: &Object, layout: &Layout) {
         let cells = self.cells;
         let listed = object.properties.iter().filter(|(key, _)| !matches!(key, Key::Internal(_)));
-        let listed: Vec<(&Key, &Property)> = listed.filter(|(_, property)| property.value != Datum::Hole).collect();
+        let mut listed: Vec<(&Key, &Property)> = listed.filter(|(_, property)| property.value != Datum::Hole).collect();
         let mut rest = layout.slots.iter();
         let mut suits = |(&key, property): (&Key, &Property)| {
             !property.flags.has(Flags::ACCESSOR) && rest.any(|slot| slot.key == key && slot.flags == property.flags)
@@ -291,12 +297,17 @@ impl Placer<'_> {
             return;
         }
         let slotted: OrderedMap<_, _> = layout.slots.iter().map(|slot| (slot.key, ())).collect();
+        // `TABLE_TRAITS`: what the object intercepts, and whether a key is a number.
+        let traits = object.intercepts | u8::from(listed.iter().any(|(key, _)| matches!(key, Key::Number(_)))) << 2;
+        let items =
+            if self.reach.reads_indexed && object.kind == Kind::OBJECT { take_items(&mut listed) } else { Vec::new() };
         let (count, room) = (listed.len() as u32, listed.len().next_power_of_two() as u32);
         let table =
             self.storage(((cells.table_entries - cells.items + room * (cells.entry_size + 2 * WORD)) / VALUE) as _);
         self.statics.image.address(cell + cells.table, table);
-        // `TABLE_TRAITS`: what the object intercepts, and whether a key is a number.
-        let traits = object.intercepts | u8::from(listed.iter().any(|(key, _)| matches!(key, Key::Number(_)))) << 2;
+        if !items.is_empty() {
+            self.store_storage(table + cells.table_indexed, &items);
+        }
         self.statics.image.write(table + cells.detail, &[traits]);
         for (field, number) in [(cells.table_used, count), (cells.table_live, count), (cells.table_room, room)] {
             self.statics.image.word(table + field, number);
@@ -306,9 +317,7 @@ impl Placer<'_> {
             self.store(entry + cells.entry_key, key_datum(key).expect("internal slots are not listed"));
             self.statics.image.word(entry + cells.entry_flags, property.flags.0.into());
             if property.flags.has(Flags::ACCESSOR) {
-                let pair = self.storage_of(&[property.value, property.setter]);
-                self.statics.image.value(entry + cells.entry_value, cells.boxed(pair));
-                self.statics.image.relocations.push(entry + cells.entry_value);
+                self.store_storage(entry + cells.entry_value, &[property.value, property.setter]);
             } else {
                 let value = if slotted.contains_key(&key) { Datum::Hole } else { property.value };
                 self.store(entry + cells.entry_value, value);
@@ -396,4 +405,20 @@ impl Placer<'_> {
             self.statics.image.write(list, &Vec::from_iter(places.iter().flat_map(|place| place.to_le_bytes())));
         }
     }
+}
+
+/// Moves an ordinary object's plain elements to items, up to an index that leaves few holes.
+fn take_items(listed: &mut Vec<(&Key, &Property)>) -> Vec<Datum> {
+    const MAX_SPARSITY: usize = 8;
+    let (limit, mut items) = ((listed.len() * MAX_SPARSITY) as f64, Vec::new());
+    listed.retain(|&(key, property)| match *key {
+        Key::Number(index) if property.flags == Flags::PLAIN && Range::integers(0.0, limit).contains(index.get()) => {
+            let index = index.get() as usize;
+            items.resize(items.len().max(index + 1), Datum::Hole);
+            items[index] = property.value;
+            false
+        }
+        _ => true,
+    });
+    items
 }

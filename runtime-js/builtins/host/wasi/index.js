@@ -55,7 +55,6 @@ export const wasiServices = {
 export const wasiGlobals = {
   process,
   Buffer,
-  global: $Global,
   setImmediate: builtinFunction('setImmediate', 1, setImmediate),
   clearImmediate: builtinFunction('clearImmediate', 1, clearImmediate),
 };
