@@ -28,7 +28,7 @@ export default [
   },
   {
     // Programs that test the compiler do strange things on purpose. Only their names are checked.
-    files: ['tests/programs/**', 'bootstrap/tests/self/**', 'proptests/findings/**'],
+    files: ['tests/programs/**', 'bootstrap/tests/self/**', '{proptests,fuzz}/findings/**'],
     rules: {
       ...Object.fromEntries(Object.keys(js.configs.recommended.rules).map((rule) => [rule, 'off'])),
       'no-undef': 'error',

@@ -2,6 +2,7 @@
 
 pub mod console;
 pub mod evaluator;
+pub mod node;
 pub mod quickjs;
 pub mod test262;
 pub mod wasm;
@@ -26,12 +27,13 @@ pub fn runtime_from(directory: &str) -> Result<&'static [u8]> {
 
 /// That many 8-byte words of input for `arbitrary`.
 pub fn seeded_bytes(seed: u64, words: u64) -> Vec<u8> {
-    // SplitMix64.
-    let word = |index: u64| {
-        let mixed = ((seed << 16) + index).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ (mixed >> 31)).to_le_bytes()
-    };
-    (1..=words).flat_map(word).collect()
+    (1..=words).flat_map(|index| scramble((seed << 16) + index).to_le_bytes()).collect()
+}
+
+/// The word of SplitMix64 at that index.
+pub fn scramble(index: u64) -> u64 {
+    let mixed = index.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ (mixed >> 31)
 }

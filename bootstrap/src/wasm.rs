@@ -2,7 +2,7 @@
 
 use crate::console::Console;
 use jz_eval::Host;
-use wasmi::{Caller, Config, Engine, Error, ExternType, Linker, Module, Store, TrapCode, Val};
+use wasmi::{Caller, Config, Engine, Error, ExternType, Linker, Memory, Module, Store, TrapCode, Val};
 
 /// More frames than the module's own budget for recursion allows.
 const MAX_FRAMES: usize = 200_000;
@@ -10,12 +10,13 @@ const MAX_FRAMES: usize = 200_000;
 const MAX_MESSAGE: u32 = 300;
 
 /// As in `runtime-js/interop/format.js`.
-const ERROR_CLASSES: [&str; 8] =
+pub const ERROR_CLASSES: [&str; 8] =
     ["Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError", "AggregateError"];
 
 pub struct Instance {
     store: Store<Console>,
     instance: wasmi::Instance,
+    memory: Option<Memory>,
 }
 
 struct Bytes<'a>(&'a mut [u8]);
@@ -43,7 +44,13 @@ impl Instance {
         let engine = Engine::new(&config);
         let module = Module::new(&engine, bytes).map_err(|error| format!("invalid module: {error}"))?;
         let mut linker = Linker::new(&engine);
+        let mut store = Store::new(&engine, Console::default());
+        let mut memory = None;
         for import in module.imports() {
+            if let ExternType::Memory(ty) = import.ty() {
+                let imported = *memory.insert(Memory::new(&mut store, *ty).map_err(|error| error.to_string())?);
+                linker.define(import.module(), import.name(), imported).expect("there is one memory");
+            }
             let ExternType::Func(ty) = import.ty() else { continue };
             let name = import.name().to_owned();
             let function = move |caller: Caller<Console>, args: &[Val], results: &mut [Val]| {
@@ -55,18 +62,24 @@ impl Instance {
                 .func_new(import.module(), import.name(), ty.clone(), function)
                 .expect("names may repeat");
         }
-        let mut store = Store::new(&engine, Console::default());
         store.set_fuel(fuel).expect("fuel is on");
         let instance = linker
             .instantiate_and_start(&mut store, &module)
             .map_err(|error| format!("cannot instantiate: {error}"))?;
-        Ok(Self { store, instance })
+        Ok(Self { memory: memory.or(instance.get_memory(&store, "memory")), store, instance })
     }
 
     /// Runs what the compiler left of module initialization.
     pub fn initialize(&mut self) -> Result<(), String> {
-        const NAME: &str = "jz:initialize";
-        if self.instance.get_func(&self.store, NAME).is_some() { self.call(NAME, &[]).map(drop) } else { Ok(()) }
+        self.call_if_exported("jz:initialize")
+    }
+
+    pub fn run_jobs(&mut self) -> Result<(), String> {
+        self.call_if_exported("jz:jobs")
+    }
+
+    fn call_if_exported(&mut self, name: &str) -> Result<(), String> {
+        if self.instance.get_func(&self.store, name).is_some() { self.call(name, &[]).map(drop) } else { Ok(()) }
     }
 
     /// Calls an export that takes numbers, padded with zeros. One that returns nothing gives NaN.
@@ -106,7 +119,7 @@ impl Instance {
                 String::from_utf16_lossy(&message)
             ));
         }
-        let bytes = self.instance.get_memory(&self.store, "memory")?.data(&self.store).get(described as usize..)?;
+        let bytes = self.memory?.data(&self.store).get(described as usize..)?;
         Some(first_strings(bytes.as_chunks().0).join(": "))
     }
 }

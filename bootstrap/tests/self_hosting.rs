@@ -1,8 +1,7 @@
 //! The algorithms of `runtime-js`, compiled by jz and run in wasmi, give what QuickJS gives.
 //!
-//! A driver imports an algorithm that is plain JavaScript, so QuickJS runs the same source, and compares it with the
-//! engine's own built-in. BigInt, regular expressions and JSON work on the runtime's cells, which QuickJS lacks; their
-//! drivers use them as built-ins, so there QuickJS runs its own.
+//! A driver imports an algorithm, and stand-ins in standard JavaScript for its intrinsics, so QuickJS runs the same source.
+//! It compares that with the engine's own built-in, which in wasmi is the same algorithm on the real intrinsics.
 
 #[path = "self/inputs.rs"]
 mod inputs;
@@ -32,6 +31,7 @@ fn check(name: &str) {
     modules[0].1 = &driver;
     let calls: Vec<_> = (0..inputs.len()).map(|index| vec![index as f64]).collect();
     let expected = quickjs::call_run(&modules, &calls, u32::MAX).unwrap();
+    let expected: Vec<_> = expected.into_iter().map(Result::unwrap).collect();
     let distinct: BTreeSet<_> = expected.iter().map(|hash| hash.to_bits()).collect();
     assert!(distinct.len() > inputs.len() / 2, "the hash depends on the input");
 
@@ -47,8 +47,13 @@ fn check(name: &str) {
 }
 
 #[test]
-fn the_interop_codec() {
-    check("interop.js");
+fn the_interop_writer() {
+    check("writer.js");
+}
+
+#[test]
+fn the_interop_reader() {
+    check("reader.js");
 }
 
 #[test]

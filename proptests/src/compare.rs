@@ -1,7 +1,11 @@
-//! Runs a program in QuickJS and, compiled, in wasmi.
+//! Runs a program in QuickJS and, compiled, in wasmi. Where they disagree, Node decides.
 
-use jz::{Level, Options, Settings};
+use crate::Variant;
+use jz::Options;
+use jz_bootstrap::node::Node;
 use jz_bootstrap::{quickjs, wasm};
+use serde_json::json;
+use std::cell::RefCell;
 
 /// The arguments of `run`. Each parameter meets small integers, the edges of 32 bits, fractions and the odd values.
 pub const CALLS: [[f64; 4]; 8] = [
@@ -16,78 +20,109 @@ pub const CALLS: [[f64; 4]; 8] = [
 ];
 
 /// What QuickJS may spend on a program; one that needs more is skipped.
-const PATIENCE: u32 = 100;
+const PATIENCE: u32 = 30;
 /// Far more than any program needs that QuickJS finishes.
-const FUEL: u64 = 4_000_000_000;
-
-pub const LEVELS: [Level; 5] = [Level::O0, Level::O1, Level::O2, Level::O3, Level::Os];
-
-/// The options at each of the levels, with the verifier on.
-pub fn variants(options: &Options, levels: &[Level]) -> Vec<Options> {
-    let at =
-        |&level| Options { settings: Settings { level, verify: true, ..options.settings.clone() }, ..options.clone() };
-    levels.iter().map(at).collect()
-}
+const FUEL: u64 = 500_000_000;
+const FUEL_UNDER_STRESS: u64 = 20_000_000_000;
+/// What follows this in a program is not compiled. It runs in Node, and calls the module through `jz/interop`.
+const HOST_MARK: &str = "/* The host */";
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub variant: Options,
+    pub variant: Variant,
     pub cause: String,
 }
 
 impl Finding {
-    /// The cause without its particulars, which shrinking has to preserve.
-    pub fn signature(&self) -> String {
-        self.cause
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .split(" gives ")
-            .next()
-            .unwrap_or_default()
-            .chars()
-            .filter(|c| c.is_alphabetic())
-            .take(60)
-            .collect()
+    /// The program as a regression test, with the variant in its first line.
+    pub fn as_test(&self, source: &str) -> String {
+        format!("// {}\n{source}", self.to_string().replace('\n', "\n// "))
     }
 }
 
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let stress = if self.variant.settings.gc_stress { " under gc stress" } else { "" };
-        write!(f, "at -{:?}{stress}: {}", self.variant.settings.level, self.cause)
+        write!(f, "At {}: {}", self.variant, self.cause)
     }
 }
 
 pub enum Verdict {
     Agrees,
+    /// QuickJS gives another result, and Node the module's.
+    AgreesWithNode,
     /// QuickJS gave no result to compare with, for this reason.
     Skipped(String),
-    Differs(Box<Finding>),
+    Differs(Finding),
 }
 
-/// Compares each variant of a module that exports `run` with QuickJS, up to the first that differs.
-pub fn compare(source: &str, variants: &[Options]) -> Verdict {
-    let expected = match quickjs::call_run(&[("input.js", source)], &CALLS.map(Vec::from), PATIENCE) {
-        Ok(expected) => expected,
+/// Compares each variant of a module that exports `run`, up to the first that differs.
+pub fn compare(source: &str, base: &Options, variants: &[Variant]) -> Verdict {
+    let mut expected = match quickjs::call_run(&[("input.js", source)], &CALLS.map(Vec::from), PATIENCE) {
+        Ok(results) => results.into_iter().map(outcome).collect(),
         Err(reason) => return Verdict::Skipped(reason),
     };
-    let finding = |variant: &Options| {
-        check(source, variant, &expected).err().map(|cause| Finding { variant: variant.clone(), cause })
-    };
-    variants.iter().find_map(finding).map(Box::new).map_or(Verdict::Agrees, Verdict::Differs)
-}
-
-fn check(source: &str, variant: &Options, expected: &[f64]) -> Result<(), String> {
-    let output = jz::compile_source(source, variant);
-    let output = output
-        .map_err(|failure| failure.messages.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n"))?;
-    let mut instance = wasm::Instance::new(&output.bytes, FUEL)?;
-    for (args, &expected) in CALLS.iter().zip(expected) {
-        let found = instance.call("run", args).map_err(|cause| format!("{cause}\nin run{args:?}"))?;
-        if found.to_bits() != expected.to_bits() && !(found.is_nan() && expected.is_nan()) {
-            return Err(format!("the module gives {found:?} and QuickJS {expected:?} for run{args:?}"));
+    let mut verdict = Verdict::Agrees;
+    for &variant in variants {
+        let found = match run_compiled(source, &variant.options(base)) {
+            Ok(found) => found,
+            Err(cause) => return Verdict::Differs(Finding { variant, cause }),
+        };
+        let mut judge = "QuickJS";
+        if found != expected
+            && let Ok(decided) = run_in_node(source, None)
+        {
+            (expected, judge, verdict) = (decided, "Node", Verdict::AgreesWithNode);
+        }
+        if let Some(((args, found), expected)) = CALLS.iter().zip(&found).zip(&expected).find(|it| it.0.1 != it.1) {
+            let cause = format!("run{args:?} {found}, and in {judge} {expected}");
+            return Verdict::Differs(Finding { variant, cause });
         }
     }
-    Ok(())
+    verdict
+}
+
+/// What a call did, in words that are the same for every engine.
+fn outcome(result: Result<f64, String>) -> String {
+    match result {
+        Ok(number) => format!("gives {number:?}"),
+        Err(thrown) => {
+            let class = wasm::ERROR_CLASSES.into_iter().find(|&class| thrown.split(':').next() == Some(class));
+            format!("throws {}", class.unwrap_or("a value"))
+        }
+    }
+}
+
+fn run_compiled(source: &str, options: &Options) -> Result<Vec<String>, String> {
+    let (guest, host) = source.split_once(HOST_MARK).unzip();
+    let output = jz::compile_source(guest.unwrap_or(source), options);
+    let output = output
+        .map_err(|failure| failure.messages.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n"))?;
+    if let Some(host) = host {
+        return run_in_node(host, Some(&output.bytes));
+    }
+    let mut instance =
+        wasm::Instance::new(&output.bytes, if options.settings.gc_stress { FUEL_UNDER_STRESS } else { FUEL })?;
+    let call = |args: &[f64; 4]| {
+        instance.run_jobs()?;
+        match instance.call("run", args) {
+            Ok(number) => Ok(outcome(Ok(number))),
+            Err(cause) => match cause.strip_prefix("uncaught ") {
+                Some(thrown) => Ok(outcome(Err(thrown.into()))),
+                None => Err(format!("{cause}\nin run{args:?}")),
+            },
+        }
+    };
+    CALLS.iter().map(call).collect()
+}
+
+fn run_in_node(source: &str, module: Option<&[u8]>) -> Result<Vec<String>, String> {
+    thread_local! {
+        static NODE: RefCell<Node> = Node::start(concat!(env!("CARGO_MANIFEST_DIR"), "/node/programs.js")).into();
+    }
+    // JSON lacks the odd numbers.
+    let calls = CALLS.map(|args| args.map(|arg| arg.to_string().replace("inf", "Infinity")));
+    let answer =
+        NODE.with_borrow_mut(|node| node.ask(&json!({ "source": source, "calls": calls, "module": module })))?;
+    let results: Vec<Result<String, String>> = serde_json::from_value(answer).expect("a list of results");
+    Ok(results.into_iter().map(|result| outcome(result.map(|text| text.parse().unwrap_or(f64::NAN)))).collect())
 }

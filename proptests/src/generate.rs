@@ -1,12 +1,10 @@
-//! Expands a grammar into a program, with each choice taken from unstructured bytes.
+//! Expands a grammar into a text, with each choice taken from unstructured bytes.
+//!
+//! Half of the texts each avoid their own half of the productions, as in Groce and others, "Swarm Testing". They repeat
+//! a few features where the rest mix many, and lack those that would keep an optimization from applying.
 
-use crate::grammar::{self, Grammar, Piece, Production};
+use crate::grammar::{Grammar, Piece, Production};
 use arbitrary::Unstructured;
-use std::sync::LazyLock;
-
-const PRELUDE: &str = include_str!("../grammar/prelude.txt");
-const NUMERIC: &str = include_str!("../grammar/numeric.txt");
-const LANGUAGE: &str = include_str!("../grammar/language.txt");
 
 /// How often the innermost code may run in one call.
 const MAX_REPEATS: u32 = 5000;
@@ -14,28 +12,15 @@ const MAX_REPEATS: u32 = 5000;
 const MAX_RECURSION: usize = 3;
 const MAX_EXPANSIONS: usize = 500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Dialect {
-    /// Numbers, typed arrays and loops.
-    Numeric,
-    /// Also objects, classes, closures, exceptions, generators, strings and collections.
-    Language,
-}
+/// How much rarer a production is in a text that avoids it.
+const AVOIDED: u32 = 32;
 
-/// A module that exports `run`, which takes four numbers and returns a hash of all that it has computed.
-pub fn generate(dialect: Dialect, bytes: &[u8]) -> String {
-    static GRAMMARS: LazyLock<[Grammar; 2]> =
-        LazyLock::new(|| [grammar::parse(&[NUMERIC]), grammar::parse(&[NUMERIC, LANGUAGE])]);
-    let grammar = &GRAMMARS[dialect as usize];
-    let choices = Unstructured::new(bytes);
-    let mut generator =
-        Generator { grammar, choices, scope: Vec::new(), open: Vec::new(), repeats: 1, names: 0, expansions: 0 };
-    format!("{PRELUDE}{}", lay_out(&generator.expand("program")))
-}
-
-/// The program for a seed.
-pub fn generate_seeded(dialect: Dialect, seed: u64) -> String {
-    generate(dialect, &jz_bootstrap::seeded_bytes(seed, 2047))
+/// The text that these bytes choose for a rule.
+pub fn expand(grammar: &'static Grammar, rule: &'static str, bytes: &[u8]) -> String {
+    let mut choices = Unstructured::new(bytes);
+    let swarm = choices.arbitrary().unwrap_or(0);
+    let (scope, open) = (Vec::new(), Vec::new());
+    lay_out(&Generator { grammar, choices, swarm, scope, open, repeats: 1, names: 0, expansions: 0 }.expand(rule))
 }
 
 #[derive(Clone)]
@@ -47,6 +32,8 @@ struct Variable {
 struct Generator<'a> {
     grammar: &'static Grammar,
     choices: Unstructured<'a>,
+    /// Decides which productions are avoided.
+    swarm: u64,
     scope: Vec<Variable>,
     /// The rules that are being expanded.
     open: Vec<&'static str>,
@@ -62,6 +49,12 @@ const PER_FUNCTION: [&str; 2] = ["loop", "yields"];
 impl Generator<'_> {
     fn below(&mut self, limit: u32) -> u32 {
         self.choices.arbitrary::<u32>().unwrap_or(0) % limit
+    }
+
+    fn weight(&self, production: &Production) -> u32 {
+        let is_avoided =
+            self.swarm & 1 == 1 && jz_bootstrap::scramble(self.swarm ^ u64::from(production.number)) & 1 == 1;
+        if is_avoided { production.weight.div_ceil(AVOIDED) } else { production.weight }
     }
 
     /// Innermost first.
@@ -82,10 +75,10 @@ impl Generator<'_> {
         };
         let candidates: Vec<_> =
             self.grammar.get(rule).unwrap_or_else(|| panic!("no rule `{rule}`")).iter().filter(fits).collect();
-        let mut ticket = self.below(candidates.iter().map(|production| production.weight).sum::<u32>().max(1));
+        let mut ticket = self.below(candidates.iter().map(|production| self.weight(production)).sum::<u32>().max(1));
         candidates
             .into_iter()
-            .find(|production| ticket.checked_sub(production.weight).map(|rest| ticket = rest).is_none())
+            .find(|production| ticket.checked_sub(self.weight(production)).map(|rest| ticket = rest).is_none())
     }
 
     fn expand(&mut self, rule: &'static str) -> String {

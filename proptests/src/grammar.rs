@@ -16,7 +16,7 @@
 //! | `@function` | Nothing; it hides the labels and the `yield` of the enclosing function |
 //! | `;; `, `{ `, ` }` | The same with one semicolon and a line break |
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Piece {
@@ -31,6 +31,8 @@ pub enum Piece {
 }
 
 pub struct Production {
+    /// Its place among all the productions of the grammar.
+    pub number: u32,
     pub weight: u32,
     pub repeats: u32,
     pub is_shallow: bool,
@@ -39,11 +41,16 @@ pub struct Production {
     pub needs: Vec<&'static str>,
 }
 
-pub type Grammar = HashMap<&'static str, Vec<Production>>;
+pub type Grammar = FxHashMap<&'static str, Vec<Production>>;
 
 pub fn parse(files: &[&'static str]) -> Grammar {
-    let (mut grammar, mut rule, mut is_shallow) = (Grammar::new(), "", true);
-    for line in files.iter().flat_map(|file| file.lines()).filter(|line| !line.is_empty() && !line.starts_with("//")) {
+    let (mut grammar, mut rule, mut is_shallow) = (Grammar::default(), "", true);
+    let mut numbers = 0..;
+    for line in files
+        .iter()
+        .flat_map(|file| file.lines())
+        .filter(|line| !line.is_empty() && !line.trim_start().starts_with("//"))
+    {
         match line.strip_prefix("  ") {
             None => (rule, is_shallow) = (line.trim_end_matches(':'), true),
             Some("--") => is_shallow = false,
@@ -56,7 +63,8 @@ pub fn parse(files: &[&'static str]) -> Grammar {
                 let weight = 1000 * weight.parse::<u32>().expect("a weight") / templates.len() as u32;
                 let production = |template| {
                     let pieces = pieces(template);
-                    Production { weight, repeats, is_shallow, needs: needs(&pieces), pieces }
+                    let number = numbers.next().expect("it has no end");
+                    Production { number, weight, repeats, is_shallow, needs: needs(&pieces), pieces }
                 };
                 grammar.entry(rule).or_default().extend(templates.into_iter().map(production));
             }

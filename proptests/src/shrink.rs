@@ -1,13 +1,44 @@
-//! Makes a failing program smaller by editing its text. An edit that breaks the program is one that QuickJS rejects.
+//! Makes a failing input smaller by editing its text. An edit that breaks a program is one that QuickJS rejects.
 
 use crate::generate::lay_out;
+use std::collections::HashSet;
 
-/// The smallest text found for which `still_fails` holds.
-pub fn shrink(source: &str, mut still_fails: impl FnMut(&str) -> bool) -> String {
-    let mut text = source.to_owned();
+/// The cause of a failure without its particulars, which shrinking has to preserve.
+pub fn signature(cause: &str) -> String {
+    let words = cause.lines().next().unwrap_or_default().split([' ', ',', '[', ']']);
+    let is_general = |word: &&str| word.parse::<f64>().is_err() && !word.contains(|c: char| c.is_ascii_digit());
+    words.filter(is_general).take(20).collect()
+}
+
+/// The shortest text found for which `still_fails` holds, by removing ever shorter runs of characters.
+pub fn text(source: &str, mut still_fails: impl FnMut(&str) -> bool) -> String {
+    let mut characters: Vec<_> = source.chars().collect();
+    loop {
+        let before = characters.len();
+        let halves =
+            std::iter::successors(Some(before / 2), |length| Some(length / 2)).take_while(|&length| length > 4);
+        for length in halves.chain([4, 3, 2, 1]) {
+            let mut start = 0;
+            while start + length <= characters.len() {
+                if still_fails(&String::from_iter(characters[..start].iter().chain(&characters[start + length..]))) {
+                    characters.drain(start..start + length);
+                } else {
+                    start += if length > 4 { length / 2 } else { 1 };
+                }
+            }
+        }
+        if characters.len() == before {
+            return String::from_iter(characters);
+        }
+    }
+}
+
+/// The same for a program with a statement on each line, by removing statements and operations.
+pub fn program(source: &str, mut still_fails: impl FnMut(&str) -> bool) -> String {
+    let (mut text, mut tried) = (source.to_owned(), HashSet::new());
     loop {
         let before = text.len();
-        for edits in [statement_edits, expression_edits] {
+        for edits in [outer_statement_edits, statement_edits, expression_edits] {
             // From the end, since uses have to go before their declarations can.
             let mut position = text.len();
             while let Some(previous) = position.checked_sub(1) {
@@ -15,7 +46,7 @@ pub fn shrink(source: &str, mut still_fails: impl FnMut(&str) -> bool) -> String
                 if text.is_char_boundary(position)
                     && let Some(smaller) = edits(&text, position)
                         .into_iter()
-                        .find(|edited| edited.len() < text.len() && still_fails(edited))
+                        .find(|edited| edited.len() < text.len() && tried.insert(edited.clone()) && still_fails(edited))
                 {
                     text = smaller;
                 }
@@ -48,6 +79,11 @@ fn statement_end(text: &str, start: usize) -> Option<usize> {
             _ => position += 1,
         }
     }
+}
+
+/// Whole functions and loops go first, so that no time is spent inside them.
+fn outer_statement_edits(text: &str, start: usize) -> Vec<String> {
+    if text[start..].starts_with("   ") { Vec::new() } else { statement_edits(text, start) }
 }
 
 /// Removes the statement that starts here, or puts one of its blocks in its place.

@@ -1,57 +1,78 @@
 //! A short, seeded run of the generator, and the programs that once failed.
 
 use jz::{Level, Options, Settings};
-use jz_proptests::{Dialect, LEVELS, Verdict, compare, generate_seeded, minimize, variants};
+use jz_proptests::{Case, Dialect, Variant, Verdict, compare, minimize};
 
-fn check_seeds(dialect: Dialect, seeds: std::ops::Range<u64>, variants: &[Options]) {
+fn check_seeds(dialect: Dialect, count: u64, variants_of: fn(Variant) -> Vec<Variant>) {
     let mut skipped = 0;
-    for seed in seeds.clone() {
-        match compare(&generate_seeded(dialect, seed), variants) {
-            Verdict::Agrees => {}
+    for seed in 0..count {
+        let case = Case::from_seed(seed, Some(dialect));
+        match compare(&case.source, &Options::default(), &variants_of(case.variants[0].with("--verify"))) {
+            Verdict::Agrees | Verdict::AgreesWithNode => {}
             Verdict::Skipped(_) => skipped += 1,
-            Verdict::Differs(finding) => panic!("seed {seed} of {dialect:?} {finding}; `campaign` can shrink it"),
+            Verdict::Differs(finding) => panic!("{finding}; see `campaign --dialect {} --seed {seed}`", dialect.name()),
         }
     }
-    assert!(skipped * 10 <= seeds.count(), "QuickJS rejected {skipped} programs");
+    assert!(skipped * 10 <= count, "QuickJS rejected {skipped} programs");
 }
 
 #[test]
-fn numeric_programs_agree_with_quickjs() {
-    check_seeds(Dialect::Numeric, 0..60, &variants(&Options::default(), &LEVELS));
+fn numeric_programs_agree() {
+    check_seeds(Dialect::Numeric, 40, Variant::at_every_level);
 }
 
 #[test]
-fn dynamic_programs_agree_with_quickjs() {
-    check_seeds(Dialect::Language, 0..20, &variants(&Options::default(), &LEVELS));
+fn programs_with_objects_agree_under_constant_collection() {
+    check_seeds(Dialect::Objects, 20, |variant| variant.with("--gc-stress").at_every_level());
 }
 
 #[test]
-fn dynamic_programs_survive_constant_collection() {
-    let options = Options { settings: Settings { gc_stress: true, ..Settings::default() }, ..Options::default() };
-    check_seeds(Dialect::Language, 20..40, &variants(&options, &[Level::O2]));
+fn dynamic_programs_agree() {
+    check_seeds(Dialect::Language, 12, Variant::at_every_level);
+}
+
+#[test]
+fn programs_of_the_other_dialects_agree() {
+    for (dialect, count) in [(Dialect::Library, 30), (Dialect::Host, 4), (Dialect::Collapsed, 1)] {
+        check_seeds(dialect, count, |variant| vec![variant]);
+    }
+}
+
+#[test]
+fn node_decides_where_quickjs_is_wrong() {
+    let source = "export function run(p) {
+      const bytes = Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8);
+      new Uint16Array(bytes.buffer).set(bytes.subarray(0, 4));
+      return bytes[6] + +p;
+    }";
+    assert!(matches!(compare(source, &Options::default(), &[Variant::default()]), Verdict::AgreesWithNode));
 }
 
 #[test]
 fn a_planted_wrong_rule_is_found_and_shrunk() {
-    let extra_rules = "(rule wrong (f64.sub ?x ?y) => ?x)".into();
-    let options = Options { settings: Settings { extra_rules, ..Settings::default() }, ..Options::default() };
-    let planted = variants(&options, &[Level::O1]);
-    let differs = |source: String| match compare(&source, &planted) {
-        Verdict::Differs(finding) => Some((source, *finding)),
+    let extra_rules = "(rule wrong (f64.abs ?x) => ?x)".into();
+    let planted = Options { settings: Settings { extra_rules, ..Settings::default() }, ..Options::default() };
+    let mut variant = Variant::default();
+    variant.level = Level::O1;
+    let differs = |source: String| match compare(&source, &planted, &[variant]) {
+        Verdict::Differs(finding) => Some((source, finding)),
         _ => None,
     };
-    let (source, finding) = (0..100).map(|seed| generate_seeded(Dialect::Numeric, seed)).find_map(differs).unwrap();
-    let (small, finding) = minimize(&source, finding);
-    assert!(finding.cause.contains("QuickJS") && small.len() < source.len() / 2, "{small}\n{finding}");
-    assert!(matches!(compare(&small, &variants(&Options::default(), &[Level::O1])), Verdict::Agrees));
+    let sources = (0..100).map(|seed| Case::from_seed(seed, Some(Dialect::Numeric)).source);
+    let (source, finding) = sources.filter(|source| source.len() < 2000).find_map(differs).unwrap();
+    let (small, finding) = minimize(&source, &planted, finding);
+    assert!(finding.cause.contains("in Node") && small.len() < source.len() / 2, "{small}\n{finding}");
+    assert!(matches!(compare(&small, &Options::default(), &[variant]), Verdict::Agrees));
 }
 
 #[test]
-fn past_findings_agree_with_quickjs() {
+fn past_findings_agree() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/findings")).unwrap() {
         let path = entry.unwrap().path();
-        match compare(&std::fs::read_to_string(&path).unwrap(), &variants(&Options::default(), &LEVELS)) {
-            Verdict::Agrees => {}
+        let source = std::fs::read_to_string(&path).unwrap();
+        let variants = Variant::default().with(&source).with("--verify").at_every_level();
+        match compare(&source, &Options::default(), &variants) {
+            Verdict::Agrees | Verdict::AgreesWithNode => {}
             Verdict::Skipped(reason) => panic!("QuickJS rejects {}: {reason}", path.display()),
             Verdict::Differs(finding) => panic!("{} {finding}", path.display()),
         }

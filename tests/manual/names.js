@@ -25,7 +25,6 @@ export function assertNamesExist(command) {
     [/([^/ ]+\.tgz)/g, (name) => name === `${packageName}-${version}.tgz`],
     [/ -p (\S+)/g, hasName(() => packagesIn('.'))],
     [/ --(?:test|bin|example) (\S+)/g, hasName(() => targetsIn('.'))],
-    [/fuzz run (\S+)/g, hasName(() => targetsIn('fuzz'))],
   ];
   for (const [pattern, exists] of kinds) {
     for (const [, name] of command.matchAll(pattern)) assert.ok(exists(name), `the checkout has no ${name}`);

@@ -52,7 +52,6 @@ const SPECIAL = [
   { match: /^target\/release\/test262.* --expected/, ...TEST262 },
   // Some of its tests are known to fail.
   { match: /^target\/release\/test262/, ...TEST262, prints: /\d+\.\d+%/ },
-  { match: /^cargo .*fuzz run/, isSlow: true, until: /INITED/, after: 'cargo install cargo-fuzz --locked' },
 
   // Builds, installs and the other tests
   { match: /^npm run site$/, isSlow: true, until: /Open http/ },

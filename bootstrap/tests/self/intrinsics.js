@@ -64,3 +64,40 @@ globalThis.$charCode = (string, index) => string.charCodeAt(index);
 globalThis.$charString = (unit) => String.fromCharCode(unit);
 globalThis.$slice = (string, start, end) => string.slice(start, end);
 globalThis.$stringFromUnits = (units, start, end) => String.fromCharCode(...units.subarray(start, end));
+globalThis.$toString = String;
+globalThis.$isWide = () => true;
+globalThis.$indexOfUnit = (string, unit, start) => string.indexOf(String.fromCharCode(unit), start);
+globalThis.$copyUnits = (units, to, string, start, end) => {
+  for (let index = start; index < end; index++) units[to + index - start] = string.charCodeAt(index);
+};
+globalThis.$matchLength = (left, start, right, from, most) => {
+  let count = 0;
+  while (count < most && left[start + count] === right[from + count]) count++;
+  return count;
+};
+globalThis.$indexOfSet = (string, view, offset, start) => {
+  const set = new Uint8Array(view.buffer, view.byteOffset + offset, 32);
+  const has = (unit) => (set[(unit & 15) | ((unit >> 7) << 4)] >> ((unit >> 4) & 7)) & 1;
+  while (start < string.length && !has(Math.min(string.charCodeAt(start), 255))) start++;
+  return start;
+};
+
+globalThis.$viewBuffer = (view) => view.buffer;
+globalThis.$viewLength = (view) => view.length;
+globalThis.$copyBytes = (target, to, source, from, count) =>
+  new Uint8Array(target).set(new Uint8Array(source, from, count), to);
+globalThis.$fillBytes = (buffer, start, count, byte) => new Uint8Array(buffer, start, count).fill(byte);
+
+const attributes = { writable: true, enumerable: true, configurable: true };
+globalThis.$ObjectPrototype = Object.prototype;
+globalThis.$create = (_kind, proto) => Object.create(proto);
+globalThis.$toKey = (string) => string;
+globalThis.$ownValue = (object, key) => object[key];
+globalThis.$put = globalThis.$define = (object, key, value) =>
+  Object.defineProperty(object, key, { value, ...attributes });
+globalThis.$defineAll = (object, keys, values, from, count) => {
+  for (let index = from; index < from + count; index++) globalThis.$put(object, keys[index], values[index]);
+};
+
+globalThis.$interprets = () => {};
+globalThis.$oneOf = (index) => index;

@@ -3,7 +3,7 @@
 use jz::{Level, Options, Settings};
 use jz_bootstrap::wasm::Instance;
 use jz_ir::{Module, Op, Origin, Range};
-use jz_proptests::{CALLS, Dialect, VERDICT, assert_inferred_facts, generate_seeded};
+use jz_proptests::{CALLS, Case, Dialect, VERDICT, assert_inferred_facts};
 
 const FUEL: u64 = 200_000_000;
 
@@ -11,7 +11,7 @@ const FUEL: u64 = 200_000_000;
 fn verdict(dialect: Dialect, seed: u64, instrument: fn(&mut Module)) -> Option<f64> {
     let settings = Settings { level: Level::O1, verify: true, ..Settings::default() };
     let options = Options { settings, instrument: Some(instrument), ..Options::default() };
-    let output = jz::compile_source(&generate_seeded(dialect, seed), &options).unwrap();
+    let output = jz::compile_source(&Case::from_seed(seed, Some(dialect)).source, &options).unwrap();
     let mut instance = Instance::new(&output.bytes, FUEL).unwrap();
     // Some programs throw, and a few run too long.
     CALLS.iter().for_each(|args| _ = instance.call("run", args));
@@ -21,7 +21,8 @@ fn verdict(dialect: Dialect, seed: u64, instrument: fn(&mut Module)) -> Option<f
 #[test]
 fn inferred_facts_hold() {
     let mut checks = 0.0;
-    for (dialect, seeds) in [(Dialect::Numeric, 100..130), (Dialect::Language, 100..115)] {
+    for (dialect, seeds) in [(Dialect::Numeric, 100..130), (Dialect::Objects, 100..130), (Dialect::Language, 100..115)]
+    {
         for seed in seeds {
             let verdict = verdict(dialect, seed, assert_inferred_facts).unwrap_or_default();
             assert!(verdict >= 0.0, "seed {seed} of {dialect:?} broke {} facts", -verdict);

@@ -1,4 +1,4 @@
-// The host's side of the codec, with a stand-in for the module.
+// The host's writer of messages, with a stand-in for the module.
 
 import { ANY } from '../../../runtime-js/interop/format.js';
 import { closeMessage, fetchMessage, openMessage, writeValue } from '../../../runtime-js/interop/writer.js';

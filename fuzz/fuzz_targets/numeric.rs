@@ -1,7 +1,0 @@
-//! Programs of the numeric dialect agree with QuickJS at every level.
-
-#![no_main]
-
-use jz_proptests::{Dialect, assert_agrees};
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| assert_agrees(Dialect::Numeric, bytes));

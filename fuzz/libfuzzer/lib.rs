@@ -1,0 +1,1 @@
+//! Only its dependency is wanted.
