@@ -15,6 +15,8 @@ const MAX_LENGTH = (1 << 29) - 24;
 /** A narrow slice, or a sum, of up to this many bytes is a copy. */
 const SHORT_SLICE = 8;
 const SHORT_SUM = 40;
+/** So is a slice of up to this many wide units that all fit in bytes. */
+const SHORT_WORD = 16;
 /** Up to this many bytes, a loop is faster than the engine's `memory.copy`. */
 const SHORT_COPY = 96;
 
@@ -48,6 +50,14 @@ function newSlice(owner, units, length, shift) {
   return initialize(allocate(OWN_UNITS - HEADER), length, shift, units, owner);
 }
 
+/** The low bytes of four wide units. @param {u32} address @returns {u32} */
+function narrowFour(address) {
+  'use inline';
+  let units = $loadU64(address) & 0x00ff00ff00ff00ffn;
+  units = (units | (units >> 8n)) & 0x0000ffff0000ffffn;
+  return $i32_wrap_i64(units | (units >> 16n));
+}
+
 /**
  * Copies units between places that do not overlap, widening them or narrowing those that fit.
  * @param {u32} to @param {u32} toShift @param {u32} from @param {u32} fromShift @param {u32} count
@@ -77,11 +87,7 @@ function copy(to, toShift, from, fromShift, count) {
         $storeVector(undefined, to, at, $i8x16_narrow_i16x8_u(vectorAt(source, 0), vectorAt(source, 16)));
       }
     }
-    for (; at + 4 <= count; at += 4) {
-      let units = $loadU64(from + (at << 1)) & 0x00ff00ff00ff00ffn;
-      units = (units | (units >> 8n)) & 0x0000ffff0000ffffn;
-      $storeU32(to + at, 0, $i32_wrap_i64(units | (units >> 16n)));
-    }
+    for (; at + 4 <= count; at += 4) $storeU32(to + at, 0, narrowFour(from + (at << 1)));
     for (; at !== count; at++) $storeU8(to + at, 0, $loadU8(from + (at << 1)));
   } else if (bytes < 8) {
     for (let at = 0; at !== bytes; at++) $storeU8(to + at, 0, $loadU8(from + at));
@@ -258,13 +264,32 @@ export function slice(string, start, end) {
   if (length === string.$StringLength) return string;
   if (length === 1) return charString($charCode(string, start));
   const shift = shiftOf(string);
+  const units = $loadU32(string, UNITS) + (start << shift);
+  // One wide character makes a whole text wide, but most of its words can be narrow, as the keys that they meet are.
+  if (shift !== 0 && length <= SHORT_WORD && areNarrow(units, length)) {
+    const word = newShortString(length, 0);
+    for (let at = 0; at < length; at += 4) $storeU32(word + at, OWN_UNITS, narrowFour(units + (at << 1)));
+    $keep(string);
+    return word;
+  }
   if (length > SHORT_SLICE || shift !== 0) {
     const owner = $ref_at($loadU32(string, OWNER));
-    return newSlice(owner === undefined ? string : owner, $loadU32(string, UNITS) + (start << shift), length, shift);
+    return newSlice(owner === undefined ? string : owner, units, length, shift);
   }
   const part = newShortString(length, 0);
   $storeU64(part, OWN_UNITS, $loadU64($loadU32(string, UNITS) + start));
   return part;
+}
+
+/** @param {u32} units Wide ones. @param {u32} length @returns {boolean} */
+function areNarrow(units, length) {
+  'use inline';
+  for (let at = 0; at < length; at += 4) {
+    const high = $loadU64(units + (at << 1)) & 0xff00ff00ff00ff00n;
+    // Units past the end may be wide.
+    if (high !== 0n) return at + ($i32_wrap_i64($i64_ctz(high)) >>> 4) >= length;
+  }
+  return true;
 }
 
 /** @param {ref} units @param {u32} start @param {u32} end @returns {ref} */

@@ -6,7 +6,7 @@ import { BUFFER, DATA_VIEW, INT8_ARRAY, TEXT_DECODER, TEXT_ENCODER, UINT8_ARRAY 
 import { createObject, defineConstructor, defineGetter, defineMethod, defineToStringTag } from '../objects/define.js';
 import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { prototypeFromConstructor } from '../objects/properties.js';
-import { appendPoint, appendUnit, createBuilder, finish } from '../strings/builder.js';
+import { appendPoint, appendUnit, createBuilder, finish, reserve } from '../strings/builder.js';
 import {
   codePointAt,
   isLeadSurrogate,
@@ -86,6 +86,25 @@ function appendReplacement(builder, fatal) {
   appendUnit(builder, 0xfffd);
 }
 
+/**
+ * Appends the run of ASCII that starts there, and returns its end.
+ * @param {Builder} builder
+ * @param {View} bytes
+ * @param {number} start
+ */
+function appendAscii(builder, bytes, start) {
+  'use inline';
+  const length = $viewLength(bytes);
+  let end = start;
+  while (end + 4 <= length && ($read(bytes, end, INT32_ARRAY) & 0x80808080) === 0) end = (end + 4) | 0;
+  while (end < length && $element(bytes, end) < 0x80) end = (end + 1) | 0;
+  reserve(builder, end - start);
+  const { units, length: at } = builder;
+  for (let index = start; index < end; index++) $setElement(units, (at + index - start) | 0, $element(bytes, index));
+  builder.length = (at + end - start) | 0;
+  return end;
+}
+
 // Each decoder stops before an incomplete character at the end, and returns where.
 
 /**
@@ -98,8 +117,7 @@ function decodeUtf8(builder, bytes, fatal) {
   for (let index = 0; index < length;) {
     const lead = $element(bytes, index);
     if (lead < 0x80) {
-      appendUnit(builder, lead);
-      index++;
+      index = appendAscii(builder, bytes, index);
       continue;
     }
     const count = continuationCount(lead);
