@@ -218,3 +218,18 @@ test('of many like closures, only those that are named ship', () => {
   assert.equal(load(source).exports.run(2), 806);
   assert.ok(compile(source).length < 200);
 });
+
+test('`instanceof` and `Array.isArray` keep objects out of the arithmetic beside them', () => {
+  const names = functionNames(`
+    class Vector { constructor(x) { this.x = x; } }
+    const size = (it) => (it instanceof Vector ? it.x : Array.isArray(it) ? it.length : it);
+    export function run(n) {
+      let total = 0;
+      for (let i = 0; i < n; i++) total += size(i % 3 ? i : i % 2 ? [i] : new Vector(i));
+      return total;
+    }`);
+  assert.deepEqual(
+    names.filter((name) => /concat|join|print|primitive/i.test(name)),
+    [],
+  );
+});

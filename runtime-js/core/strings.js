@@ -266,7 +266,7 @@ export function slice(string, start, end) {
   const shift = shiftOf(string);
   const units = $loadU32(string, UNITS) + (start << shift);
   // One wide character makes a whole text wide, but most of its words can be narrow, as the keys that they meet are.
-  if (shift !== 0 && length <= SHORT_WORD && areNarrow(units, length)) {
+  if (shift !== 0 && length <= SHORT_WORD && fitBytes(units, length)) {
     const word = newShortString(length, 0);
     for (let at = 0; at < length; at += 4) $storeU32(word + at, OWN_UNITS, narrowFour(units + (at << 1)));
     $keep(string);
@@ -282,7 +282,7 @@ export function slice(string, start, end) {
 }
 
 /** @param {u32} units Wide ones. @param {u32} length @returns {boolean} */
-function areNarrow(units, length) {
+function fitBytes(units, length) {
   'use inline';
   for (let at = 0; at < length; at += 4) {
     const high = $loadU64(units + (at << 1)) & 0xff00ff00ff00ff00n;

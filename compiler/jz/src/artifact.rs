@@ -28,7 +28,9 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotWebAssembly => f.write_str("it is foreign: not a jz program, and not WebAssembly"),
-            Self::Foreign => f.write_str("it is foreign: WebAssembly, but not a jz program from `jz compile`"),
+            Self::Foreign => {
+                f.write_str("it is foreign or a library: WebAssembly, but not a jz program from `jz compile`")
+            }
             Self::TooNew(version) => {
                 write!(f, "it is too new: it has format version {version}, and this jz reads up to version {VERSION}")
             }

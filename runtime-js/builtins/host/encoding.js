@@ -2,7 +2,7 @@
 // The decoder knows UTF-8, UTF-16 and windows-1252, which is also what the labels for ASCII and Latin-1 mean.
 
 import { allocateBuffer } from '../binary/views.js';
-import { BUFFER, DATA_VIEW, INT8_ARRAY, TEXT_DECODER, TEXT_ENCODER, UINT8_ARRAY } from '../kinds.js';
+import { BUFFER, DATA_VIEW, INT8_ARRAY, INT32_ARRAY, TEXT_DECODER, TEXT_ENCODER, UINT8_ARRAY } from '../kinds.js';
 import { createObject, defineConstructor, defineGetter, defineMethod, defineToStringTag } from '../objects/define.js';
 import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { prototypeFromConstructor } from '../objects/properties.js';

@@ -46,6 +46,9 @@ pub struct EvalContext {
     pub private_names: Vec<swc_atoms::Atom>,
 }
 
+const COMMONJS_HELP: &str = "this file is CommonJS, by its name or by `\"type\": \"commonjs\"` in package.json; \
+                             name it `.mjs` or `.mts`, or set the type to \"module\"";
+
 pub fn is_typescript(name: &str) -> bool {
     [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension))
 }
@@ -69,7 +72,12 @@ pub fn file(source: &SourceFile, format: Option<Format>, options: &LoadOptions) 
         Ok(Parsed { format, body, comments, types })
     };
     if let Some(format) = format {
-        return parse_as(format);
+        return parse_as(format).map_err(|mut error: Box<Diagnostic>| {
+            if format == Format::CommonJs && error.message == SyntaxError::ImportExportInScript.msg() {
+                error.help = Some(COMMONJS_HELP.into());
+            }
+            error
+        });
     }
     // The reading that gets further is the one that the author meant.
     parse_as(Format::CommonJs).or_else(|as_commonjs: Box<Diagnostic>| {

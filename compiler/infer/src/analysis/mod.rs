@@ -10,6 +10,7 @@
 mod assumptions;
 pub mod calls;
 pub mod cells;
+mod classes;
 mod completed;
 mod instances;
 pub mod intrinsics;
@@ -142,9 +143,13 @@ impl Analysis {
         analysis
     }
 
+    pub fn helper_value(&self, name: &str) -> jz_ir::Datum {
+        self.program.globals[self.program.helper(name)].value
+    }
+
     /// The object that the runtime exports to the compiler under this name.
     pub fn helper(&mut self, name: &str) -> Obj {
-        match self.program.globals[self.program.helper(name)].value {
+        match self.helper_value(name) {
             jz_ir::Datum::Object(object) => self.static_object(object),
             other => panic!("the helper `{name}` is {other:?}"),
         }

@@ -16,6 +16,8 @@ impl Analysis {
             Predicate::Truthy => self.falsy(ty),
             Predicate::Test(test) => self.tested(ty, test, holds),
             Predicate::Compare(Binary::StrictEqual, _) => self.equal_to(ty, other, holds),
+            Predicate::Compare(Binary::InstanceOf, _) => self.instances_of(ty, other, holds),
+            Predicate::Passes(_) => self.passing_call(ty, other, holds),
             Predicate::Compare(op @ Binary::LooseEqual, _) => {
                 let is_strict = plan_binary(op, ty, other) == BinaryPlan::StrictEqual && !meets_nullish(op, ty, other);
                 if is_strict { self.equal_to(ty, other, holds) } else { ty }

@@ -48,7 +48,7 @@ impl Analysis {
     }
 
     fn is_helper(&self, value: Value, name: &str) -> bool {
-        self.constant(self.type_here(value)) == Some(self.program.globals[self.program.helper(name)].value)
+        self.constant(self.type_here(value)) == Some(self.helper_value(name))
     }
 
     /// The object that a call asks about, if it asks whether its last argument is an own key.

@@ -305,7 +305,7 @@ impl Builder<'_> {
     /// Returns the length of a typed array whose `length` is still the library's getter.
     fn try_view_length(&mut self, receiver: Value, accessor: Value) {
         let analysis = &self.emitter.analysis;
-        let getter = analysis.program.globals[analysis.program.helper("getTypedArrayLength")].value;
+        let getter = analysis.helper_value("getTypedArrayLength");
         if !analysis.objects.statics.known.contains_key(&getter) {
             return;
         }

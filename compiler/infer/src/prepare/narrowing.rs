@@ -17,6 +17,8 @@ pub enum Predicate {
     Kind(Binary, Value),
     /// `isOwnEnumerable(other, value)`
     Enumerable(Value),
+    /// `other(value)`
+    Passes(Value),
 }
 
 /// The n-th narrowing of a branch is about the n-th argument of both its edges.
@@ -30,7 +32,10 @@ pub struct Narrowing {
 impl Narrowing {
     pub fn other(&self) -> Option<Value> {
         match self.predicate {
-            Predicate::Compare(_, other) | Predicate::Kind(_, other) | Predicate::Enumerable(other) => Some(other),
+            Predicate::Compare(_, other)
+            | Predicate::Kind(_, other)
+            | Predicate::Enumerable(other)
+            | Predicate::Passes(other) => Some(other),
             Predicate::Truthy | Predicate::Test(_) => None,
         }
     }
@@ -105,6 +110,12 @@ fn tested_values(
         }
         Op::Generic(Generic::Call) if function.values[inst.args[0]].op == Op::LoadGlobal(is_own_enumerable) => {
             [about(inst.args[4], Predicate::Enumerable(inst.args[3]))].into_iter().collect()
+        }
+        Op::Generic(Generic::Call) if let [callee, _, _, value] = inst.args[..] => {
+            [about(condition, Predicate::Truthy), about(value, Predicate::Passes(callee))].into()
+        }
+        Op::Generic(Generic::Binary(op @ Binary::InstanceOf)) => {
+            [about(inst.args[0], Predicate::Compare(op, inst.args[1]))].into_iter().collect()
         }
         _ => [about(condition, Predicate::Truthy)].into_iter().collect(),
     }
