@@ -159,3 +159,13 @@ test('the programs of the scaling benchmark give the same result as in Node', as
     assert.equal(load(source, '-Os').exports.run(40), (await inNode(source)).run(40), name);
   }
 });
+
+test('a huge function keeps some variables in globals, unless it can be entered again', async () => {
+  const wat = (source) => String(compile(source, '--wat'));
+  const source = shapes.variables(1800);
+  assert.match(wat(source), /spilled/);
+  const [compiled, expected] = [load(source).exports, await inNode(source)];
+  assert.deepEqual([40, 3].map(compiled.run), [40, 3].map(expected.run));
+  assert.doesNotMatch(wat(source.replace('let sum = 0;', 'let sum = n > 50 ? run(n - 50) : 0;')), /spilled/);
+  assert.doesNotMatch(wat(source.replace('let sum = 0;', 'let sum = Date.now();')), /spilled/);
+});

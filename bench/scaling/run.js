@@ -34,8 +34,8 @@ async function measure(shape, kilobytes) {
   const [source, output] = ['mjs', 'wasm'].map((extension) => join(directory, `${shape}-${kilobytes}.${extension}`));
   writeFileSync(source, generate(shape, kilobytes * 1000));
   const command = [jz, source, '-o', output, '--stats', ...process.argv.slice(split + 1)];
-  const { status, stderr, error } = spawnSync('time', ['-f', '%U %S %M', ...command], { encoding: 'utf8' });
-  if (stderr?.includes('error[too-large]')) return undefined;
+  const options = { encoding: 'utf8', maxBuffer: Infinity };
+  const { status, stderr, error } = spawnSync('time', ['-f', '%U %S %M', ...command], options);
   if (status !== 0) throw error ?? new Error(`${shape} at ${kilobytes} KB did not compile:\n${stderr.slice(0, 500)}`);
   const [user, system, peak] = stderr.trim().split('\n').at(-1).split(' ').map(Number);
   const bytes = readFileSync(output);
@@ -57,10 +57,6 @@ try {
     let before;
     for (const kilobytes of values.kilobytes.split(',').map(Number)) {
       const row = await measure(shape, kilobytes);
-      if (row === undefined) {
-        console.log(`| \`${shape}\` | ${kilobytes} KB | Refused: it is past a limit of WebAssembly engines | | | | |`);
-        continue;
-      }
       const rates = ['seconds', 'megabytes'].map((figure) => before?.[figure] && growth(before, row, figure));
       const [time, memory] = rates.map((rate) => (rate ? `${rate.toFixed(1)}×` : ''));
       const cells = [`\`${shape}\``, `${kilobytes} KB`, `${row.seconds.toFixed(2)} s`, time];

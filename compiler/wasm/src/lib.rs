@@ -44,7 +44,7 @@ pub fn encode(module: Module, settings: &Settings) -> Result<Encoded, Box<Diagno
     propagate::propagate(&plan, &mut functions);
     let listed = plan.reach.functions.iter().zip(functions).map(|(&id, lowered)| (id, code::body(&plan, id, lowered)));
     let mut bodies = listed.collect();
-    let pooled = shrink::shrink(&mut bodies, settings.level, plan.module.program.functions.keys().len() as u32);
+    let pooled = shrink::shrink(&mut plan, &mut bodies);
     sections::assemble(&plan, bodies, pooled)
 }
 

@@ -7,16 +7,19 @@ mod inline;
 mod outline;
 mod repeats;
 mod similar;
+mod spill;
 mod tidy;
 
 use crate::code::Bodies;
+use crate::link::Plan;
 use jz_ir::{Const, FuncId, Level, OrderedSet};
 
 /// A later round finds the repeats that contain calls of the earlier ones.
 const ROUNDS_FOR_SIZE: usize = 3;
 
-/// New functions get identifiers from `next_id` on. Returns the constants that need a global.
-pub fn shrink(bodies: &mut Bodies, level: Level, mut next_id: u32) -> OrderedSet<Const> {
+/// Returns the constants that need a global.
+pub fn shrink(plan: &mut Plan, bodies: &mut Bodies) -> OrderedSet<Const> {
+    let (level, mut next_id) = (plan.settings.level, plan.module.program.functions.keys().len() as u32);
     let is_for_size = level == Level::Os;
     bodies.values_mut().for_each(|body| tidy::tidy(body, is_for_size));
     if level != Level::O0 {
@@ -32,5 +35,6 @@ pub fn shrink(bodies: &mut Bodies, level: Level, mut next_id: u32) -> OrderedSet
         }
         inline::inline_single_calls(bodies, is_for_size);
     }
+    spill::spill(plan, bodies);
     constants::pool(bodies, is_for_size)
 }
