@@ -38,16 +38,23 @@ impl Cfg {
         }
         let mut nodes = vec![Node::UNREACHED; function.blocks.len()];
         let mut order = Vec::with_capacity(nodes.len());
-        let edges = |block: Block| function.blocks[block].terminator.edges().iter();
+        // Read in order, the terminators' cache misses overlap. The search would wait for each.
+        let (mut targets, mut starts) = (Vec::with_capacity(2 * nodes.len()), Vec::with_capacity(nodes.len() + 1));
+        starts.push(0);
+        for data in function.blocks.values() {
+            data.terminator.edges().iter().for_each(|edge| targets.push(edge.block));
+            starts.push(targets.len() as u32);
+        }
+        let edges = |block: Block| targets[starts[block.index()] as usize..starts[block.index() + 1] as usize].iter();
         let mut stack = Vec::with_capacity(nodes.len().min(64));
         stack.push((Function::ENTRY, edges(Function::ENTRY)));
         let mut total = 0;
         while let Some((block, pending)) = stack.last_mut() {
-            if let Some(edge) = pending.next_back() {
-                let node = &mut nodes[edge.block.index()];
+            if let Some(&target) = pending.next_back() {
+                let node = &mut nodes[target.index()];
                 (node.count, total) = (node.count + 1, total + 1);
-                if node.count == 1 && edge.block != Function::ENTRY {
-                    stack.push((edge.block, edges(edge.block)));
+                if node.count == 1 && target != Function::ENTRY {
+                    stack.push((target, edges(target)));
                 }
             } else {
                 order.push(*block);
@@ -62,8 +69,8 @@ impl Cfg {
         }
         let (mut predecessors, mut indices, mut has_cycle) = (vec![Function::ENTRY; total], vec![0; total], false);
         for (&block, position) in order.iter().zip(0..) {
-            for (edge, index) in edges(block).zip(0..) {
-                let node = &mut nodes[edge.block.index()];
+            for (target, index) in edges(block).zip(0..) {
+                let node = &mut nodes[target.index()];
                 let slot = (node.start + node.count) as usize;
                 (predecessors[slot], indices[slot]) = (block, index);
                 node.count += 1;
