@@ -69,7 +69,8 @@ async function main(flags) {
   const chosen = plan(flags, allEngines);
   const jobs = chosen.flatMap((suite) => suite.jobs);
   if (jobs.length === 0) throw new Error('no case matches');
-  for (const setUp of new Set([...chosen, ...jobs.flatMap((job) => job.engines)].map((part) => part.setUp))) setUp?.();
+  const needed = jobs.flatMap((job) => job.engines).flatMap((engine) => [engine.after ?? [], engine].flat());
+  for (const setUp of new Set([...chosen, ...needed].map((part) => part.setUp))) setUp?.();
 
   let record = flags.record && openRecord();
   for (const suite of chosen) {
@@ -79,7 +80,7 @@ async function main(flags) {
       const progress = `[${jobs.indexOf(job) + 1}/${jobs.length}, ${process.uptime().toFixed(0)} s]`;
       console.log(`${progress} ${job.name}${flags.rounds ? `, ${nodeMs.toFixed(1)} ms in Node` : ''}`);
       for (const { label, rival } of job.engines) {
-        console.log(`  ${label.padEnd(22)} ${describe(results[label]) || 'right'}`);
+        console.log(`  ${label.padEnd(26)} ${describe(results[label]) || 'right'}`);
         if (results[label].failed && !rival) process.exitCode = 1;
       }
       cases.push({ name: job.name, results });

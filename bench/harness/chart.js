@@ -1,8 +1,9 @@
 // The speeds as SVG: a row for each engine in each suite, with a dot for each case on a logarithmic axis.
 
 import { figuresOf, formats, geomean, rightOf } from './figures.js';
+import { isOurs } from './labels.js';
 
-const [WIDTH, LEFT, RIGHT, TOP, ROW] = [890, 180, 700, 64, 24];
+const [WIDTH, LEFT, RIGHT, TOP, ROW] = [890, 228, 700, 64, 24];
 const STYLE = `
   svg { --paper: #fff; --ink: #1f2328; --grid: #d8dee4; --jz: #0969da; --peer: #6e7781; font: 13px system-ui, sans-serif }
   @media (prefers-color-scheme: dark) { svg { --paper: #0d1117; --ink: #e6edf3; --grid: #30363d; --jz: #58a6ff; --peer: #9198a1 } }
@@ -31,7 +32,7 @@ export function chart({ node, suites }, labels) {
       const bar = `<rect x="${xOf(middle) - 2}" y="${y - 10}" width="4" height="20"/>`;
       marks.push(
         text(24, y, label),
-        `<g class="${/^jz( -| on|$)/.test(label) ? 'jz' : 'peer'}">${dots}${bar}</g>`,
+        `<g class="${isOurs(label) ? 'jz' : 'peer'}">${dots}${bar}</g>`,
         text(RIGHT + 58, y, formats.speed(middle), 'text-anchor="end" font-weight="600"'),
         text(WIDTH - 12, y, `${rightOf(cases, label)} right`, 'text-anchor="end"'),
       );

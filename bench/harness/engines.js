@@ -1,6 +1,7 @@
 // What is timed beside Node: how each engine compiles a case, and how the result is run.
 //
 // - `compile(job, output)` gives the command. Paths are relative to the root, so a cache can move with its tree.
+// - `after` names an engine whose output is `job.earlier`. With no `compile`, that output is run as it is.
 // - `inputs(job)` lists the files that decide the output. Only engines that have it are cached.
 // - `serve(job, output)` gives the command of a side: see `side.js`.
 // - A `rival` may fail. A failure of any other engine is a fault of this project.
@@ -8,7 +9,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
-import { inRoot, install, installRustTarget } from './files.js';
+import { buildExample, inRoot, install, installRustTarget } from './files.js';
 
 const WASM_TARGET = 'wasm32-unknown-unknown';
 const WASM_FEATURES = [
@@ -55,6 +56,18 @@ function rust(...flags) {
   };
 }
 
+const setUpPortSide = () => buildExample('port_side');
+
+/** Runs the module that `port` gives to V8 on the wasmtime that `jz run` has. */
+const onWasmtime = (port) => ({
+  after: port,
+  applies: port.applies,
+  reports: ['speed'],
+  elapsedOnly: true,
+  setUp: setUpPortSide,
+  serve: (_job, file) => [inRoot('target/release/examples/port_side'), file],
+});
+
 /** Writes a library that answers as a side. Its sizes come from standard input, so none is known at compile time. */
 function wasiSide({ source, host }, output) {
   const file = `${output}.js`;
@@ -87,6 +100,14 @@ export function enginesOf(jz, options) {
     compile: ({ source }, output) => [jz, source, '-o', output, ...options, '-Os'],
     serve: inNode('jz'),
   };
+  const as = { id: 'as', label: 'AssemblyScript', ...assemblyScript('-O3') };
+  const rustWasm = {
+    id: 'rust',
+    label: 'Rust (wasm)',
+    ...rust('--target', WASM_TARGET, '--crate-type=cdylib', '-Clto', '-Ctarget-feature=+simd128'),
+    setUp: () => installRustTarget(WASM_TARGET),
+    serve: inNode('port'),
+  };
   return [
     { id: 'jz', label: 'jz', compile: ({ source }, output) => [jz, source, '-o', output, ...options], serve: inNode('jz') },
     small,
@@ -101,23 +122,9 @@ export function enginesOf(jz, options) {
         peerTool('wasm-opt', earlier, '-Oz', '-o', output, ...WASM_FEATURES.map((feature) => `--enable-${feature}`)),
       serve: inNode('jz'),
     },
-    {
-      id: 'wasmtime',
-      label: 'jz on wasmtime',
-      reports: ['speed'],
-      elapsedOnly: true,
-      compile: (job, output) => [jz, wasiSide(job, output), '--host', 'wasi', '-o', output, ...options],
-      serve: (_job, file) => [jz, 'run', '--invoke', 'serve', file],
-    },
-    { id: 'as', label: 'AssemblyScript', ...assemblyScript('-O3') },
+    as,
     { id: 'as-small', label: 'AssemblyScript -Oz', ...assemblyScript('-Oz') },
-    {
-      id: 'rust',
-      label: 'Rust (wasm)',
-      ...rust('--target', WASM_TARGET, '--crate-type=cdylib', '-Clto', '-Ctarget-feature=+simd128'),
-      setUp: () => installRustTarget(WASM_TARGET),
-      serve: inNode('port'),
-    },
+    rustWasm,
     {
       id: 'native',
       label: 'Rust (native)',
@@ -143,5 +150,15 @@ export function enginesOf(jz, options) {
       compile: ({ source }, output) => peerTool('porf', 'wasm', '--module', source, output),
       serve: inNode('porffor'),
     },
+    {
+      id: 'wasmtime',
+      label: 'jz on wasmtime',
+      reports: ['speed'],
+      elapsedOnly: true,
+      compile: (job, output) => [jz, wasiSide(job, output), '--host', 'wasi', '-o', output, ...options],
+      serve: (_job, file) => [jz, 'run', '--invoke', 'serve', file],
+    },
+    { id: 'as-wasmtime', label: 'AssemblyScript on wasmtime', ...onWasmtime(as) },
+    { id: 'rust-wasmtime', label: 'Rust on wasmtime', ...onWasmtime(rustWasm) },
   ];
 }

@@ -24,3 +24,9 @@ export function installRustTarget(target) {
   const library = execFileSync('rustc', ['--print', 'target-libdir', '--target', target], { encoding: 'utf8' });
   if (!fs.existsSync(library.trim())) execFileSync('rustup', ['target', 'add', target], { stdio: ['ignore', 2, 2] });
 }
+
+/** Builds a cargo example. With `--workspace` it shares its dependencies, features and all, with jz's build. */
+export function buildExample(name) {
+  const flags = ['--quiet', '--release', '--workspace', '--target-dir', 'target', '--example', name];
+  execFileSync('cargo', ['build', ...flags], { cwd: ROOT, stdio: ['ignore', 2, 2] });
+}

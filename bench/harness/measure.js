@@ -20,7 +20,8 @@ function buildAll(job, engines, rebuild) {
     if (!builds.has(engine)) {
       const earlier = engine.after && built(engine.after);
       const again = rebuild && reports(engine, 'compileMs');
-      builds.set(engine, earlier?.failed ? earlier : build(engine, { ...job, earlier: earlier?.file }, again));
+      const isDone = earlier?.failed || !engine.compile;
+      builds.set(engine, isDone ? earlier : build(engine, { ...job, earlier: earlier?.file }, again));
     }
     return builds.get(engine);
   };

@@ -1,6 +1,7 @@
 // The results as Markdown.
 
 import { figuresOf, formats, geomean, labelsIn, rightOf } from './figures.js';
+import { counterpartOf, isOnWasmtime, isOurs } from './labels.js';
 
 const row = (cells) => `| ${cells.join(' | ')} |`;
 const table = (head, rows) => [row(head), `|---|${'--:|'.repeat(head.length - 1)}`, ...rows.map(row)].join('\n');
@@ -11,9 +12,10 @@ const code = (text) => `\`${text.replaceAll('`', "'")}\``;
 function mean(cases, label, figure) {
   const having = cases.filter(({ results }) => results[label]?.[figure]);
   if (having.length === 0) return '';
-  const [theirs, ours] = [label, 'jz'].map((engine) => figuresOf(having, engine, figure));
+  const [theirs, ours] = [label, counterpartOf(label)].map((engine) => figuresOf(having, engine, figure));
   const format = (values) => formats[figure](geomean(values));
-  return label === 'jz' || ours.length < theirs.length ? format(theirs) : `${format(theirs)} (${format(ours)})`;
+  const standsAlone = label === counterpartOf(label) || ours.length < theirs.length;
+  return standsAlone ? format(theirs) : `${format(theirs)} (${format(ours)})`;
 }
 
 export function summary(cases, labels) {
@@ -34,19 +36,27 @@ function byCase(cases, labels, figure) {
 }
 
 function losses(cases, labels) {
-  const lostTo = (label, speedOf) => {
-    const lost = cases.filter(({ results }) => speedOf(results) > results.jz?.speed);
-    const list = lost.map(({ name, results }) => `${code(name)} (${formats.speed(results.jz.speed / speedOf(results))})`);
-    return lost.length > 0 ? [`- Against ${label}: ${list.join(', ')}`] : [];
+  const lostTo = (ours, rival) => {
+    const list = cases.flatMap(({ name, results }) => {
+      const ratio = results[ours]?.speed / (rival === 'Node' ? 1 : results[rival]?.speed);
+      return ratio < 1 ? `${code(name)} (${formats.speed(ratio)})` : [];
+    });
+    return list.length > 0 ? `- ${ours === 'jz' ? 'Against' : `${ours}, against`} ${rival}: ${list.join(', ')}` : [];
   };
-  const peers = labels.filter((label) => !/^jz( -| on|$)| -Oz$/.test(label));
-  const lines = [lostTo('Node', () => 1), peers.map((label) => lostTo(label, (results) => results[label]?.speed))].flat(2);
+  const peers = labels.filter((label) => !isOurs(label) && !label.endsWith(' -Oz'));
+  const lines = [...new Set(labels.map(counterpartOf))].flatMap((ours) =>
+    ['Node', ...peers.filter((peer) => counterpartOf(peer) === ours)].flatMap((rival) => lostTo(ours, rival)),
+  );
   return lines.length > 0 && `Where jz loses, with its speed against the winner:\n\n${lines.join('\n')}`;
 }
 
 function section({ name, cases }, labels) {
-  const titles = { speed: 'Speed', bytes: 'Size', compileMs: 'Compile time' };
-  const tables = Object.entries(titles).map(([figure, title]) => [`${title} by case`, byCase(cases, labels, figure)]);
+  const tables = [
+    ['Speed by case', byCase(cases, labels.filter((label) => !isOnWasmtime(label)), 'speed')],
+    ['Speed by case on wasmtime', byCase(cases, labels.filter(isOnWasmtime), 'speed')],
+    ['Size by case', byCase(cases, labels, 'bytes')],
+    ['Compile time by case', byCase(cases, labels, 'compileMs')],
+  ];
   const failures = cases.flatMap(({ name, results }) =>
     labels.flatMap((label) => (results[label]?.failed ? `- ${label}, ${code(name)}: ${code(results[label].failed)}` : [])),
   );
