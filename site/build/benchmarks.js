@@ -1,5 +1,6 @@
 // The benchmark page, from `bench/results.json`. It shows every case, and names whatever beats jz in each.
 
+import { counterpartOf, isOurs } from '../../bench/harness/labels.js';
 import { formatBytes, formatRatio, formatTime } from '../src/format.js';
 import { codeBlock, html, page, segments } from './html.js';
 
@@ -48,9 +49,6 @@ const geomean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.lo
 /** @param {Case[]} cases */
 const count = ({ length }) => `${length} ${length === 1 ? 'case' : 'cases'}`;
 
-/** jz at another level or in another engine, such as "jz -Os" or "jz on wasmtime", is no rival. */
-const isOurs = (/** @type {string} */ engine) => /^jz($| -| on )/.test(engine);
-
 /** A name breaks neither at a flag's hyphen nor, in a list, at a space. */
 const unbroken = (/** @type {string} */ text) => html`<span class="unbroken">${text}</span>`;
 
@@ -61,14 +59,15 @@ const joined = (items, separator) => items.flatMap((item, index) => (index ? [se
 const figure = ({ results }, engine, { key }) => results[engine]?.[key] ?? undefined;
 
 /**
- * What beats jz in a case. Where jz failed, all that ran do.
+ * What beats jz in a case, of Node and the compilers in its runtime. Where jz failed, all that ran do.
  * @param {Case} item
+ * @param {string} jz Its label in that runtime.
  * @param {Metric} metric
  */
-function winners(item, metric) {
-  const hasFailed = item.results.jz?.failed !== undefined;
-  const ours = figure(item, 'jz', metric);
-  const rivals = Object.keys(item.results).filter((engine) => !isOurs(engine));
+function winners(item, jz, metric) {
+  const hasFailed = item.results[jz]?.failed !== undefined;
+  const ours = figure(item, jz, metric);
+  const rivals = Object.keys(item.results).filter((engine) => !isOurs(engine) && counterpartOf(engine) === jz);
   const figures = new Map(rivals.map((engine) => [engine, figure(item, engine, metric)]));
   if (metric.key === 'speed') figures.set('Node', 1);
   return [...figures]
@@ -96,9 +95,10 @@ function chart(cases, engines, metric) {
     const measured = cases.filter((item) => figure(item, engine, metric) !== undefined);
     if (measured.length === 0) return [];
     let note = `${measured.length} of ${count(cases)}`;
-    const shared = measured.filter((item) => figure(item, 'jz', metric) !== undefined);
-    if (shared.length > 0 && shared.length < Math.max(measured.length, figuresOf('jz', cases).length)) {
-      const [theirs, ours] = [engine, 'jz'].map((name) => metric.format(geomean(figuresOf(name, shared))));
+    const jz = counterpartOf(engine);
+    const shared = measured.filter((item) => figure(item, jz, metric) !== undefined);
+    if (shared.length > 0 && shared.length < Math.max(measured.length, figuresOf(jz, cases).length)) {
+      const [theirs, ours] = [engine, jz].map((name) => metric.format(geomean(figuresOf(name, shared))));
       note += `; where both ran, ${theirs} to jz’s ${ours}`;
     }
     return { engine, mean: geomean(figuresOf(engine, measured)), note };
@@ -139,34 +139,45 @@ function headline(suite, metric) {
     </a>`;
 }
 
+/**
+ * The cases that `jz` was tried on, beside the engines in its runtime.
+ * @type {(suite: Suite, jz: string, engines: string[], metric: Metric) => unknown}
+ */
+function comparison(suite, jz, engines, metric) {
+  const cases = suite.cases.filter(({ results }) => jz in results);
+  const others = engines.filter((engine) => engine !== jz && counterpartOf(engine) === jz);
+  const failures = cases.filter(({ results }) => results[jz]?.failed !== undefined);
+  const losses = cases.filter((item) => !failures.includes(item) && winners(item, jz, metric).length > 0);
+  const rows = cases.map(
+    (item) => html`
+    <tr class="${(losses.includes(item) || failures.includes(item)) && 'loss'}">
+      <th scope="row">${item.name}</th>${cell(item, jz, metric)}
+      <td class="winners">${joined(winners(item, jz, metric).map(unbroken), ', ')}</td>${others.map((engine) => cell(item, engine, metric))}
+    </tr>`,
+  );
+  return html`
+    <p class="tally">Of ${count(cases)}, ${jz} loses ${losses.length} and fails ${failures.length}.</p>
+    <div class="panel table" tabindex="0" role="region" aria-label="${suite.name}, ${jz}: ${metric.label}"><table>
+      <thead><tr>
+        <th scope="col">Case</th><th scope="col">${jz}</th><th scope="col" class="winners">Loses to</th>
+        ${others.map((engine) => html`<th scope="col">${joined(engine.split(' ').map(unbroken), ' ')}</th>`)}
+      </tr></thead>
+      <tbody>${rows}</tbody>
+    </table></div>`;
+}
+
 /** @type {(suite: Suite, metric: Metric) => unknown} */
 function suiteSection(suite, metric) {
   const { name, cases } = suite;
   const hasColumn = (/** @type {string} */ engine) => cases.some((item) => figure(item, engine, metric) !== undefined);
   const failsAll = (/** @type {string} */ engine) => cases.every(({ results }) => !results[engine] || results[engine].failed);
-  const engines = new Set(cases.flatMap(({ results }) => Object.keys(results)));
-  const others = [...engines].filter((engine) => engine !== 'jz' && (hasColumn(engine) || failsAll(engine)));
-  const failures = cases.filter(({ results }) => results.jz?.failed !== undefined);
-  const losses = cases.filter((item) => !failures.includes(item) && winners(item, metric).length > 0);
-  const rows = cases.map(
-    (item) => html`
-    <tr class="${(losses.includes(item) || failures.includes(item)) && 'loss'}">
-      <th scope="row">${item.name}</th>${cell(item, 'jz', metric)}
-      <td class="winners">${joined(winners(item, metric).map(unbroken), ', ')}</td>${others.map((engine) => cell(item, engine, metric))}
-    </tr>`,
-  );
+  const tried = new Set(cases.flatMap(({ results }) => Object.keys(results)));
+  const engines = ['jz', ...[...tried].filter((engine) => engine !== 'jz' && (hasColumn(engine) || failsAll(engine)))];
   return html`
   <section class="suite" id="${anchorOf(suite, metric)}">
     <h2>${name}</h2>
-    <p class="tally">Of ${count(cases)}, jz loses ${losses.length} and fails ${failures.length}.</p>
-    <div class="panel padded lanes">${chart(cases, ['jz', ...others], metric)}</div>
-    <div class="panel table" tabindex="0" role="region" aria-label="${name}: ${metric.label}"><table>
-      <thead><tr>
-        <th scope="col">Case</th><th scope="col">jz</th><th scope="col" class="winners">Loses to</th>
-        ${others.map((engine) => html`<th scope="col">${joined(engine.split(' ').map(unbroken), ' ')}</th>`)}
-      </tr></thead>
-      <tbody>${rows}</tbody>
-    </table></div>
+    <div class="panel padded lanes">${chart(cases, engines, metric)}</div>
+    ${[...new Set(engines.map(counterpartOf))].map((jz) => comparison(suite, jz, engines, metric))}
   </section>`;
 }
 

@@ -21,12 +21,14 @@ describe('the benchmark page', () => {
   test('shows every case and every loss', async () => {
     const page = await open('fixture.html');
     const table = await rows(page, 'tbody tr');
-    assert.equal(table.length, 5);
-    assert.deepEqual(table[0], ['wins', '8.00×', '', '9.00×', '2.00×', 'failed<img src=x> is not supported', '–']);
+    assert.equal(table.length, 6);
+    assert.deepEqual(table[0], ['wins', '8.00×', '', '2.00×', 'failed<img src=x> is not supported', '–']);
+    assert.deepEqual(table[4], ['wins', '3.00×', 'Rust on wasmtime', '4.00×']);
     assert.deepEqual(await losses(page), [
       ['behind_node', 'Node'],
       ['behind_rust', 'Rust (native)'],
       ['<b>fails</b>', 'AssemblyScript, Node'],
+      ['wins', 'Rust on wasmtime'],
     ]);
     assert.equal(await page.locator('.tally').first().textContent(), 'Of 4 cases, jz loses 2 and fails 1.');
     assert.deepEqual((await rows(page, '.headline'))[0], [
@@ -36,7 +38,7 @@ describe('the benchmark page', () => {
     ]);
     const means = await rows(page, '.lane');
     assert.deepEqual(means[0], ['jz 3 of 4 cases', '2.00×', '']);
-    assert.deepEqual(means[3], ['Porffor 1 of 4 cases; where both ran, 0.020× to jz’s 0.50×', '0.020×', '']);
+    assert.deepEqual(means[4], ['Porffor 1 of 4 cases; where both ran, 0.020× to jz’s 0.50×', '0.020×', '']);
     await photograph(page, 'benchmarks-fixture');
 
     await page.getByRole('radio', { name: 'Speed' }).press('ArrowRight');
