@@ -1,6 +1,6 @@
 // Times `compile()` once it is warm, beside npm's `jz@0.8.1`: `npm run bench:compile`. Arguments choose kernels by name.
 //
-// The peer is installed into `target/peers/compile` on the first run. `CLOCK=cpu` counts processor time, for a busy machine.
+// The peer is installed into `target/peers/compile` on the first run.
 
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -27,8 +27,7 @@ const sources = [
   ...Object.keys(cases).map((name) => [name, fs.readFileSync(sourceOf(name), 'utf8')]),
 ].filter(([name]) => process.argv.length === 2 || process.argv.includes(name));
 
-const processorTime = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e3;
-const now = process.env.CLOCK === 'cpu' ? processorTime : () => performance.now();
+const now = () => performance.now();
 
 function best(compiler, source) {
   const times = Array.from({ length: ROUNDS }, () => {

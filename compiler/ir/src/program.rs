@@ -26,7 +26,7 @@ pub struct Entry {
     pub only_if_throwing: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Program {
     #[serde(skip)]
     pub functions: Functions,
@@ -98,7 +98,7 @@ impl Program {
 struct Encoded<'a>(&'a [u8]);
 
 /// The table of functions.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Functions(PrimaryMap<FuncId, (&'static [u8], OnceCell<Box<Function>>)>);
 
 impl Functions {
@@ -114,6 +114,11 @@ impl Functions {
     pub fn keys(&self) -> cranelift_entity::Keys<FuncId> {
         self.0.keys()
     }
+
+    /// Where in its image the function is, unless it has been changed or has no image.
+    pub fn address(&self, id: FuncId) -> Option<usize> {
+        Some(self.0[id].0).filter(|encoded| !encoded.is_empty()).map(|encoded| encoded.as_ptr().addr())
+    }
 }
 
 impl std::ops::Index<FuncId> for Functions {
@@ -128,6 +133,7 @@ impl std::ops::Index<FuncId> for Functions {
 impl std::ops::IndexMut<FuncId> for Functions {
     fn index_mut(&mut self, id: FuncId) -> &mut Function {
         let _ = &self[id];
+        self.0[id].0 = &[];
         self.0[id].1.get_mut().expect("just decoded")
     }
 }

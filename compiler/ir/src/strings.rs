@@ -150,7 +150,8 @@ impl Strings {
         self.by_hash.get(&hash(units))?.iter().copied().find(|&id| self.get(id) == units)
     }
 
-    fn update_index(&mut self) {
+    /// Does what the next lookup would begin with.
+    pub fn update_index(&mut self) {
         for &id in &self.interned[self.indexed..] {
             let hash = hash(self.get(id));
             self.by_hash.entry(hash).or_default().push(id);

@@ -5,7 +5,7 @@ use crate::{FuncId, OrderedSet, Pos};
 /// Positions from here up are indices of inlined calls. The sources end far below it.
 const FIRST_INLINED: u32 = 1 << 31;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trace {
     /// A position in a function, and that of the call in whose place it was inlined. Either may be such a pair.
     inlined: OrderedSet<(Pos, Pos)>,

@@ -13,6 +13,7 @@ mod egraph;
 mod interpreters;
 mod loops;
 mod makers;
+mod memo;
 mod memory;
 mod pipeline;
 mod rules;

@@ -7,6 +7,7 @@ use crate::calls::graph::{self, Component};
 use crate::calls::inline::{self, Stage};
 use crate::calls::{merge, signatures};
 use crate::edit::{compact, heats};
+use crate::memo::Memo;
 use crate::workbench::Trace;
 use crate::{
     CLEANUP, Context, EGRAPH, ESCAPE, HOIST, IDLE_LOOPS, INLINE, LATE_CLEANUP, MEMORY, PROMOTE, Pass, SELECTS, SINK,
@@ -36,7 +37,8 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<
     let components = graph::components(module, &reachable);
     let mut cx = Context::new(module, settings, diagnostics);
     cx.inliner.usage = graph::usage(cx.module, &reachable, &components);
-    components.iter().for_each(|component| simplify_component(component, &mut cx));
+    let mut memo = Memo::default();
+    components.iter().for_each(|component| simplify_component(component, &mut memo, &mut cx));
     let copies = crate::interpreters::compile_programs(&mut cx);
 
     merge::merge_identical(cx.module);
@@ -49,7 +51,7 @@ pub fn optimize(module: &mut Module, settings: &Settings, diagnostics: &mut Vec<
     cx.rules.trace(std::mem::take).unwrap_or_default()
 }
 
-fn simplify_component(component: &Component, cx: &mut Context) {
+fn simplify_component(component: &Component, memo: &mut Memo, cx: &mut Context) {
     if component.is_recursive {
         let members: Vec<_> = component.members.iter().map(|&id| (id, &cx.module.program.functions[id])).collect();
         cx.effects.update_cycle(&members);
@@ -60,7 +62,7 @@ fn simplify_component(component: &Component, cx: &mut Context) {
             if !cx.inliner.usage[id].is_result_used {
                 signatures::forget_result(function);
             }
-            simplify(function, cx);
+            memo.simplify(function, cx, simplify);
         });
         cx.summarize(id);
         bodies.push(trim_signature(id, cx));

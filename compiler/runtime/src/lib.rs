@@ -11,5 +11,13 @@ pub static IMAGE: &[u8] = include_bytes!(env!("JZ_IMAGE"));
 
 /// A program that holds the runtime and nothing else yet.
 pub fn program() -> Program {
-    Program::from_image(IMAGE)
+    thread_local! {
+        static DECODED: Program = {
+            let mut program = Program::from_image(IMAGE);
+            program.heap.strings.update_index();
+            program
+        };
+    }
+    // A copy is faster to make. Elsewhere each compile has a thread of its own.
+    if cfg!(target_family = "wasm") { DECODED.with(Program::clone) } else { Program::from_image(IMAGE) }
 }

@@ -162,9 +162,6 @@ impl Analysis {
 
     fn body(&mut self, function: FuncId) -> Rc<Body> {
         let program = &self.program;
-        self.bodies
-            .entry(function)
-            .or_insert_with(|| Rc::new(Body::new(program.functions[function].clone(), program)))
-            .clone()
+        self.bodies.entry(function).or_insert_with(|| Body::of(function, program)).clone()
     }
 }

@@ -11,9 +11,11 @@ pub use own_reads::Witness;
 
 use cranelift_entity::SecondaryMap;
 use jz_ir::cfg::{Cfg, Dominators};
-use jz_ir::{Block, Function, Generic, Intrinsic, Op, Program, Value, ssa, tables};
+use jz_ir::{Block, FuncId, Function, Generic, Intrinsic, Op, Program, Value, ssa, tables};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// An instruction or a terminator, numbered in reverse postorder.
 pub type Position = u32;
@@ -45,7 +47,17 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn new(mut function: Function, program: &Program) -> Self {
+    /// Those of the runtime's functions are kept for the thread's later compiles.
+    pub fn of(id: FuncId, program: &Program) -> Rc<Self> {
+        thread_local! {
+            static BY_ADDRESS: RefCell<FxHashMap<usize, Rc<Body>>> = RefCell::default();
+        }
+        let prepare = || Rc::new(Self::new(program.functions[id].clone(), program));
+        let Some(address) = program.functions.address(id) else { return prepare() };
+        BY_ADDRESS.with_borrow_mut(|bodies| bodies.entry(address).or_insert_with(prepare).clone())
+    }
+
+    fn new(mut function: Function, program: &Program) -> Self {
         let cfg = Cfg::new(&function);
         ssa::clear_unreachable(&mut function, &cfg);
         let copies = find_copies(&function);

@@ -1,5 +1,6 @@
 //! What the boundary reads from the runtime's heap, and writes to it, before the program runs.
 
+use cranelift_entity::EntitySet;
 use jz_ir::{Body, Datum, Flags, Key, ObjectId, OrderedSet, Program, Property};
 
 /// Sets a variable that `builtins/boundary/helpers.js` exports. Inference then takes it for a constant.
@@ -21,18 +22,23 @@ pub fn number_keys(program: &mut Program, keys: &[String]) {
     }
 }
 
+type Names = OrderedSet<Vec<u16>>;
+
 pub struct BuiltinNames {
-    members: OrderedSet<String>,
-    all: OrderedSet<String>,
+    members: Names,
+    all: Names,
 }
 
 impl BuiltinNames {
     pub fn new(program: &Program) -> Self {
         let heap = &program.heap;
         let names = |objects: &mut dyn Iterator<Item = ObjectId>| {
-            let keys: OrderedSet<_> = objects.flat_map(|object| heap.objects[object].properties.keys()).collect();
-            let name = |key: &Key| if let Key::String(name) = *key { Some(heap.strings.text(name)) } else { None };
-            keys.into_iter().filter_map(name).collect()
+            let (mut seen, mut names) = (EntitySet::new(), Names::default());
+            objects.flat_map(|object| heap.objects[object].properties.keys()).for_each(|key| match *key {
+                Key::String(name) if seen.insert(name) => _ = names.insert(heap.strings.get(name).into()),
+                _ => {}
+            });
+            names
         };
         let Body::Array { items, .. } = &heap.objects[helper_object(program, "copiedPrototypes")].body else {
             panic!("`copiedPrototypes` is an array")
@@ -44,10 +50,10 @@ impl BuiltinNames {
     }
 
     pub fn is_member(&self, name: &str) -> bool {
-        self.members.contains(name)
+        self.members.contains(&Vec::from_iter(name.encode_utf16()))
     }
 
     pub fn is_builtin(&self, name: &str) -> bool {
-        self.all.contains(name)
+        self.all.contains(&Vec::from_iter(name.encode_utf16()))
     }
 }

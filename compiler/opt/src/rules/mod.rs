@@ -131,8 +131,11 @@ fn root_index(op: Op) -> Option<usize> {
 impl Rules {
     pub fn new(settings: &Settings) -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Rules>> = LazyLock::new(|| Rules::load(&Settings::default()));
-        let is_usual = settings.extra_rules.is_empty() && settings.disabled_rules.is_empty() && !settings.trace_rules;
-        if is_usual { BUILT_IN.clone() } else { Self::load(settings) }
+        if Self::are_usual(settings) { BUILT_IN.clone() } else { Self::load(settings) }
+    }
+
+    pub fn are_usual(settings: &Settings) -> bool {
+        settings.extra_rules.is_empty() && settings.disabled_rules.is_empty() && !settings.trace_rules
     }
 
     fn load(settings: &Settings) -> Arc<Self> {
