@@ -78,11 +78,13 @@ export const NUMBER_VALUE = 24;
 // A property table is a storage, whose counts and buckets pass for numbers. It has room for a power of two of
 // entries, in order of insertion, followed by twice as many buckets.
 export const TABLE_USED = 24;
-/** 16 bits of the three below. Only a module that makes attempts needs the first two. */
+/** 16 bits of the four below. Only a module that makes attempts needs the first two. */
 export const TABLE_TRAITS = DETAIL;
 export const INTERCEPTS_READS = 1;
 export const INTERCEPTS_WRITES = 2;
 export const HAS_NUMBER_KEY = 4;
+/** Its items were found to be mostly holes. */
+export const IS_SCATTERED = 8;
 export const TABLE_LIVE = 28;
 /** How many entries the buckets cover. */
 export const TABLE_HASHED = 32;

@@ -3,16 +3,16 @@
 
 import { moveValues } from './arrays.js';
 import {
-  ENTRY_FLAGS, ENTRY_SIZE, HAS_NUMBER_KEY, ITEMS, TABLE_ENTRIES, TABLE_INDEXED, TABLE_LIVE, TABLE_TRAITS,
+  ENTRY_FLAGS, ENTRY_SIZE, HAS_NUMBER_KEY, IS_SCATTERED, ITEMS, TABLE_ENTRIES, TABLE_INDEXED, TABLE_LIVE, TABLE_TRAITS,
 } from './cells.js';
 import { toIndex } from './keys.js';
 import { MAX_CAPACITY, fillValues, newStorage } from './objects.js';
 import { PLAIN, makeRoom } from './properties.js';
 import { entriesEnd, entryKey, entryValue, removeEntry } from './tables.js';
 
-/** How far past twice the capacity an element may lie and still be an item. */
-const MAX_GAP = 256;
-/** Farther ones are too, once there is an entry for every so many indices. */
+/** An element below this is always an item. */
+const NEAR = 256;
+/** A farther one is if the object has a property for every so many indices. */
 const MAX_SPARSITY_SHIFT = 3;
 
 /** Undefined, whose capacity reads as 0, stands for no items. @param {ref} object @returns {ref} */
@@ -30,9 +30,7 @@ export function makeIndexed(object, index) {
   if (index < kept) return true;
   if (object.$Table === undefined) makeRoom(object);
   const table = object.$Table;
-  if (index >= MAX_CAPACITY >>> 1 || index > 2 * kept + MAX_GAP + ($loadU32(table, TABLE_LIVE) << MAX_SPARSITY_SHIFT)) {
-    return false;
-  }
+  if (index >= NEAR && !isCrowded(table, indexedItems(object), index)) return false;
   const capacity = index + (index >>> 1) + 16;
   const items = newStorage(capacity);
   moveValues(items + ITEMS, indexedItems(object) + ITEMS, kept);
@@ -44,6 +42,20 @@ export function makeIndexed(object, index) {
     removeEntry(table, entry);
   }
   $storeU64(table, TABLE_INDEXED, items);
-  $storeU16(table, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS) | HAS_NUMBER_KEY);
+  $storeU16(table, TABLE_TRAITS, ($loadU16(table, TABLE_TRAITS) | IS_SCATTERED | HAS_NUMBER_KEY) ^ IS_SCATTERED);
   return true;
+}
+
+/**
+ * Whether items up to the index would be full enough. Counting them in vain is remembered, so it does not recur.
+ * @param {ref} table @param {ref} items @param {u32} index @returns {boolean}
+ */
+function isCrowded(table, items, index) {
+  const needed = index >>> MAX_SPARSITY_SHIFT;
+  let count = $loadU32(table, TABLE_LIVE);
+  if (index >= MAX_CAPACITY >>> 1 || needed > count + items.$Capacity) return false;
+  if (($loadU16(table, TABLE_TRAITS) & IS_SCATTERED) !== 0) return needed <= count;
+  for (let at = 0; at < items.$Capacity && count < needed; at++) if (!$is_hole($item(items, at))) count++;
+  if (count < needed) $storeU16(table, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS) | IS_SCATTERED);
+  return count >= needed;
 }

@@ -103,6 +103,7 @@ pub fn evaluate(program: &mut Program, budget: Budget) -> Result<(), Stop> {
     });
     let settling = machine.store.settle_pending();
     machine.store.compact(settling);
+    program.unfinished_objects = settling.map(|step| pending::targets(&program.functions[step])).unwrap_or_default();
     program.init = settling.into_iter().chain(steps[done..].iter().copied()).collect();
     outcome
 }

@@ -10,8 +10,8 @@
 use crate::objects::index_key;
 use crate::store::{Failure, Outcome, Store};
 use jz_ir::{
-    Block, Body, Const, Datum, Edge, FuncId, Function, Generic, IMPLICIT_PARAMS, Intrinsic, Key, Kind, Op, OrderedMap,
-    Origin, Pos, Symbol, SymbolId, Terminator, Ty, Value,
+    Block, Body, Const, Datum, Edge, FuncId, Function, Generic, IMPLICIT_PARAMS, Inst, Intrinsic, Key, Kind, ObjectId,
+    Op, OrderedMap, Origin, Pos, Symbol, SymbolId, Terminator, Ty, Value,
 };
 
 #[derive(Clone, Copy)]
@@ -108,6 +108,12 @@ impl Store<'_> {
             items.iter_mut().enumerate().for_each(|(index, item)| put(index_key(index), item));
         }
     }
+}
+
+/// The objects that the step of `settle_pending` fills.
+pub fn targets(step: &Function) -> Vec<ObjectId> {
+    let object = |inst: &Inst| if let Op::Const(Const::Datum(Datum::Object(id))) = inst.op { Some(id) } else { None };
+    step.values.values().filter_map(object).collect()
 }
 
 struct Step {

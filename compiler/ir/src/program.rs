@@ -1,6 +1,6 @@
 //! A whole program: the runtime's functions and heap, and then the user's.
 
-use crate::{Datum, FuncId, Function, Heap, OrderedMap, SourceFile, Ty, stored, stored_entity};
+use crate::{Datum, FuncId, Function, Heap, ObjectId, OrderedMap, SourceFile, Ty, stored, stored_entity};
 use cranelift_entity::PrimaryMap;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -44,6 +44,9 @@ pub struct Program {
     pub core_globals: OrderedMap<String, GlobalId>,
     /// Module initialization that has not run yet, in order. Each step is a generic function of no arguments.
     pub init: Vec<FuncId>,
+    /// Objects that `init` puts values in, be their properties read-only or not.
+    #[serde(skip)]
+    pub unfinished_objects: Vec<ObjectId>,
     #[serde(skip)]
     pub entries: Vec<Entry>,
     #[serde(skip)]

@@ -360,7 +360,7 @@ impl Builder<'_> {
                 self.load(field, holder)
             }
             Location::Keyed(key) => self.emit(Op::LoadKeyed(key), &[object], Ty::Any),
-            Location::Item | Location::Indexed | Location::Element(_) | Location::Character => {
+            Location::Item | Location::Indexed | Location::Frozen(_) | Location::Element(_) | Location::Character => {
                 return self.read_element(access, from, hit, miss, join);
             }
         };

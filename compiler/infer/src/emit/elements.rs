@@ -24,6 +24,7 @@ impl Builder<'_> {
         let on_hole = match from {
             Location::Item => self.miss_on_hole(access, Kind::ARRAY, miss),
             Location::Indexed => self.miss_on_hole(access, Kind::OBJECT, miss),
+            Location::Frozen(_) => Miss::Never,
             _ => miss,
         };
         if let Some(outside) = outside {
@@ -43,7 +44,7 @@ impl Builder<'_> {
             });
         }
         let result = match (from, hit) {
-            (Location::Item | Location::Indexed, _) => {
+            (Location::Item | Location::Indexed | Location::Frozen(_), _) => {
                 let storage = self.storage(from, object);
                 let item = self.emit(Op::LoadItem, &[storage, index], Ty::Any);
                 return self.use_found(access, item, hit, on_hole, join);
@@ -62,11 +63,14 @@ impl Builder<'_> {
     }
 
     fn storage(&mut self, location: Location, object: Value) -> Value {
-        if location == Location::Item {
-            return self.load(Field::Storage, object);
+        match location {
+            Location::Indexed => {
+                let table = self.load(Field::Table, object);
+                self.load(Field::Indexed, table)
+            }
+            Location::Frozen(copy) => self.constant(Datum::Env(copy), Repr::Ref),
+            _ => self.load(Field::Storage, object),
         }
-        let table = self.load(Field::Table, object);
-        self.load(Field::Indexed, table)
     }
 
     /// What finding a hole among the items of an object of that kind means. A plain element is never in both places.
@@ -164,6 +168,7 @@ impl Builder<'_> {
                     let storage = self.storage(location, object);
                     self.load(Field::Capacity, storage)
                 }
+                Location::Frozen(copy) => self.i32(self.emitter.analysis.program.heap.envs[copy].len() as i32),
                 Location::Character => self.load(Field::StringLength, object),
                 _ => self.view_length(access.object),
             };

@@ -24,7 +24,7 @@ use crate::analysis::{Analysis, InstanceId, PREALLOCATED_ERRORS, Roots};
 use crate::layouts::Layouts;
 use crate::types::Type;
 use builder::Builder;
-use jz_ir::{Datum, Export, FuncId, IMPLICIT_PARAMS, Level, Module, Settings, Terminator, Ty};
+use jz_ir::{Datum, EnvId, Export, FuncId, IMPLICIT_PARAMS, Level, Module, ObjectId, Settings, Terminator, Ty};
 use operand::{Operand, Repr};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,11 +43,13 @@ struct Emitter {
     functions: FxHashMap<Wanted, FuncId>,
     pending: Vec<(Wanted, FuncId)>,
     pools_with_entries: FxHashSet<Obj>,
+    frozen: FxHashMap<ObjectId, Option<EnvId>>,
 }
 
 pub fn module(analysis: Analysis, layouts: Layouts, roots: &Roots, settings: &Settings) -> Module {
-    let (functions, pending, pools_with_entries) = Default::default();
-    let mut emitter = Emitter { analysis, layouts, level: settings.level, functions, pending, pools_with_entries };
+    let (functions, pending, pools_with_entries, frozen) = Default::default();
+    let mut emitter =
+        Emitter { analysis, layouts, level: settings.level, functions, pending, pools_with_entries, frozen };
     emitter.type_globals();
     let entries = emitter.analysis.program.entries.clone();
     let export = |(entry, &instance): (jz_ir::Entry, _)| {

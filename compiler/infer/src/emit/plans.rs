@@ -7,7 +7,7 @@ use crate::analysis::own::KeyCase;
 use crate::analysis::properties::Receiver;
 use crate::prepare::Step;
 use crate::types::*;
-use jz_ir::{Datum, Element, Field, Flags, Key, Kind, Level, ObjectId, Range};
+use jz_ir::{Body, Datum, Element, EnvId, Field, Flags, Float, Key, Kind, Level, ObjectId, Program, Range};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Plan {
@@ -45,6 +45,8 @@ pub enum Location {
     Item,
     /// An item of an ordinary object.
     Indexed,
+    /// A copy of the elements of a frozen array, which are no items, since those can be written.
+    Frozen(EnvId),
     Element(Element),
     Character,
 }
@@ -114,6 +116,9 @@ impl Builder<'_> {
         };
         let Some(key) = key else { return Plan::Core(None) };
         let is_for_speed = self.inlines_fast_paths();
+        let reads_element =
+            matches!((question, key), (Question::Value, KeyCase::Numbers(indices)) if indices.constant().is_none());
+        let frozen = if is_for_speed && reads_element { self.frozen_elements(object) } else { None };
         let analysis = &mut self.emitter.analysis;
         let kind = analysis.objects[object].kind;
         let own = analysis.own(object, key, false);
@@ -135,6 +140,9 @@ impl Builder<'_> {
                 return Plan::Read { from: Location::Element(element), hit, miss };
             }
             (KeyCase::Numbers(_), _) if kind == Kind::ARRAY => {
+                if let Some(copy) = frozen {
+                    return Plan::Read { from: Location::Frozen(copy), hit, miss: Miss::Core };
+                }
                 let is_sparse = analysis.marks(object) & SPARSE != 0 && own.absent;
                 let miss = if is_sparse { Miss::Core } else { self.plan_miss(question, object, key, own.absent) };
                 return Plan::Read { from: Location::Item, hit, miss };
@@ -156,6 +164,21 @@ impl Builder<'_> {
             (None, _) if !own.exists() => self.plan_inherited(object, name, hit).unwrap_or(Plan::Core(None)),
             (None, _) => Plan::Core(None),
         }
+    }
+
+    /// The elements of a start-up array, if none is missing or can ever change.
+    fn frozen_elements(&mut self, array: Obj) -> Option<EnvId> {
+        let id = self.static_id(array)?;
+        let Program { heap, unfinished_objects, .. } = &mut self.emitter.analysis.program;
+        let Body::Array { length, .. } = heap.objects[id].body else { return None };
+        *self.emitter.frozen.entry(id).or_insert_with(|| {
+            let element = |index: u32| {
+                let property = heap.objects[id].properties.get(&Key::Number(Float::new(index.into())))?;
+                (property.flags == Flags(Flags::ENUMERABLE)).then_some(property.value)
+            };
+            let elements = (0..length).map(element).collect::<Option<Vec<_>>>()?;
+            (length > 0 && !unfinished_objects.contains(&id)).then(|| heap.envs.push(elements))
+        })
     }
 
     pub fn plan_owned(&self, object: Obj, key: Option<KeyCase>) -> Plan {
@@ -204,7 +227,7 @@ impl Builder<'_> {
     /// A literal fills its slots in their order, whatever can happen to it later.
     pub fn plan_initializer(&self, object: Obj, key: Option<KeyCase>) -> Option<Plan> {
         let (analysis, layouts) = (&self.emitter.analysis, &self.emitter.layouts);
-        let Some(KeyCase::Name(name)) = key.filter(|_| analysis.has_collapsed) else { return None };
+        let Some(KeyCase::Name(name)) = key else { return None };
         let site = analysis.current();
         let body = &analysis.instances[site.instance].body;
         let Step::Inst(store) = body.steps[site.position as usize] else { return None };
