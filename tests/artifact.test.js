@@ -86,7 +86,7 @@ test('a library for WASI works without jz/interop', () => {
   });
   const { status, stderr } = spawn(command, ['a.js', '--host', 'wasi', '--verify'], directory);
   assert.equal(status, 0, stderr);
-  assert.match(stderr, /warning\[host-export\]: the export `code` is left out/);
+  assert.match(stderr, /warning\[host-export\]: the export `code` is left out.*\n.*a\.js:\d+:7\n/);
 
   const script = `
     const wasi = new (require('node:wasi').WASI)({ version: 'preview1' });

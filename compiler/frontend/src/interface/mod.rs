@@ -19,7 +19,7 @@ pub use kinds::Kinds;
 
 use crate::{Format, Graph, ModuleId};
 use facts::{Facts, NAMESPACE, Place, Sort, Use};
-use jz_ir::{OrderedMap, OrderedSet};
+use jz_ir::{OrderedMap, OrderedSet, Pos};
 use std::cell::RefCell;
 use swc_atoms::Atom;
 use swc_common::{GLOBALS, Globals, Mark, SyntaxContext};
@@ -137,16 +137,31 @@ impl<'a> Interface<'a> {
         self.keys.borrow().iter().map(Atom::to_string).collect()
     }
 
-    /// The names that a CommonJS entry assigns to on its `exports`. `default` stands for `module.exports` itself.
-    pub fn commonjs_exports(&self) -> impl Iterator<Item = &str> {
-        self.facts.values.keys().filter_map(|place| match place {
+    /// The name of each export, the binding that holds it, and whether it is a property of that binding's value.
+    /// A CommonJS entry exports the names that it assigns to on its `exports`, with `default` for `module.exports` itself.
+    pub fn exports<'b, T: Copy>(&'b self, bindings: &'b [(String, T)]) -> Vec<(&'b str, T, bool)> {
+        let is_commonjs = self.graph.modules[self.graph.entry].format == Format::CommonJs;
+        let Some(&(_, object)) = bindings.iter().find(|(name, _)| is_commonjs && name == "default") else {
+            return bindings.iter().map(|(name, binding)| (name.as_str(), *binding, false)).collect();
+        };
+        let assigned = self.facts.values.keys().filter_map(|place| match place {
             Place::Export(module, name) if *module == self.graph.entry => Some(name.as_str()),
             _ => None,
-        })
+        });
+        assigned.map(|name| (name, object, name != "default")).collect()
+    }
+
+    fn callable(&self, export: &str) -> Option<usize> {
+        self.facts.callable_index(&Place::Export(self.graph.entry, export.into()))
+    }
+
+    /// Where the statement that defines an exported function starts.
+    pub fn position(&self, export: &str) -> Pos {
+        self.callable(export).map_or(Pos::NONE, |index| Pos(self.facts.callables[index].statement.0))
     }
 
     pub fn contract(&self, export: &str) -> Contract {
-        match self.facts.callable_index(&Place::Export(self.graph.entry, export.into())) {
+        match self.callable(export) {
             Some(index) if self.facts.callables[index].has_receiver => Contract::Class,
             Some(index) => self.parameters(index),
             None => Contract::Value,

@@ -18,9 +18,9 @@ pub use settle::{return_nothing, take_probes};
 use crate::Options;
 use handles::Handles;
 use imports::{Hosts, Import};
+use jz_frontend::Graph;
 use jz_frontend::interface::{Contract, Interface, Parameter, Surroundings, Yields};
 use jz_frontend::lower::Lowered;
-use jz_frontend::{Format, Graph};
 use jz_ir::{Datum, OrderedSet, Program, Settings};
 use runtime::BuiltinNames;
 use serde_json::json;
@@ -98,18 +98,13 @@ impl Boundary {
     /// Adds the entries for what the graph's entry module exports.
     pub fn add(program: &mut Program, graph: &mut Graph, lowered: &Lowered, options: &Options) -> Self {
         let (bindings, settings) = (&lowered.exports, &options.settings);
-        let is_commonjs = graph.modules[graph.entry].format == Format::CommonJs;
         let (hosts, names) = (Hosts::find(&options.imports, graph), BuiltinNames::new(program));
         let (is_member, is_builtin) = (|name: &str| names.is_member(name), |name: &str| names.is_builtin(name));
         let surroundings =
             Surroundings { hosts: hosts.number_functions(), is_member: &is_member, is_builtin: &is_builtin };
         let interface = Interface::within(graph, surroundings);
-        let sources: Vec<_> = match bindings.iter().find(|(name, _)| is_commonjs && name == "default") {
-            Some(&(_, object)) => interface.commonjs_exports().map(|name| (name, object, name != "default")).collect(),
-            None => bindings.iter().map(|(name, global)| (name.as_str(), *global, false)).collect(),
-        };
         let mut exports = Vec::new();
-        for (name, global, is_property) in sources {
+        for (name, global, is_property) in interface.exports(bindings) {
             let export =
                 Export { name: name.into(), contract: interface.contract(name), form: Form::Mixed, calls_host: false };
             entries::add_export(program, &export, global, is_property, settings.level);

@@ -47,7 +47,10 @@ const ADVICE: &[(&str, &str)] = &[
         "floating-point sums keep their order, so they vectorize only across a loop around them",
     ),
     ("earlier one wrote", "write to another array than the one that is read"),
-    ("calls a function", "a small function is inlined; move any other call out of the loop"),
+    (
+        "calls a function",
+        "a small function is inlined; move any other call out of the loop. Dynamic operations have remarks of their own",
+    ),
     ("allocates", "see `heap-alloc`"),
     ("number of its iterations", "count up to a bound that the loop does not change"),
     ("under a condition", "compute the value under the condition, and access the array outside it"),

@@ -2,9 +2,9 @@
 
 use crate::boundary::builder::Builder;
 use crate::boundary::{Boundary, PROBE, return_nothing, take_probes};
+use jz_frontend::Graph;
 use jz_frontend::interface::{Contract, Interface, Kinds, Parameter};
-use jz_frontend::{Format, Graph};
-use jz_ir::{Binary, Datum, Diagnostic, Entry, Generic, GlobalId, Intrinsic, Module, Op, Pos, Program, Severity};
+use jz_ir::{Binary, Datum, Diagnostic, Entry, Generic, GlobalId, Intrinsic, Module, Op, Program, Severity};
 use jz_ir::{Test, Value};
 
 const LENGTH: &str = "jz:length";
@@ -43,14 +43,9 @@ pub fn add_entries(
     bindings: &[(String, GlobalId)],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<String> {
-    let is_commonjs = graph.modules[graph.entry].format == Format::CommonJs;
     let interface = Interface::new(graph);
-    let exports: Vec<_> = match bindings.iter().find(|(name, _)| is_commonjs && name == "default") {
-        Some(&(_, object)) => interface.commonjs_exports().map(|name| (name, object, name != "default")).collect(),
-        None => bindings.iter().map(|(name, global)| (name.as_str(), *global, false)).collect(),
-    };
     let mut names = Vec::new();
-    for (name, global, is_property) in exports {
+    for (name, global, is_property) in interface.exports(bindings) {
         let is_reserved = matches!(name, "memory" | "_start" | "_initialize") || name.starts_with("jz:");
         match signature(&interface.contract(name)) {
             Ok(passed) => {
@@ -62,10 +57,9 @@ pub fn add_entries(
                 let message = format!("the export `{name}` is left out, as this host can pass only numbers: {cause}");
                 let help =
                     Some("export a typed array, whose address the host gets, and let the function use it".into());
-                diagnostics.push(Diagnostic {
-                    help,
-                    ..Diagnostic::new(Severity::Warning, "host-export", Pos::NONE, Pos::NONE, message)
-                });
+                let pos = interface.position(name);
+                diagnostics
+                    .push(Diagnostic { help, ..Diagnostic::new(Severity::Warning, "host-export", pos, pos, message) });
             }
         }
     }

@@ -323,7 +323,7 @@ impl<'a> Plan<'a> {
                 Op::Vector(_) => return Err("its inner loop uses vectors already"),
                 Op::Call(callee) if self.vector_form(callee).is_some() => {}
                 Op::Call(_) | Op::CallIndirect | Op::CallHost(_) | Op::Throw | Op::Raw(_) => {
-                    return Err("it calls a function");
+                    return Err("it calls a function, or has a dynamic operation");
                 }
                 op if op.allocates() => return Err("it allocates"),
                 Op::Guard | Op::Checkpoint(_) => {}
