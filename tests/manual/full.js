@@ -40,7 +40,7 @@ const env = { ...process.env, PATH, CARGO_INSTALL_ROOT: installed, CARGO_TARGET_
 const onOutput = (text) => process.stdout.write(text);
 
 // As in `npm test`, only builds run in the checkout itself, so what the others write does not reach its linters.
-const IN_CLONE = /^(cd |cargo |\.ci\/|npm (?!install \.\.))/;
+const IN_CLONE = /^(cd |cargo |node scripts\/|\.ci\/|npm (?!install \.\.))/;
 for (const name of ['bench', 'bootstrap', 'target']) fs.symlinkSync(path.join(clone, name), path.join(project, name));
 
 async function attempt(command) {

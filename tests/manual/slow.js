@@ -39,9 +39,9 @@ const SPECIAL = [
   // Benchmarks
   {
     match: /^npm run bench( |$)/,
-    reduce: (command) => withOption(command.replace(/npm run bench( --)?/, 'node bench/run.js fft --rounds 0'), '--engines', 'jz'),
+    reduce: (command) => withOption(command.replace(/npm run bench( --)?/, 'node bench/run.js fft_filter --rounds 0'), '--engines', 'jz'),
   },
-  { match: /^node bench\/run\.js/, reduce: (command) => withOption(withPattern(command, 'fft'), '--rounds', 1) },
+  { match: /^node bench\/run\.js/, reduce: (command) => withOption(withPattern(command, 'fft_filter'), '--rounds', 1) },
   { match: /^node bench\/builtins\/run\.js/, reduce: oneBuiltIn },
   { match: /^node bench\/scaling\//, reduce: (command) => withOption(command, '--kilobytes', 1), needs: 'GNU time' },
   { match: /^node bench\/examples\//, reduce: () => 'node bench/examples/run.js matrices --rounds 1' },
@@ -56,7 +56,7 @@ const SPECIAL = [
   // Builds, installs and the other tests
   { match: /^npm run site$/, isSlow: true, until: /Open http/ },
   { match: /^npm run example$/, reduce: () => 'node examples/run.js' },
-  { match: /^(cd \S+ && )?(npm|cargo|git|\.ci\/run)\b/, isSlow: true },
+  { match: /^(cd \S+ && )?(npm|cargo|git|node scripts|\.ci\/run)\b/, isSlow: true },
 ];
 
 export const treatmentOf = (command) => SPECIAL.find(({ match }) => match.test(command)) ?? {};
