@@ -96,3 +96,14 @@ test('--fast-math stays in f32 and splits sums, and no level implies it', () => 
   assert.notEqual(fast, exact);
   assert.ok(Math.abs(fast / exact - 1) < 1e-6);
 });
+
+test('a minimum keeps its jumps only where the next iteration waits for it', () => {
+  const program = (earlier) => `
+    export function cheapest(n, seed) {
+      const costs = Array.from({ length: n }, (_, i) => Math.sin(i * seed)), best = [0];
+      for (let i = 0; i < n; i++) best.push(Math.min(${earlier}[i] + 0.25, costs[i] * seed));
+      return best[n >> 1];
+    }`;
+  assert.doesNotMatch(wat(program('best')), /pmin/);
+  assert.match(wat(program('costs')), /pmin/);
+});

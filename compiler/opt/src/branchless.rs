@@ -8,8 +8,10 @@ use crate::Context;
 use crate::edit::{Sources, heats};
 use crate::loops::edit::Cursor;
 use crate::loops::graph::Graph;
+use crate::memory::alias::split_offset;
 use crate::tracks::ranges::Ranges;
 use cranelift_entity::SecondaryMap;
+use jz_ir::loops::LoopId;
 use jz_ir::vector::{Lane, Simd, Vector};
 use jz_ir::{Const, Function, Heat, Level, Op, Prim, Range, Ty, Value};
 
@@ -31,7 +33,12 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     let blocks = graph.cfg.order.iter().copied();
     let blocks: Vec<_> =
         blocks.filter(|&block| heats[block] == Heat::Normal && (is_hot || graph.loops.depth(block) > 0)).collect();
-    let analysis = Analysis { function, graph: &graph, sources: &sources, homes: graph.homes(function) };
+    let mut item_stores = SecondaryMap::<LoopId, Vec<Value>>::new();
+    for (block, id) in blocks.iter().filter_map(|&block| Some((block, graph.loops.innermost(block)?))) {
+        let insts = function.blocks[block].insts.iter().copied();
+        item_stores[id].extend(insts.filter(|&value| function.values[value].op == Op::StoreItem));
+    }
+    let analysis = Analysis { function, graph: &graph, sources: &sources, homes: graph.homes(function), item_stores };
     let mut is_chosen = SecondaryMap::<Value, bool>::new();
     for &value in blocks.iter().flat_map(|&block| &function.blocks[block].insts) {
         is_chosen[value] = is_choice(&function.values[value]) && analysis.gains(value);
@@ -61,6 +68,8 @@ struct Analysis<'a> {
     graph: &'a Graph,
     sources: &'a Sources,
     homes: SecondaryMap<Value, Option<jz_ir::Block>>,
+    /// Those of each loop, without its inner loops'.
+    item_stores: SecondaryMap<LoopId, Vec<Value>>,
 }
 
 impl Analysis<'_> {
@@ -82,7 +91,26 @@ impl Analysis<'_> {
             !values[value].op.is_pure() && !matches!(values[value].op, Op::Param | Op::Assume(_))
                 || matches!(values[value].op, Op::Prim(Prim::I32Xor | Prim::I32RemU | Prim::I64RemU))
         };
-        ancestors(deciding).iter().any(is_data) && !ancestors(operands).contains(&choice)
+        let inputs = ancestors(operands);
+        let carries = |&store: &Value| {
+            inputs.iter().any(|&load| self.reads_earlier(load, store)) && ancestors(&[store]).contains(&choice)
+        };
+        let is_carried = inputs.contains(&choice) || self.item_stores[id].iter().take(REACH).any(carries);
+        ancestors(deciding).iter().any(is_data) && !is_carried
+    }
+
+    /// Whether the load is likely to read the item that the store wrote an iteration before, as in a table of costs.
+    fn reads_earlier(&self, load: Value, store: Value) -> bool {
+        let values = &self.function.values;
+        let (Op::LoadItem, &[storage, index], &[target, place, _]) =
+            (values[load].op, &values[load].args[..], &values[store].args[..])
+        else {
+            return false;
+        };
+        let (read, written) = (split_offset(self.function, index), split_offset(self.function, place));
+        let is_counter = |term: Option<Value>| term.is_some_and(|term| values[term].op == Op::Param);
+        let is_near = read.0 == written.0 || is_counter(read.0) && is_counter(written.0);
+        read != written && is_near && (storage == target || self.sources.of(target).contains(&storage))
     }
 }
 

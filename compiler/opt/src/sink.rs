@@ -6,10 +6,11 @@ use crate::Context;
 use crate::edit::{edge, heats, is_thrown, prepend, split_edge, value_table};
 use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::loops::Loops;
-use jz_ir::{Block, Function, Level, Op, Terminator, Value};
+use jz_ir::{Block, Function, Level, Op, Prim, Terminator, Value};
 use smallvec::SmallVec;
 
 const MAX_COPIES: usize = 32;
+const MAX_LOAD_DISTANCE: usize = 8;
 
 pub fn run(function: &mut Function, cx: &mut Context) -> bool {
     if function.blocks.len() == 1 {
@@ -29,7 +30,14 @@ pub fn run(function: &mut Function, cx: &mut Context) -> bool {
             let mut targets = std::mem::take(&mut users[value]);
             let (op, data) = (function.values[value].op, &function.blocks[block]);
             let is_watched = matches!(data.terminator, Terminator::Check(_)) && index + 1 == data.insts.len();
+            // Beside its load, this makes that a load of a double, which needs no root.
+            let is_last_unboxing = matches!(op, Op::Prim(Prim::UnboxF64 | Prim::NumberOrNan)) && {
+                let boxed = function.values[value].args[0];
+                let is_beside = data.insts[..index].iter().rev().take(MAX_LOAD_DISTANCE).any(|&inst| inst == boxed);
+                is_beside && function.values[boxed].op == Op::LoadItem && users[boxed].is_empty()
+            };
             if !(can_sink(op) || cx.effects.is_pure_call(op) && !is_watched)
+                || is_last_unboxing
                 || targets.is_empty()
                 || targets.contains(&block)
             {

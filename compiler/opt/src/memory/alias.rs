@@ -101,7 +101,7 @@ impl Place {
     }
 }
 
-fn split_offset(function: &Function, index: Value) -> (Option<Value>, i32) {
+pub fn split_offset(function: &Function, index: Value) -> (Option<Value>, i32) {
     let integer = |value| if let Some(Const::I32(integer)) = function.constant(value) { Some(integer) } else { None };
     let sum = operands_of(function, index, Prim::I32Add).and_then(|args| Some((Some(args[0]), integer(args[1])?)));
     sum.or_else(|| integer(index).map(|offset| (None, offset))).unwrap_or((Some(index), 0))
