@@ -183,6 +183,14 @@ describe('arrays', () => {
     }
   });
 
+  test('empty buffers come out as the same or different ones, as they are inside', () => {
+    const { empties } = load(`
+      const a = new Int32Array(0), b = new Int32Array(0);
+      export const empties = () => [a, b, a.buffer, a.buffer, b.buffer];`).exports;
+    const [a, b, buffer, again, other] = empties();
+    assert.deepEqual([a === b, buffer === again, buffer === a.buffer, buffer === other], [false, true, true, false]);
+  });
+
   test("a typed array that the module let go of is the caller's own", () => {
     const small = exports.ramp(3);
     exports.ramp(1e6);

@@ -383,7 +383,8 @@ impl Placer<'_> {
         for &id in &self.reach.buffers {
             let Body::Buffer { bytes, .. } = &self.module.program.heap.objects[id].body else { continue };
             self.next = self.next.next_multiple_of(16);
-            let data = self.reserve(bytes.len() as u32);
+            // The host tells buffers apart by their addresses, empty ones too.
+            let data = self.reserve(bytes.len().max(1) as u32);
             self.statics.image.write(data, bytes);
             self.statics.bytes.insert(id, data);
         }
