@@ -8,12 +8,14 @@
  */
 export function exchange(exports, { describe, copy }, text) {
   const [way, a, b] = new Function(text)();
+  // A callback may not give another part of a buffer that the call has lent. An array that it gives is copied at once,
+  // and so differs from the same array in a plain object, which is read later.
+  const answer = () => (describe(b).includes('{') ? describe(b) : copy(b));
   const ways = {
     in: () => exports.describeBoth(a, b),
     out: () => describe(exports.copy([a, b])),
     written: () => `${exports.change(a, b)} ${describe([a, b], true)}`,
-    // A callback may not give another part of a buffer that the call has lent.
-    callback: () => exports.relay(a, (given) => [describe(given), copy(b)]),
+    callback: () => exports.relay(a, (given) => [describe(given), answer()]),
     kept: () => (exports.keep(a), exports.keep(b), describe(exports.recall())),
     thrown() {
       try {

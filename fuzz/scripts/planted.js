@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { directory, root } from './build.js';
 import { FAULTS } from './faults.js';
-import { build, fuzz } from './targets.js';
+import { build, fuzz, passes } from './targets.js';
 
 const SECONDS = 300;
 
@@ -19,7 +19,7 @@ let isInterrupted = false;
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => (isInterrupted = true));
 
 /**
- * How many seconds the search took, if it found the fault.
+ * What the search found, if anything, and in how many seconds.
  * @param {(typeof FAULTS)[number]} fault
  */
 async function hunt({ name, file, right, wrong, target = 'programs' }) {
@@ -34,21 +34,25 @@ async function hunt({ name, file, right, wrong, target = 'programs' }) {
     const program = build(target);
     const start = Date.now();
     await fuzz(target, program, { seconds: SECONDS, seed: 1, out, corpus, flags: ['--fail-fast', '--shrink=0'] });
-    const isFound = fs.readdirSync(out).some((entry) => entry.endsWith('.js'));
-    return isFound ? (Date.now() - start) / 1000 : undefined;
+    const finding = fs.readdirSync(out).find((entry) => entry.endsWith('.js'));
+    return { name, target, finding: finding && path.join(out, finding), seconds: Math.ceil((Date.now() - start) / 1000) };
   } finally {
     fs.writeFileSync(place, original);
   }
 }
 
-const rows = [];
+const hunts = [];
 for (const fault of chosen) {
   if (isInterrupted) break;
   console.log(`\n${fault.name}: ${fault.what}`);
-  rows.push({ name: fault.name, seconds: await hunt(fault) });
+  hunts.push(await hunt(fault));
 }
-// No program with a fault in it may stay behind.
-build('programs');
-console.log('\nThe time to find each fault:');
-rows.forEach(({ name, seconds }) => console.log(name.padEnd(12), seconds ? `${seconds.toFixed(0)} s` : 'missed'));
-process.exitCode = !isInterrupted && rows.every(({ seconds }) => seconds) ? 0 : 1;
+// These builds also leave no program behind with a fault in it.
+const results = hunts.map(({ target, finding, seconds }) => {
+  const program = build(target);
+  if (!finding) return 'missed';
+  return passes(target, program, finding) ? `found in ${seconds} s` : `${finding} fails without the fault too`;
+});
+console.log();
+results.forEach((result, index) => console.log(hunts[index].name.padEnd(12), result));
+process.exitCode = !isInterrupted && results.every((result) => result.startsWith('found')) ? 0 : 1;

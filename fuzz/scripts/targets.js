@@ -47,7 +47,7 @@ export async function fuzz(target, program, run) {
   }
 
   const corpus = run.corpus ?? directory('corpus', target);
-  const [input, finding] = [path.join(directory(), `${target}.input`), path.join(out, `${target}-${seed}.js`)];
+  const [input, finding] = ['input', 'js'].map((extension) => path.join(out, `${target}-${seed}.${extension}`));
   [input, finding].forEach((file) => fs.rmSync(file, { force: true }));
   const env = { ...process.env, JZ_FUZZ_TARGET: target, JZ_FUZZ_FINDING: finding };
   const limits = [`-timeout=${TIME_LIMIT}`, '-rss_limit_mb=4096', `-exact_artifact_path=${input}`];
@@ -66,6 +66,17 @@ export async function fuzz(target, program, run) {
   }
   console.log(`${target} fails on ${finding}:\n${fs.readFileSync(finding, 'utf8')}`);
   return false;
+}
+
+/**
+ * Whether a target passes on what it once saved as that finding.
+ * @param {string} target
+ * @param {string} program
+ * @param {string} finding
+ */
+export function passes(target, program, finding) {
+  const env = { ...process.env, JZ_FUZZ_TARGET: target, JZ_FUZZ_FINDING: finding };
+  return spawnSync(program, [target === 'programs' ? finding : finding.replace(/js$/, 'input')], { env }).status === 0;
 }
 
 /**
