@@ -191,6 +191,17 @@ describe('arrays', () => {
     assert.deepEqual([a === b, buffer === again, buffer === a.buffer, buffer === other], [false, true, true, false]);
   });
 
+  test('an array that is written back keeps the objects that the module did not change', () => {
+    const { reverse } = load(`/** @param {(Map<any, any> | Date | Uint8Array)[]} list */
+      export function reverse(list) { list.reverse()[0].get('inner').setTime(5); return list.length; }`).exports;
+    const cyclic = new Map([[NaN, new Set([new Date(NaN)])]]);
+    const kept = [cyclic.set('self', cyclic), new Date(1), new Uint8Array(0)];
+    const list = [...kept, new Map([['inner', new Date(2)]])];
+    reverse(list);
+    assert.equal(list[0].get('inner').getTime(), 5);
+    assert.deepEqual(kept.map((item) => list.indexOf(item)), [3, 2, 1]);
+  });
+
   test("a typed array that the module let go of is the caller's own", () => {
     const small = exports.ramp(3);
     exports.ramp(1e6);

@@ -14,9 +14,9 @@ export function exchange(exports, { describe, copy }, text) {
   const ways = {
     in: () => exports.describeBoth(a, b),
     out: () => describe(exports.copy([a, b])),
-    written: () => `${exports.change(a, b)} ${describe([a, b], true)}`,
+    written: () => exports.change(a, b),
     callback: () => exports.relay(a, (given) => [describe(given), answer()]),
-    kept: () => (exports.keep(a), exports.keep(b), describe(exports.recall())),
+    kept: () => (exports.keep(a), exports.keep(b), describe(exports.recall(), true)),
     thrown() {
       try {
         exports.raise(a);
@@ -25,5 +25,5 @@ export function exchange(exports, { describe, copy }, text) {
       }
     },
   };
-  return ways[way]();
+  return `${ways[way]()} ${describe([a, b], true)}`;
 }

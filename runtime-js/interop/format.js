@@ -26,7 +26,7 @@ export const REFERENCE = 8;
 export const HANDLE = 9;
 /**
  * In: the loan, the length and the elements. Out: the index of the loan that it is or -1, the length, the count of
- * leading elements, those, and its other properties.
+ * leading elements, those, and its other properties. An empty one with the loan of another kind is that loan's original.
  */
 export const ARRAY = 10;
 /** In: where its bytes are, the loan, pin or address, and the size unless it is a pin. Out: its address and size. */

@@ -109,7 +109,7 @@ export function spanOf(connection, buffer, offset, size, unit, isWritten) {
  * @param {number} address
  */
 export function placeSpan(connection, span, address) {
-  if (span.size === 0) return;
+  if (!span.size) return;
   span.address = address;
   if (span.index >= FEW) connection.lent.set(address, span);
   // Other threads can change shared memory at any time.
@@ -189,7 +189,7 @@ export function guardLoans(connection) {
     const loan = loans[connection.guarded++];
     if (!loan.isWritten) continue;
     if (loan.address) loan.before ??= bytesOf(loan).slice();
-    else if (loan.size < 0) loan.before = Array.prototype.slice.call(loan.value);
+    else if (loan.size < 0) loan.before = [].slice.call(loan.value);
   }
 }
 

@@ -294,11 +294,8 @@ function readError(error, prototype, name) {
 function bufferAt(address, size, candidate) {
   const span = spanAt(address, size);
   if (span && span.size === span.value.byteLength) return span.value;
-  if (size === 0) {
-    // There is nothing to pin.
-    const key = keyOf(ArrayBuffer, address, 0, 0);
-    return views?.get(key) ?? views?.set(key, new ArrayBuffer(0)).get(key);
-  }
+  // An empty one has nothing to pin.
+  if (!size) candidate = -1;
   if (!copies?.has(address))
     copies?.set(address, [connection.views[0].slice(address, address + size).buffer, candidate]);
   return copies?.get(address)?.[0];

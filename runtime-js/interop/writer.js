@@ -216,9 +216,9 @@ function writeView(view, tag, isWritten) {
   const unit = view.BYTES_PER_ELEMENT ?? 1;
   const length = byteLength / unit;
   const place = locate(connection, view, buffer, length);
-  const isNew = writeLoan(view);
+  // A view that is passed again may now be for the parameter that writes to it.
+  if (!writeLoan(view)) return place || spanOf(connection, buffer, byteOffset, byteLength, unit, isWritten);
   if (place) {
-    if (!isNew) return;
     put(place.offset);
     put(place.length);
     put(place.pin ? format.PINNED : format.ADOPTED);
@@ -228,9 +228,7 @@ function writeView(view, tag, isWritten) {
     // The module makes a new buffer each time, and each needs an index of its own.
     return put(indexOf(connection, [view], 0));
   }
-  // Also for a view that is passed again: this may be the parameter that writes to it.
   const span = spanOf(connection, buffer, byteOffset, byteLength, unit, isWritten);
-  if (!isNew) return;
   const offset = byteOffset - span.start;
   put(offset);
   put(length);

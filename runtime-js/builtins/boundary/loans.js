@@ -5,6 +5,7 @@ import { ARRAY } from '../kinds.js';
 import { exactly, itemAt, storeAt } from './lists.js';
 import { closeMessage, put } from './message.js';
 import { openMessage, send } from './send.js';
+import { forgetEntries } from './unchanged.js';
 
 /** A call with no more loans than this allocates no list for them. */
 const few = [undefined, undefined, undefined, undefined, undefined, undefined, undefined, undefined];
@@ -27,12 +28,13 @@ export function lend(index, copy) {
 }
 
 /**
+ * Lends a copy that `loanOf` will know.
  * @param {number} index
- * @param {any} array
+ * @param {any} copy
  */
-export function lendArray(index, array) {
-  array.$loan = index;
-  return lend(index, array);
+export function lendKnown(index, copy) {
+  copy.$loan = index;
+  return lend(index, copy);
 }
 
 /**
@@ -81,13 +83,13 @@ function loanAt(index) {
 }
 
 /**
- * The index of the loan that an array is, or -1.
- * @param {any} array
+ * The index of the loan that a value is, or -1.
+ * @param {any} value
  * @returns {number}
  */
-export function loanOf(array) {
-  const index = array?.$loan;
-  return index !== undefined && loanAt(index) === array ? index : -1;
+export function loanOf(value) {
+  const index = value?.$loan;
+  return index !== undefined && loanAt(index) === value ? index : -1;
 }
 
 /**
@@ -109,7 +111,10 @@ export function settleLoans(first, wantsArrays) {
     put(END);
     address = closeMessage();
   }
-  for (let index = exactly(first); index < $denseLength(all); index++) $setItem(all, index, undefined);
+  for (let index = exactly(first); index < $denseLength(all); index++) {
+    forgetEntries(itemAt(all, index));
+    $setItem(all, index, undefined);
+  }
   if (first === 0) loans = undefined;
   return address;
 }

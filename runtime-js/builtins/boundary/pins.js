@@ -7,7 +7,7 @@ import { hasThreads } from '../binary/threads.js';
 import { ArrayBufferPrototype, Uint8ArrayPrototype } from '../host/originals.js';
 import { BUFFER, DATA_VIEW, EPHEMERON, FLOAT16_ARRAY, UINT8_ARRAY } from '../kinds.js';
 import { exactly, itemAt, storeAt } from './lists.js';
-import { earlierLoan, lend } from './loans.js';
+import { earlierLoan, lend, lendKnown } from './loans.js';
 import { put, take, takeInteger } from './message.js';
 import { watch } from './references.js';
 
@@ -158,5 +158,5 @@ export function receiveView(kind, proto) {
   if (kind >= FLOAT16_ARRAY && kind < DATA_VIEW) $intercept(view, 3);
   // Passing the same view again allocates nothing.
   if (pins !== undefined && index >= 0) $setItem(pins, index, view);
-  return lend(loan, view);
+  return lendKnown(loan, view);
 }

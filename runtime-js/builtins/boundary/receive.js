@@ -8,11 +8,12 @@ import { MapConstructor, SetConstructor, mapSet, setAdd } from '../host/original
 import * as kind from '../kinds.js';
 import { throwTypeError } from '../objects/errors.js';
 import { handleAt } from './handles.js';
-import { earlierLoan, lend, lendArray, noteWrites } from './loans.js';
+import { earlierLoan, lendKnown, noteWrites } from './loans.js';
 import { take, takeIf, takeInteger, takeString } from './message.js';
 import { receiveBuffer, receiveView } from './pins.js';
 import { receiveReference } from './references.js';
 import { receiveSymbol } from './symbols.js';
+import { noteEntries, noteTime } from './unchanged.js';
 
 /**
  * Each kind has one function for all parameters, so that to inference all its views are one object.
@@ -138,7 +139,7 @@ function receiveNumbers() {
   const array = [];
   for (let count = takeInteger(); count > 0; count--) $append(array, take());
   if ($arrayLength(array) < length) $setArrayLength(array, length);
-  return lendArray(loan, array);
+  return lendKnown(loan, array);
 }
 
 /** @param {number} flags */
@@ -147,7 +148,7 @@ function receiveArray(flags) {
   const earlier = earlierLoan(loan, kind.ARRAY);
   if (earlier !== undefined) return noteWrites(earlier, flags);
   const length = take();
-  const array = noteWrites(lendArray(loan, $createArray(length)), flags);
+  const array = noteWrites(lendKnown(loan, $createArray(length)), flags);
   const yields = (flags >> format.YIELDS_SHIFT) & 3;
   for (let index = 0; index < length; index++) if (!takeIf(format.HOLE)) $put(array, index, receivePart(yields));
   return array;
@@ -162,16 +163,16 @@ function receiveCollection(collectionKind, flags) {
   const earlier = earlierLoan(loan, collectionKind);
   if (earlier !== undefined) return earlier;
   const isMap = collectionKind === kind.MAP;
-  const collection = lend(loan, isMap ? new MapConstructor() : new SetConstructor());
+  const collection = lendKnown(loan, isMap ? new MapConstructor() : new SetConstructor());
   const yields = (flags >> format.YIELDS_SHIFT) & 3;
   while (!takeIf(format.END)) {
     $call(isMap ? mapSet : setAdd, collection, receivePart(yields), isMap ? receivePart(yields) : undefined);
   }
-  return collection;
+  return noteEntries(collection);
 }
 
 function receiveDate() {
   'use shared';
   const loan = takeInteger();
-  return earlierLoan(loan, kind.DATE) ?? lend(loan, createDate(take(), DatePrototype));
+  return earlierLoan(loan, kind.DATE) ?? lendKnown(loan, noteTime(createDate(take(), DatePrototype)));
 }

@@ -32,6 +32,7 @@ import { closeMessage, put, putString, rewind } from './message.js';
 import { sendBuffer, sendView } from './pins.js';
 import { ObjectConstructor, errorClassOf } from './prototypes.js';
 import { sendSymbol } from './symbols.js';
+import { compareAfresh, isUnchanged } from './unchanged.js';
 
 /** Each object that is copied gets the next number in its slot `$copy`. */
 let copyCount = 0;
@@ -40,6 +41,7 @@ let promiseCount = 0;
 
 export function openMessage() {
   firstCopy = copyCount;
+  compareAfresh();
   rewind();
 }
 
@@ -219,20 +221,37 @@ function sendCollection(tag, collection, isLive) {
 function sendArray(array, isLive) {
   const count = $denseLength(array);
   begin(format.ARRAY, array);
-  put(loanOf(array));
+  const loan = loanOf(array);
+  put(loan);
   put($arrayLength(array));
   put(count);
   let present = 0;
   for (let index = 0; index < count; index++) {
     // An element with unusual flags leaves a hole here, and goes with the properties.
     if ($ownFlags(array, index) === 7) {
-      send($item(array, index), isLive);
+      if (loan < 0 || !sendOriginal($item(array, index))) send($item(array, index), isLive);
       present++;
     } else {
       put(format.HOLE);
     }
   }
   sendProperties(array, present, isLive);
+}
+
+/**
+ * Sends an element of a lent array as the host's own object, and returns whether it is the unchanged copy of one.
+ * @param {any} item
+ */
+function sendOriginal(item) {
+  const loan = $kind(item) > BUFFER ? loanOf(item) : -1;
+  if (loan < 0 || !isUnchanged(item)) return false;
+  copyCount++;
+  put(format.ARRAY);
+  put(loan);
+  put(0);
+  put(0);
+  put(format.END);
+  return true;
 }
 
 /**
