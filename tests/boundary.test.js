@@ -493,7 +493,7 @@ describe('handles', () => {
     filter.decibels = 20;
     filter.process(block);
     assert.deepEqual([block[1], Filter.made, new Loud().gain, new Loud() instanceof Filter], [5, 1, 4, true]);
-    assert.throws(() => filter.process('text'), /process: parameter block takes an array of numbers/);
+    assert.throws(() => filter.process('text'), /process: parameter block takes number\[\] \| a typed array/);
     assert.throws(() => filter.process.call({}, block), /receiver is not the module's own/);
     assert.throws(() => new (class extends Filter {})(1), /cannot extend/);
   });
