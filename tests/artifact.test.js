@@ -30,7 +30,7 @@ test('a file that cannot be run gets a message that says why', () => {
     [changed(whole.length >> 1, ~whole[whole.length >> 1]), /corrupt/],
     [Buffer.concat([whole, Buffer.from([0, 1, 0])]), /corrupt/],
     [changed(whole.indexOf('jz.program') + 10, 2), /too new: it has format version 2/],
-    [library, /foreign: WebAssembly, but not a jz program/],
+    [library, /foreign or a library: WebAssembly, but not a jz program/],
     [whole.subarray(0, 8), /foreign/],
     ['console.log(1)', /foreign.*not WebAssembly/],
   ];
