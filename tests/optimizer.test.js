@@ -107,3 +107,13 @@ test('a minimum keeps its jumps only where the next iteration waits for it', () 
   assert.doesNotMatch(wat(program('best')), /pmin/);
   assert.match(wat(program('costs')), /pmin/);
 });
+
+test('a hash of the units of a string multiplies integers', () => {
+  const source = `
+    export function hash(text) {
+      let sum = 0;
+      for (let i = 0; i < text.length; i++) sum = (sum * 31 + text.charCodeAt(i)) | 0;
+      return sum;
+    }`;
+  assert.match(wat(source), /i32\.const 31\s+i32\.mul/);
+});
