@@ -108,8 +108,14 @@ describe('the playground', () => {
       await Promise.all(closings);
     }
 
+    // The compile can end sooner than polling would see it.
+    await page.locator('#status').evaluate((status) => {
+      const { MutationObserver } = status.ownerDocument.defaultView;
+      const note = () => status.classList.contains('busy') && status.setAttribute('data-was-busy', '');
+      new MutationObserver(note).observe(status, { attributeFilter: ['class'] });
+    });
     await type(page, 'for (;;);');
-    await page.locator('#status.busy').waitFor();
+    await page.locator('#status[data-was-busy]').waitFor();
     await run(page, 'export const main = () => 6 * 7;');
     await textOf(page, '#verdict', 'same result');
     assert.deepEqual(await outputs(page), ['42', '42']);
