@@ -1,9 +1,10 @@
 // `npm run test:manual:full`: runs, as they are written, the commands of the manual that `npm test` reduces or only checks.
 //
-//   node tests/manual/full.js [PATTERN] [--list]
+//   node tests/manual/full.js [PATTERN] [--list] [--keep DIR]
 //
 // They run in a fresh clone of the last commit, the README's first. The pattern chooses among lines such as
-// `README.md:9 npm test`. All of them take hours and need the network.
+// `README.md:9 npm test`. All of them take hours and need the network. `--keep` puts the clone in a directory where
+// a later run finds it, with its builds, and brings it up to the last commit.
 
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -15,7 +16,8 @@ import { STAND_IN, sourcesOf } from './reader.js';
 import { shell } from './shell.js';
 import { treatmentOf } from './slow.js';
 
-const { values: flags, positionals } = parseArgs({ allowPositionals: true, options: { list: { type: 'boolean' } } });
+const options = { list: { type: 'boolean' }, keep: { type: 'string' } };
+const { values: flags, positionals } = parseArgs({ allowPositionals: true, options });
 
 const jobs = PAGES.flatMap((page) =>
   stepsOf(readPage(page))
@@ -33,7 +35,12 @@ if (jobs.length === 0) throw new Error('no command matches');
 
 const home = directoryWith({ 'project/package.json': '{ "type": "module" }' });
 const [clone, project, installed] = ['jz', 'project', 'installed'].map((name) => path.join(home, name));
-execFileSync('git', ['clone', '--quiet', root, clone]);
+if (flags.keep) {
+  fs.mkdirSync(flags.keep, { recursive: true });
+  fs.symlinkSync(path.resolve(flags.keep), clone);
+}
+const isKept = fs.existsSync(path.join(clone, '.git'));
+execFileSync('git', isKept ? ['-C', clone, 'pull', '--quiet', '--ff-only', root] : ['clone', '--quiet', root, clone]);
 // What `cargo install` installs stays out of the user's home, and `cargo doc --open` opens nothing.
 const PATH = [path.join(clone, 'target/release'), path.join(installed, 'bin'), process.env.PATH].join(path.delimiter);
 const env = { ...process.env, PATH, CARGO_INSTALL_ROOT: installed, CARGO_TARGET_DIR: undefined, BROWSER: 'true' };
@@ -64,6 +71,7 @@ for (const job of jobs) {
   const start = performance.now();
   const isRight = await run(job.command).catch((error) => console.log(error.message));
   summary.push(`${isRight ? 'ok    ' : 'FAILED'} ${((performance.now() - start) / 1000).toFixed(0).padStart(5)} s  ${job.title}`);
+  console.log(summary.at(-1));
   if (!isRight) process.exitCode = 1;
 }
 console.log(`\n${summary.join('\n')}`);
