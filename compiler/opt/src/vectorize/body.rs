@@ -12,6 +12,7 @@ use super::attach::Built;
 use super::dependence;
 use super::items::is_item;
 use super::plan::{Declined, Flattening, Plan, Role, Shape, UNIFORM};
+use super::search::Stop;
 use crate::loops::edit::Cursor;
 use crate::loops::linear::Linear;
 use crate::loops::reduction::Condition;
@@ -46,6 +47,7 @@ pub struct Body<'a, 'b> {
     passing: Vec<dependence::Passing>,
     /// The addresses that have been checked against the size of their view.
     pub bounded: FxHashSet<(Linear, Block)>,
+    pub stops: Vec<Stop>,
 }
 
 pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built, Declined> {
@@ -64,7 +66,7 @@ pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built
         });
         copies.insert(block, copy);
     }
-    let (scalars, packs, masks, words, unfilled, conditions, late_views, bounded) = Default::default();
+    let (scalars, packs, masks, words, unfilled, conditions, late_views, bounded, stops) = Default::default();
     let (at, retries) = (Cursor::new(function, first), !plan.is_flat);
     let mut body = Body {
         at,
@@ -83,6 +85,7 @@ pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built
         late_views,
         passing: checks.passing.clone(),
         bounded,
+        stops,
     };
     for &param in plan.roles.keys() {
         let copy = body.at.function.add_param(head, body.at.function.ty(param));
@@ -111,10 +114,11 @@ pub fn build(function: &mut Function, plan: &Plan, lanes: usize) -> Result<Built
         results.push(current);
     }
     next.extend(accumulated);
+    let ending = body.end_group(Edge { block: head, args: next })?;
     body.fill_params()?;
     blocks.push((tail, plan.induction.latch));
     let Body { conditions, retries, .. } = body;
-    function.blocks[tail].terminator = Terminator::Jump(Edge { block: head, args: next });
+    function.blocks[tail].terminator = ending;
     function.blocks[leave].terminator = Terminator::Jump(Edge { block: plan.induction.header, args: results });
     Ok(Built { lanes, setup, blocks, head, leave, identities, conditions, retries })
 }
@@ -234,10 +238,14 @@ impl Body<'_, '_> {
         });
         let copy = match (&terminator, &inside[..]) {
             (Terminator::Branch(test, edges), &[only]) if block != plan.induction.header => {
-                if plan.is_masked(block) {
+                let stop = Stop { block, test: *test, truth: !plan.is_inside(edges[0].block) };
+                if self.is_sought(stop) {
+                    self.stops.push(stop);
+                } else if plan.is_masked(block) {
                     return Err("it can throw under a condition");
+                } else {
+                    self.expect(stop.test, !stop.truth)?;
                 }
-                self.expect(*test, plan.is_inside(edges[0].block))?;
                 Terminator::Jump(only.into())
             }
             _ if !ends_copy => return Ok(()),

@@ -107,7 +107,7 @@ impl Body<'_, '_> {
     }
 
     /// The width in which a test is cheapest to make.
-    fn compared_lane(&self, test: Value) -> Lane {
+    pub fn compared_lane(&self, test: Value) -> Lane {
         let inst = &self.at.function.values[test];
         match inst.op {
             _ if self.plan.shape(test) != Shape::Varying || self.plan.cyclic.contains(&test) => Lane::I32,

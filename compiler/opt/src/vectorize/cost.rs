@@ -67,7 +67,9 @@ pub fn gain(function: &Function, plan: &Plan, built: &Built) -> f32 {
     let scalar_block = |&block: &Block| {
         let data = &function.blocks[block];
         let work: f32 = data.insts.iter().filter(|value| needed.contains(value)).map(op).map(of_op).sum();
+        // The way out of a search is taken only once.
         let branches = plan.flattening(block).is_some()
+            && !plan.is_search
             && !plan.graph.is_header(block)
             && matches!(data.terminator, Terminator::Branch(..));
         (

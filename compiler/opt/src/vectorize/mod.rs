@@ -14,6 +14,7 @@ mod items;
 mod memory;
 mod packs;
 mod plan;
+mod search;
 
 use crate::Context;
 use crate::loops::addresses::accessed_element;
@@ -27,8 +28,8 @@ use plan::{Declined, Plan};
 
 /// Less than this is not worth the code, the set-up and the scalar tail.
 const LEAST_GAIN: f32 = 1.25;
-/// Moving a recurrence in and out of lanes adds delays that the model does not count.
-const LEAST_SERIAL_GAIN: f32 = 1.5;
+/// The model counts neither the delays of moving a recurrence in and out of lanes, nor a search that ends at once.
+const LEAST_DOUBTFUL_GAIN: f32 = 1.5;
 /// More lanes leave a longer tail, so they must be this much better.
 const WIDER_MARGIN: f32 = 1.2;
 
@@ -90,10 +91,10 @@ fn best(function: &mut Function, plan: &Plan) -> Result<Built, Declined> {
     let elements = plan.accesses.iter().filter_map(|&access| accessed_element(function.values[access].op));
     let most = if plan.is_flat { 16 >> elements.map(|element| element.shift()).min().unwrap_or(0).min(2) } else { 8 };
     let trips = plan.counter.trips().map_or(usize::MAX, |trips| trips as usize);
-    let most = if plan.sums_floats() { most.max(8) } else { most };
+    let most = if plan.sums_floats() || plan.is_search { most.max(8) } else { most };
     let most = if trips == 8 { 8 } else { most.min(trips) };
     let mut best = Err("it has too few iterations");
-    let mut to_beat = if plan.has_serial() { LEAST_SERIAL_GAIN } else { LEAST_GAIN };
+    let mut to_beat = if plan.has_serial() || plan.is_search { LEAST_DOUBTFUL_GAIN } else { LEAST_GAIN };
     for lanes in [4, 8, 16].into_iter().filter(|&lanes| lanes <= most) {
         let built = match body::build(function, plan, lanes) {
             Ok(built) => built,

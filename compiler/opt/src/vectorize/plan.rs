@@ -78,6 +78,8 @@ pub struct Plan<'a> {
     /// The loads and stores of elements, in order.
     pub accesses: Vec<Value>,
     pub has_side_exits: bool,
+    /// It can end early, other than by throwing. See [`super::search`].
+    pub is_search: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -97,9 +99,6 @@ impl<'a> Plan<'a> {
         let uncounted = "the number of its iterations is not known when it starts";
         let induction = Induction::new(function, graph, id).ok_or(uncounted)?;
         let counter = induction.counter(function, graph).ok_or(uncounted)?;
-        if graph.normal_exits(function, id).iter().any(|exit| exit.0 != blocks[0]) {
-            return Err("it can end early");
-        }
         let values = |&block: &Block| {
             let data = &function.blocks[block];
             data.params.iter().chain(&data.insts).map(move |&value| (value, block))
@@ -126,9 +125,13 @@ impl<'a> Plan<'a> {
             sum_guards,
             accesses,
             has_side_exits: graph.exits(function, id).len() > 1,
+            is_search: graph.normal_exits(function, id).iter().any(|exit| exit.0 != blocks[0]),
         };
         plan.check_operations(function)?;
         plan.assign_roles(function)?;
+        if plan.is_search && !plan.only_looks(function) {
+            return Err("it can end early, and does more than search");
+        }
         plan.find_shapes(function);
         while plan.flatten_inner_loop(function)? {
             plan.shapes.clear();
@@ -217,6 +220,12 @@ impl<'a> Plan<'a> {
         }
         self.flattened.insert(id, Flattening::Whole);
         Ok(true)
+    }
+
+    fn only_looks(&self, function: &Function) -> bool {
+        self.is_flat
+            && self.roles.values().all(|(role, _)| matches!(role, Role::Stepped(_)))
+            && self.accesses.iter().all(|&access| function.values[access].op.is_removable())
     }
 
     fn check_speculation(&self, function: &Function) -> Result<(), Declined> {
