@@ -1,5 +1,6 @@
 // What is timed. A case is a function of fixtures, which its parameters name. Its source text goes into a module of its
 // own, so it may use nothing else from this file. Cases that change a fixture leave it fit for the next call.
+// What a search looks for lies within the range of the items, or jz would prove it absent and compare nothing.
 
 /** @typedef {Record<string, (...fixtures: any[]) => any>} Cases */
 
@@ -17,13 +18,13 @@ const arrays = {
     for (const [index, x] of numbers.entries()) sum += index * x;
     return sum;
   },
-  every: (numbers) => numbers.every((x) => x < 2),
+  every: (numbers) => numbers.every((x) => x !== 0.3),
   fill: (size) => new Array(size).fill(0.5),
   filter: (numbers) => numbers.filter((x) => x < 0.5),
   find: (records) => records.find((record) => record.id === records.length - 1),
-  findIndex: (numbers) => numbers.findIndex((x) => x > 2),
+  findIndex: (numbers) => numbers.findIndex((x) => x === 0.3),
   findLast: (records) => records.findLast((record) => record.id === 0),
-  findLastIndex: (numbers) => numbers.findLastIndex((x) => x > 2),
+  findLastIndex: (numbers) => numbers.findLastIndex((x) => x === 0.3),
   flat: (pairs) => pairs.flat(),
   flatMap: (numbers) => numbers.flatMap((x) => [x, -x]),
   forEach: (numbers) => {
@@ -33,15 +34,15 @@ const arrays = {
   },
   from: (numbers) => Array.from(numbers),
   'from length': (size) => Array.from({ length: size }, (_, index) => index * 2),
-  fromAsync: (numbers) => typeof Array.fromAsync(numbers.slice(0, 0)),
-  includes: (integers) => integers.includes(-1),
-  indexOf: (integers) => integers.indexOf(-1),
+  fromAsync: async (numbers) => Array.fromAsync(numbers),
+  includes: (integers) => integers.includes(7),
+  indexOf: (integers) => integers.indexOf(7),
   'indexOf string': (words) => words.indexOf('absently'),
   isArray: (mixed) => mixed.filter((item) => Array.isArray(item)).length,
   join: (words) => words.join(' '),
   'join integers': (integers) => integers.join(),
   keys: (numbers) => [...numbers.keys()],
-  lastIndexOf: (integers) => integers.lastIndexOf(-1),
+  lastIndexOf: (integers) => integers.lastIndexOf(7),
   map: (numbers) => numbers.map((x) => x * 2),
   of: (size) => Array.of(size, 1, 2),
   'push and pop': (numbers) => {
@@ -59,7 +60,7 @@ const arrays = {
     return numbers;
   },
   slice: (numbers) => numbers.slice(1),
-  some: (numbers) => numbers.some((x) => x > 2),
+  some: (numbers) => numbers.some((x) => x === 0.3),
   sort: (numbers) => numbers.slice().sort((a, b) => a - b),
   'sort records': (records) => records.slice().sort((a, b) => a.score - b.score),
   'sort sorted': (numbers) => numbers.sort((a, b) => a - b),
@@ -313,7 +314,7 @@ const others = {
   'JSON.stringify text': (text) => JSON.stringify(text),
   'Number.tests': (mixed) =>
     mixed.filter((x) => Number.isInteger(x) || Number.isSafeInteger(x) || Number.isNaN(x)).length,
-  'Number.isNaN, global': (numbers) => numbers.filter((x) => isNaN(x)).length,
+  'Number.isNaN, global': (floats) => floats.reduce((count, x) => count + isNaN(x), 0),
   'Number.toFixed': (numbers) => numbers.map((x) => x.toFixed(3)),
   'Number.toString 16': (integers) => integers.map((x) => x.toString(16)),
   'Number.parseFloat': (integers) => integers.map((x) => parseFloat(`${x}.25`)),

@@ -50,7 +50,8 @@ if (!Object.hasOwn(CLOCKS, options.clock)) throw new Error(`--clock takes wall o
  * @param {string} source
  */
 function moduleFor(source) {
-  const names = source.slice(1, source.indexOf(')')).split(', ');
+  const names = source.slice(source.indexOf('(') + 1, source.indexOf(')')).split(', ');
+  const [async, wait] = source.startsWith('async') ? ['async ', 'await '] : ['', ''];
   return `import * as fixtures from './fixtures.mjs';
 const subject = ${source};
 ${names.map((name) => `let ${name}Inputs = [];`).join('\n')}
@@ -58,8 +59,8 @@ const results = [];
 export function prepare(size) {
   ${names.map((name) => `${name}Inputs = [fixtures.${name}(size | 0, 0), fixtures.${name}(size | 0, 1)];`).join('\n  ')}
 }
-export function run(count) {
-  for (let call = 0; call < count; call++) results[call & 1] = subject(${names.map((name) => `${name}Inputs[call & 1]`).join(', ')});
+export ${async}function run(count) {
+  for (let call = 0; call < count; call++) results[call & 1] = ${wait}subject(${names.map((name) => `${name}Inputs[call & 1]`).join(', ')});
 }
 export function answer() {
   const result = results[1];
@@ -74,34 +75,42 @@ export function answer() {
  * @param {any} subject
  * @param {number} count
  */
-function timeOf(subject, count) {
+async function timeOf(subject, count) {
   const start = now();
-  subject.run(count);
+  await subject.run(count);
   return (now() - start) / count;
 }
+
+/** @typedef {{ size: number, times: number[] }} Timing */
 
 /**
  * The best time of each subject, taken in turns.
  * @param {any[]} subjects
  * @param {number} size
+ * @returns {Promise<Timing>}
  */
-function measure(subjects, size) {
-  const answers = subjects.map((subject) => (subject.prepare(size), subject.run(2), subject.answer()));
+async function measure(subjects, size) {
+  const answers = [];
+  for (const subject of subjects) {
+    subject.prepare(size);
+    await subject.run(2);
+    answers.push(subject.answer());
+  }
   if (answers[0] !== answers[1])
     throw new Error(`wrong answer: ${answers[1].slice(0, 60)}, not ${answers[0].slice(0, 60)}`);
   const counts = subjects.map(() => 2);
   // A subject speeds up as the engine optimizes it, so any round may turn out too short.
-  const timeRound = (/** @type {number} */ index) => {
+  const timeRound = async (/** @type {number} */ index) => {
     for (; ; counts[index] *= 2) {
-      const time = timeOf(subjects[index], counts[index]);
+      const time = await timeOf(subjects[index], counts[index]);
       if (time * counts[index] >= Number(options.time)) return time;
     }
   };
   const best = subjects.map(() => Infinity);
   for (let round = 0; round < ROUNDS; round++) {
-    best.forEach((time, index) => (best[index] = Math.min(time, timeRound(index))));
+    for (const index of best.keys()) best[index] = Math.min(best[index], await timeRound(index));
   }
-  return best;
+  return { size, times: best };
 }
 
 /** @param {number} milliseconds */
@@ -112,11 +121,23 @@ function formatTime(milliseconds) {
 }
 
 /**
- * The `k` for which the time grows as `size ** k`, up to one size from the one before.
- * @param {number[]} times One for each size.
+ * For each subject, the `k` for which its time grows as `size ** k` from one timing to another.
+ * @param {Timing} from
+ * @param {Timing} to
  */
-function growth(times, last = sizes.length - 1) {
-  return Math.log(times[last] / times[last - 1]) / Math.log(sizes[last] / sizes[last - 1]);
+function growth(from, to) {
+  return to.times.map((time, index) => Math.log(time / from.times[index]) / Math.log(to.size / from.size));
+}
+
+/**
+ * The growth of Node and of jz up to the last timing, and whether jz's is worse.
+ * @param {Timing[]} timings
+ */
+function compareGrowth(timings) {
+  const steps = timings.slice(1).map((timing, index) => growth(timings[index], timing));
+  const [node, jz] = steps[steps.length - 1];
+  // Node's optimizer can start between two sizes, and hide its growth there.
+  return { node, jz, isWorse: jz > Math.max(...steps.map(([node]) => node)) + MAX_EXTRA_GROWTH };
 }
 
 const directory = resolve(options.keep ?? mkdtempSync(join(tmpdir(), 'jz-builtins-')));
@@ -142,23 +163,21 @@ for (const [name, source] of [...cases].filter(([name]) => pattern.test(name))) 
       instantiate(readFileSync(`${file}.wasm`)).exports,
     ];
     // The largest comes first, which gives both engines time to optimize.
-    const times = sizes
-      .toReversed()
-      .map((size) => measure(subjects, size))
-      .reverse();
+    /** @type {Timing[]} */
+    const timings = [];
+    for (const size of sizes.toReversed()) timings.unshift(await measure(subjects, size));
     const allowed = source.includes('new RegExp') ? MAX_SLOWDOWN_OF_BUILT_PATTERNS : MAX_SLOWDOWN;
-    times.forEach(([node, jz], index) => {
-      const label = `${name} (${sizes[index]})`;
+    timings.forEach(({ size, times: [node, jz] }) => {
+      const label = `${name} (${size})`;
       results.push({ label, speedup: node / jz });
       if (jz > node * allowed) misses.push(`${label} ${(node / jz).toFixed(2)}×`);
       line += `    ${formatTime(node)}${formatTime(jz)}${(node / jz).toFixed(2).padStart(7)}×`;
     });
     if (sizes.length > 1) {
-      const [node, jz] = [0, 1].map((engine) => growth(times.map((pair) => pair[engine])));
-      // Node's optimizer can start between two sizes, and hide its growth there.
-      const nodeTimes = times.map((pair) => pair[0]);
-      const steepest = Math.max(...sizes.slice(1).map((_, index) => growth(nodeTimes, index + 1)));
-      if (jz > steepest + MAX_EXTRA_GROWTH) misses.push(`${name} grows as n^${jz.toFixed(2)}, not n^${node.toFixed(2)}`);
+      // An input that outgrows a cache or the branch predictor makes one step. A worse rate goes on.
+      if (compareGrowth(timings).isWorse) timings.push(await measure(subjects, 10 * sizes[sizes.length - 1]));
+      const { node, jz, isWorse } = compareGrowth(timings);
+      if (isWorse) misses.push(`${name} grows as n^${jz.toFixed(2)}, not n^${node.toFixed(2)}`);
       line += node.toFixed(2).padStart(14) + jz.toFixed(2).padStart(6);
     }
   } catch (error) {
