@@ -163,6 +163,10 @@ declare function $stringHash(string: string): number;
 declare function $indexOfUnit(string: string, unit: number, start: number): number;
 /** The same for a unit from `low` to `high`. */
 declare function $indexOfRange(string: string, low: number, high: number, start: number): number;
+/** The same for `first` with `second` `gap` units after it. `0 <= start <= length - gap`. */
+declare function $indexOfPair(string: string, first: number, second: number, gap: number, start: number): number;
+/** The last such index below `end`, or -1. `0 <= end <= length - gap`. */
+declare function $lastIndexOfPair(string: string, first: number, second: number, gap: number, end: number): number;
 /**
  * The first index from `start` on whose unit is in a set, or else the length. A unit above 255 counts as 255. The set is
  * the 32 bytes at `offset` in the view; `strings/unit-sets.js` makes them.

@@ -25,6 +25,6 @@ export * from './primitives.js';
 export {
   define, defineAccessor, ownFlags, ownGetter, ownSetter, ownValue, put, remove,
 } from './properties.js';
-export { indexOfRange, indexOfSet, indexOfUnit, matchLength } from './scans.js';
+export { indexOfPair, indexOfRange, indexOfSet, indexOfUnit, lastIndexOfPair, matchLength } from './scans.js';
 export * from './strings.js';
 export * from './words.js';

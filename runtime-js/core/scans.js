@@ -1,4 +1,4 @@
-// Searching and comparing code units, many at a time. A read may go up to 64 bytes past the end of a string.
+// Searching and comparing code units, many at a time. A read may go 16 bytes before a string, and 64 past its end.
 
 import { NARROW, UNITS } from './cells.js';
 import { shiftOf } from './strings.js';
@@ -95,6 +95,69 @@ function indexOfWideRange(string, low, width, start) {
 function lanesUpTo(units, limits) {
   'use inline';
   return $i8x16_bitmask($i16x8_eq($i16x8_min_u(units, limits), units));
+}
+
+/** @param {u32} unit @param {u32} shift @returns {v128} */
+function repeated(unit, shift) {
+  'use inline';
+  return $i16x8_splat(shift === 0 ? unit * 0x101 : unit);
+}
+
+/**
+ * A bit at the first byte of each unit that starts a pair, among the 16 bytes at the address.
+ * @param {u32} at @param {v128} firsts @param {v128} seconds @param {u32} gap @param {u32} shift @returns {u32}
+ */
+function pairsAt(at, firsts, seconds, gap, shift) {
+  'use inline';
+  const later = vectorAt(at + (gap << shift), 0);
+  const bytes = $i8x16_bitmask($v128_and($i8x16_eq(vectorAt(at, 0), firsts), $i8x16_eq(later, seconds)));
+  return bytes & (bytes >>> shift) & (shift === 0 ? 0xffff : 0x5555);
+}
+
+/** @param {ref} string @param {u32} first @param {u32} second @param {u32} gap @param {u32} start @returns {i32} */
+export function indexOfPair(string, first, second, gap, start) {
+  'use quiet';
+  const end = string.$StringLength - gap;
+  if ($hasSimd()) {
+    const shift = shiftOf(string);
+    if (shift === 0 && (first | second) > NARROW) return -1;
+    const firsts = repeated(first, shift);
+    const seconds = repeated(second, shift);
+    const units = $loadU32(string, UNITS);
+    for (let at = start << shift; at < end << shift; at += 16) {
+      const found = pairsAt(units + at, firsts, seconds, gap, shift);
+      if (found === 0) continue;
+      const index = (at + $i32_ctz(found)) >>> shift;
+      return index < end ? index : -1;
+    }
+    return -1;
+  }
+  // The -1 for no unit is above any end.
+  for (start = indexOfUnit(string, first, start); start < end; start = indexOfUnit(string, first, start + 1)) {
+    if ($charCode(string, start + gap) === second) return start;
+  }
+  return -1;
+}
+
+/** @param {ref} string @param {u32} first @param {u32} second @param {u32} gap @param {u32} end @returns {i32} */
+export function lastIndexOfPair(string, first, second, gap, end) {
+  'use quiet';
+  if ($hasSimd()) {
+    const shift = shiftOf(string);
+    if (shift === 0 && (first | second) > NARROW) return -1;
+    const firsts = repeated(first, shift);
+    const seconds = repeated(second, shift);
+    const units = $loadU32(string, UNITS);
+    for (let at = units + (end << shift); at > units; at -= 16) {
+      const found = pairsAt(at - 16, firsts, seconds, gap, shift);
+      if (found === 0) continue;
+      const address = at + 15 - $i32_clz(found);
+      return address < units ? -1 : (address - units) >>> shift;
+    }
+    return -1;
+  }
+  while (end-- !== 0) if ($charCode(string, end) === first && $charCode(string, end + gap) === second) return end;
+  return -1;
 }
 
 /** @param {ref} string @param {ref} view @param {u32} offset @param {u32} start @returns {u32} */

@@ -67,6 +67,12 @@ globalThis.$stringFromUnits = (units, start, end) => String.fromCharCode(...unit
 globalThis.$toString = String;
 globalThis.$isWide = () => true;
 globalThis.$indexOfUnit = (string, unit, start) => string.indexOf(String.fromCharCode(unit), start);
+globalThis.$indexOfPair = (string, first, second, gap, start) => {
+  for (let index = start; index + gap < string.length; index++) {
+    if (string.charCodeAt(index) === first && string.charCodeAt(index + gap) === second) return index;
+  }
+  return -1;
+};
 globalThis.$copyUnits = (units, to, string, start, end) => {
   for (let index = start; index < end; index++) units[to + index - start] = string.charCodeAt(index);
 };

@@ -55,6 +55,20 @@ impl Store<'_> {
         }
     }
 
+    pub fn find_pair(&mut self, intrinsic: Intrinsic, args: Args) -> Outcome<Datum> {
+        let units = self.units(args.string(0)?);
+        let (first, second, gap) = (args.up_to(1, 0xffff)?, args.up_to(2, 0xffff)?, args.up_to(3, units.len())?);
+        let end = units.len() - gap;
+        let is_pair = |&index: &usize| usize::from(units[index]) == first && usize::from(units[index + gap]) == second;
+        let start = args.up_to(4, end)?;
+        let (found, farthest) = match intrinsic {
+            Intrinsic::IndexOfPair => ((start..end).find(is_pair), end),
+            _ => ((0..start).rfind(is_pair), 0),
+        };
+        self.charge(found.unwrap_or(farthest).abs_diff(start) / 8);
+        Ok(found.map_or(Datum::number(-1.0), count))
+    }
+
     pub fn scan(&mut self, intrinsic: Intrinsic, args: Args) -> Outcome<Datum> {
         let units = self.units(args.string(0)?);
         let start = args.up_to(if intrinsic == Intrinsic::MatchLength { 1 } else { 3 }, units.len())?;

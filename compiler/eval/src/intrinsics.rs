@@ -134,6 +134,7 @@ impl Store<'_> {
                 self.on_all(intrinsic, args, site)
             }
             IndexOfRange | IndexOfSet | MatchLength => self.scan(intrinsic, args),
+            IndexOfPair | LastIndexOfPair => self.find_pair(intrinsic, args),
             CopyDigits | AddDigits | SubtractDigits | MultiplyDigits => self.on_digits(intrinsic, args),
             WrapBigInt | JoinBigInt | BigIntHalf => self.on_words(intrinsic, args),
             Interprets => Ok(Datum::Undefined),

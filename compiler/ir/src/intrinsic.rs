@@ -69,6 +69,8 @@ named_enum! {
         StringHash = "$stringHash",
         IndexOfUnit = "$indexOfUnit",
         IndexOfRange = "$indexOfRange",
+        IndexOfPair = "$indexOfPair",
+        LastIndexOfPair = "$lastIndexOfPair",
         IndexOfSet = "$indexOfSet",
         MatchLength = "$matchLength",
 

@@ -3,6 +3,7 @@
 import { unitSetWords } from '../strings/unit-sets.js';
 import {
   BITMAP_WORDS,
+  BOUNDARY,
   GUARD_END,
   GUARD_WIDE,
   GUARD_WORDS,
@@ -11,7 +12,7 @@ import {
   LINE_END,
   UNBOUNDED,
 } from './program.js';
-import { LINE_TERMINATORS, overlaps } from './sets.js';
+import { LINE_TERMINATORS, complement, overlaps } from './sets.js';
 import { ASSERTION, BACKREFERENCE, CHARACTER, CHOICE, GROUP, LOOK, REPEAT, SEQUENCE } from './tree.js';
 
 /** @typedef {import('./tree.js').Node} Node */
@@ -213,4 +214,16 @@ export function leadingRun(root, fullUnicode) {
   if (node.type !== REPEAT || node.max !== UNBOUNDED) return undefined;
   const body = $item(node.children, 0);
   return body.type === CHARACTER && matchesByUnit(body.set, fullUnicode) ? body.set : undefined;
+}
+
+/**
+ * The set of word characters, if every match begins at the start of a word.
+ * @param {Node} root
+ */
+export function leadingWord(root) {
+  'use shared';
+  const node = leadingNode(root);
+  if (node.type !== ASSERTION || node.index !== BOUNDARY || !node.flag) return undefined;
+  const others = either(END, guardOfSet(complement(node.set)));
+  return areDisjoint(guardOf(root, ANYTHING), others) ? node.set : undefined;
 }

@@ -16,6 +16,7 @@ import {
   guardOfSet,
   isAnchored,
   leadingRun,
+  leadingWord,
   matchesByUnit,
   narrowCount,
   soleUnit,
@@ -477,6 +478,7 @@ function assemble(out, root) {
 
   const first = guardOf(root, ANYTHING);
   const run = $arrayLength(reader.references) === 0 ? leadingRun(root, reader.fullUnicode) : undefined;
+  const skipped = run ?? leadingWord(root);
   $setItem(data, HEADROOM, out.pushes * ENTRY_WORDS);
   $setItem(data, FIRST_GUARD, addConstant(out, first));
   $setItem(data, FIRST_UNIT, soleUnit(first));
@@ -486,7 +488,7 @@ function assemble(out, root) {
     FIRST_STOPS,
     anchored || soleUnit(first) >= 0 || first === ANYTHING ? 0 : addConstant(out, stopsOf(first)),
   );
-  $setItem(data, LEADING_RUN, run === undefined ? 0 : addSet(out, run));
+  $setItem(data, LEADING_RUN, skipped === undefined ? 0 : addSet(out, skipped));
   $setItem(data, ANCHORED, anchored ? 1 : 0);
   $setItem(data, FULL_UNICODE, reader.fullUnicode ? 1 : 0);
   $setItem(data, CAPTURE_REGISTERS, reader.groupCount * 2 + 2);

@@ -34,7 +34,7 @@ export const FIRST_GUARD = 2;
 /** The unit that every match starts with, or -1. */
 export const FIRST_UNIT = 3;
 export const FIRST_STOPS = 4;
-/** The set of an unbounded repeat that starts the pattern, or 0: after a failure, the rest of its run fails too. */
+/** A set whose whole run fails if its start does, or 0. It is that of a leading repeat without bound, or of `\b`. */
 export const LEADING_RUN = 5;
 /** 1 if the pattern matches only at the start of the input. */
 export const ANCHORED = 6;

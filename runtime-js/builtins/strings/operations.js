@@ -60,8 +60,8 @@ function indexOfLong(string, search, start) {
   const last = $stringLength(string) - length;
   let compared = 0;
   for (let index = start | 0; index <= last; index++) {
-    index = $indexOfUnit(string, $charCode(search, 0), index);
-    if (index < 0 || index > last) break;
+    index = $indexOfPair(string, $charCode(search, 0), $charCode(search, length - 1), length - 1, index);
+    if (index < 0) break;
     const matched = $matchLength(string, index, search, 0, length);
     if (matched === length) return index;
     compared += matched;
@@ -80,6 +80,22 @@ export function indexOf(string, search, start) {
   'use inline';
   if ($stringLength(search) === 1) return $indexOfUnit(string, $charCode(search, 0), start);
   return $stringLength(search) === 0 ? start : indexOfLong(string, search, start);
+}
+
+/**
+ * https://tc39.es/ecma262/#sec-stringlastindexof
+ * @param {string} string
+ * @param {string} search
+ * @param {number} start An index at which it fits.
+ */
+export function lastIndexOf(string, search, start) {
+  'use shared';
+  const gap = $stringLength(search) - 1;
+  if (gap < 0) return start;
+  for (let index = (start + 1) | 0; ; ) {
+    index = $lastIndexOfPair(string, $charCode(search, 0), $charCode(search, gap), gap, index);
+    if (index < 0 || gap < 2 || occursAt(string, search, index)) return index;
+  }
 }
 
 /**

@@ -6,7 +6,7 @@ import { defineMethod, defineValue } from '../objects/define.js';
 import { throwRangeError, throwTypeError } from '../objects/errors.js';
 import { isRegExp } from '../regexp/is-regexp.js';
 import { codePointAt, skipLeadingSpace, skipTrailingSpace } from './characters.js';
-import { indexOf, occursAt, repeatToLength, thisString } from './operations.js';
+import { indexOf, lastIndexOf, occursAt, repeatToLength, thisString } from './operations.js';
 
 /**
  * @param {any} position
@@ -81,12 +81,7 @@ defineMethod($StringPrototype, 'lastIndexOf', 1, function (searchString, positio
   const search = $toString(searchString);
   const from = +position;
   const last = $stringLength(string) - $stringLength(search);
-  const start = (from < last ? toPosition(from, string) : last) | 0;
-  if (last < 0 || search === '') return last < 0 ? -1 : start;
-  for (let index = start, first = $charCode(search, 0); index >= 0; index--) {
-    if ($charCode(string, index) === first && occursAt(string, search, index)) return index;
-  }
-  return -1;
+  return last < 0 ? -1 : lastIndexOf(string, search, (from < last ? toPosition(from, string) : last) | 0);
 });
 
 /**

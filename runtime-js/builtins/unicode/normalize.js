@@ -4,7 +4,7 @@
 
 import { appendPoint, createBuilder, finish } from '../strings/builder.js';
 import { codePointAt, unitCount } from '../strings/characters.js';
-import { cell, findExactRow, findRow } from './decode.js';
+import { cell, cellCount, findExactRow, findRow } from './decode.js';
 import {
   COMBINING_CLASSES,
   COMPATIBLE,
@@ -140,8 +140,12 @@ function composePair(first, second) {
   ) {
     return first + second - TRAILS;
   }
-  for (let row = findRow(COMPOSITIONS, 3, second); row >= 0 && cell(COMPOSITIONS, row) === second; row -= 3) {
-    if (cell(COMPOSITIONS, row + 1) === first) return cell(COMPOSITIONS, row + 2);
+  for (let low = 0, high = (cellCount(COMPOSITIONS) / 3) | 0; low < high;) {
+    const middle = (low + high) >> 1;
+    const order = cell(COMPOSITIONS, middle * 3) - second || cell(COMPOSITIONS, middle * 3 + 1) - first;
+    if (order === 0) return cell(COMPOSITIONS, middle * 3 + 2);
+    if (order < 0) low = middle + 1;
+    else high = middle;
   }
   return -1;
 }

@@ -81,7 +81,7 @@ impl Analysis {
             Slice | StringFromUnits => Type::of(ANY_STRING),
             IsWide | IsNegative => Type::of(BOOLEAN),
             StringHash => integers(0, (1 << 30) - 1),
-            IndexOfUnit | IndexOfRange => integers(-1, i32::MAX - 1),
+            IndexOfUnit | IndexOfRange | IndexOfPair | LastIndexOfPair => integers(-1, i32::MAX - 1),
             IndexOfSet | MatchLength | OneOf => Type::numbers(Range::size()),
             CreateSymbol => Type::of(FRESH_SYMBOL),
             SymbolDescription => Type::of(ANY_STRING | UNDEFINED),
