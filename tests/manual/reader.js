@@ -63,6 +63,8 @@ export class Reader {
       NO_COLOR: '1',
       // `npx` must not fetch a package that the project lacks.
       npm_config_offline: 'true',
+      // Its warnings are about the machine's configuration.
+      npm_config_loglevel: 'error',
     };
     const { status, output } = await shell(command, { cwd: this.directory, env, until, seconds: SECONDS });
     assert.equal(status !== 0, fails, `\`${command}\` exited with ${status}:\n${output}`);
