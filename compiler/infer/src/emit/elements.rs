@@ -79,14 +79,14 @@ impl Builder<'_> {
             return miss;
         }
         let analysis = &mut self.emitter.analysis;
-        let arrays = Type::objects(analysis.objects_where(access.object.ty, |other| other == kind));
-        if kind == Kind::ARRAY && analysis.objects_of(arrays).all(|array| analysis.marks(array) & HOLEY == 0) {
+        let holders = Type::objects(analysis.objects_where(access.object.ty, |other| other == kind));
+        if kind == Kind::ARRAY && analysis.objects_of(holders).all(|holder| analysis.marks(holder) & HOLEY == 0) {
             return Miss::Never;
         }
         let key = KeyCase::Numbers(Range::any());
-        let is_plain = analysis.objects_of(arrays).all(|array| {
-            let own = analysis.own(array, key, false);
-            let inherited = analysis.inherited(array, key, INTERCEPTS_READS, false);
+        let is_plain = analysis.objects_of(holders).all(|holder| {
+            let own = analysis.own(holder, key, false);
+            let inherited = analysis.inherited(holder, key, INTERCEPTS_READS, false);
             own.is_plain() && !inherited.found.exists() && !inherited.is_intercepted
         });
         match access.core_function {

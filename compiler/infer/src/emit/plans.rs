@@ -116,9 +116,13 @@ impl Builder<'_> {
         };
         let Some(key) = key else { return Plan::Core(None) };
         let is_for_speed = self.inlines_fast_paths();
-        let reads_element =
-            matches!((question, key), (Question::Value, KeyCase::Numbers(indices)) if indices.constant().is_none());
-        let frozen = if is_for_speed && reads_element { self.frozen_elements(object) } else { None };
+        if let (Question::Value, KeyCase::Numbers(indices)) = (question, key)
+            && is_for_speed
+            && indices.constant().is_none()
+            && let Some(copy) = self.frozen_elements(object)
+        {
+            return Plan::Read { from: Location::Frozen(copy), hit: None, miss: Miss::Core };
+        }
         let analysis = &mut self.emitter.analysis;
         let kind = analysis.objects[object].kind;
         let own = analysis.own(object, key, false);
@@ -140,9 +144,6 @@ impl Builder<'_> {
                 return Plan::Read { from: Location::Element(element), hit, miss };
             }
             (KeyCase::Numbers(_), _) if kind == Kind::ARRAY => {
-                if let Some(copy) = frozen {
-                    return Plan::Read { from: Location::Frozen(copy), hit, miss: Miss::Core };
-                }
                 let is_sparse = analysis.marks(object) & SPARSE != 0 && own.absent;
                 let miss = if is_sparse { Miss::Core } else { self.plan_miss(question, object, key, own.absent) };
                 return Plan::Read { from: Location::Item, hit, miss };
@@ -166,9 +167,9 @@ impl Builder<'_> {
         }
     }
 
-    /// The elements of a start-up array, if none is missing or can ever change.
-    fn frozen_elements(&mut self, array: Obj) -> Option<EnvId> {
-        let id = self.static_id(array)?;
+    /// The elements of the object, if it is an array from start-up and none is missing or can ever change.
+    fn frozen_elements(&mut self, object: Obj) -> Option<EnvId> {
+        let id = self.static_id(object)?;
         let Program { heap, unfinished_objects, .. } = &mut self.emitter.analysis.program;
         let Body::Array { length, .. } = heap.objects[id].body else { return None };
         *self.emitter.frozen.entry(id).or_insert_with(|| {
