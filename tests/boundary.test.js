@@ -191,6 +191,20 @@ describe('arrays', () => {
     assert.deepEqual([a === b, buffer === again, buffer === a.buffer, buffer === other], [false, true, true, false]);
   });
 
+  test("the host's empty buffers come back as themselves, like any other", () => {
+    const { reverse, same } = load(`/** @param {ArrayBuffer[]} list */
+      export function reverse(list) { list.reverse(); }
+      /** @param {ArrayBuffer | Uint8Array} bytes */
+      export const same = (bytes) => bytes;`).exports;
+    const detached = new ArrayBuffer(8);
+    structuredClone(detached, { transfer: [detached] });
+    const buffers = [detached, new ArrayBuffer(4), ...Array.from({ length: 10 }, () => new ArrayBuffer(0))];
+    const list = [...buffers];
+    reverse(list);
+    assert.deepEqual(list.map((item) => buffers.indexOf(item)), [11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]);
+    for (const bytes of [...buffers, new Uint8Array(0), new Uint8Array(8).subarray(4, 4)]) assert.equal(same(bytes), bytes);
+  });
+
   test('an array that is written back keeps the objects that the module did not change', () => {
     const { reverse } = load(`/** @param {(Map<any, any> | Date | Uint8Array)[]} list */
       export function reverse(list) { list.reverse()[0].get('inner').setTime(5); return list.length; }`).exports;

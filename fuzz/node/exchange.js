@@ -16,7 +16,7 @@ export function exchange(exports, { describe, copy }, text) {
     out: () => describe(exports.copy([a, b])),
     written: () => exports.change(a, b),
     callback: () => exports.relay(a, (given) => [describe(given), answer()]),
-    kept: () => (exports.keep(a), exports.keep(b), describe(exports.recall(), true)),
+    kept: () => (exports.keep(a), exports.keep(b), describe(exports.recall())),
     thrown() {
       try {
         exports.raise(a);
@@ -25,5 +25,5 @@ export function exchange(exports, { describe, copy }, text) {
       }
     },
   };
-  return `${ways[way]()} ${describe([a, b], true)}`;
+  return `${ways[way]()} ${describe([a, b])}`;
 }

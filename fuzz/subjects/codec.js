@@ -22,9 +22,8 @@ function kindOfView(value) {
 /**
  * A text that tells values apart, also by which of their parts are one object.
  * @param {any} root
- * @param {boolean} [hidesEmpty] An empty ArrayBuffer in an array that is written back becomes a copy.
  */
-export function describe(root, hidesEmpty) {
+export function describe(root) {
   const seen = new Map();
   const list = (values) => Array.from(values, show).join();
   function show(value) {
@@ -32,7 +31,6 @@ export function describe(root, hidesEmpty) {
     if (typeof value === 'symbol') return `Symbol(${show(value.description)}, ${show(Symbol.keyFor(value))})`;
     if (typeof value === 'bigint') return `${value}n`;
     if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
-    if (hidesEmpty && value instanceof ArrayBuffer && value.byteLength === 0) return 'empty';
     if (seen.has(value)) return `#${seen.get(value)}`;
     seen.set(value, seen.size);
     if (Array.isArray(value)) return `[${value.map(show).join()}]${value.length}`;

@@ -109,7 +109,6 @@ export function spanOf(connection, buffer, offset, size, unit, isWritten) {
  * @param {number} address
  */
 export function placeSpan(connection, span, address) {
-  if (!span.size) return;
   span.address = address;
   if (span.index >= FEW) connection.lent.set(address, span);
   // Other threads can change shared memory at any time.
@@ -118,11 +117,14 @@ export function placeSpan(connection, span, address) {
 }
 
 /**
+ * A buffer that the module has detached is empty, and no longer the one that was lent.
  * @param {Connection} connection
  * @param {number} address
+ * @param {number} size
  */
-export function findSpan({ loans, lent }, address) {
-  return loans.slice(0, FEW).find((loan) => loan.address === address) ?? lent.get(address);
+export function findSpan({ loans, lent }, address, size) {
+  const span = loans.slice(0, FEW).find((loan) => loan.address === address) ?? lent.get(address);
+  if (size || span?.size === 0) return span;
 }
 
 /**
@@ -130,7 +132,7 @@ export function findSpan({ loans, lent }, address) {
  * @param {Loan} span
  */
 function bytesOf({ value, start, size }) {
-  return value.byteLength < start + size ? new Uint8Array() : new Uint8Array(value, start, size);
+  return !size || value.byteLength < start + size ? new Uint8Array() : new Uint8Array(value, start, size);
 }
 
 /**

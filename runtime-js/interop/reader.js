@@ -311,7 +311,7 @@ const keyOf = (View, ...place) => View.name + place;
 function spanAt(address, size) {
   copies ??= new Map();
   views ??= new Map();
-  const span = size > 0 ? findSpan(connection, address) : undefined;
+  const span = findSpan(connection, address, size);
   if (span && !spans?.has(span)) {
     (spans ??= new Set()).add(span);
     copyBack(connection, span);
