@@ -8,6 +8,8 @@ use std::cell::Cell;
 /// What a call returned, or the `name` of what it threw and then more about that.
 pub type Outcome = Result<f64, String>;
 
+const OUT_OF_MEMORY: &str = "InternalError: out of memory";
+
 /// Runs the first of the modules, and calls its export `run` with each list of arguments. Jobs run between calls.
 ///
 /// A module is a relative path and a text. `patience` is how many times QuickJS may
@@ -38,7 +40,12 @@ pub fn call_run(modules: &[(&str, &str)], calls: &[Vec<f64>], patience: u32) -> 
     };
     let context = Context::full(&runtime).map_err(|error| error.to_string())?;
     let results = context.with(|context| run(&context).catch(&context).map_err(|error| error.to_string()));
-    if gave_up.get() { Err("interrupted".into()) } else { results }
+    if gave_up.get() {
+        return Err("interrupted".into());
+    }
+    // The limit is ours, so reaching it is no result of the program.
+    let outcomes: Vec<Outcome> = results?;
+    if outcomes.contains(&Err(OUT_OF_MEMORY.into())) { Err(OUT_OF_MEMORY.into()) } else { Ok(outcomes) }
 }
 
 fn describe(thrown: CaughtError) -> String {

@@ -49,13 +49,20 @@ fn node_decides_where_quickjs_is_wrong() {
 }
 
 #[test]
+fn a_program_that_exhausts_the_memory_of_quickjs_is_skipped() {
+    let source = "export function run(p, q, r, s) { return new Uint8Array(s > 0 ? 2 ** 30 : 0).length; }";
+    assert!(matches!(compare(source, &Options::default(), &[Variant::default()]), Verdict::Skipped(_)));
+}
+
+#[test]
 fn a_planted_wrong_rule_is_found_and_shrunk() {
     let extra_rules = "(rule wrong (f64.abs ?x) => ?x)".into();
     let planted = Options { settings: Settings { extra_rules, ..Settings::default() }, ..Options::default() };
     let mut variant = Variant::default();
     variant.level = Level::O1;
     let differs = |source: String| match compare(&source, &planted, &[variant]) {
-        Verdict::Differs(finding) => Some((source, finding)),
+        // A wrong rule can also make a loop endless, which is slow to shrink.
+        Verdict::Differs(finding) if finding.cause.contains("in Node") => Some((source, finding)),
         _ => None,
     };
     let sources = (0..100).map(|seed| Case::from_seed(seed, Some(Dialect::Numeric)).source);
