@@ -23,7 +23,7 @@ export { MAX_CAPACITY, isConstructor, newObject } from './objects.js';
 export { claimStatics, relocate, vacate } from './pages.js';
 export * from './primitives.js';
 export {
-  define, defineAccessor, ownFlags, ownGetter, ownSetter, ownValue, put, remove,
+  addNamed, define, defineAccessor, ownFlags, ownGetter, ownSetter, ownValue, put, remove,
 } from './properties.js';
 export { indexOfPair, indexOfRange, indexOfSet, indexOfUnit, lastIndexOfPair, matchLength } from './scans.js';
 export * from './strings.js';

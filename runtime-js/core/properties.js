@@ -165,15 +165,23 @@ function add(object, key, value, flags, slot) {
     $setItem(itemsOf(object), index, value);
     return;
   }
+  addNamed(object, key, value, flags, slot);
+  if (index === -1) return;
+  if (index < itemCount(object)) $setItem(itemsOf(object), index, $hole());
+  if (!isIndexed && index >= object.$Length) object.$Length = index + 1;
+}
+
+/**
+ * For a key that has no entry and is to be no item.
+ * @param {ref} object @param {any} key @param {any} value @param {u32} flags @param {i32} slot
+ */
+export function addNamed(object, key, value, flags, slot) {
   if (slot !== -1 && object.$Table === undefined && suitsLayout(object, slot, flags)) {
     $storeU64(object + (slot << 3), SLOTS, value);
   } else {
     makeRoom(object);
     appendEntry(object.$Table, key, fillSlot(object, slot, value, flags), flags);
   }
-  if (index === -1) return;
-  if (index < itemCount(object)) $setItem(itemsOf(object), index, $hole());
-  if (!isIndexed && index >= object.$Length) object.$Length = index + 1;
 }
 
 /** @param {ref} object @param {i32} slot @param {any} value @param {u32} flags @returns {any} What the entry holds. */

@@ -153,7 +153,7 @@ impl Analysis {
             .get(&inst)
             .filter(|_| is_plain && body.function.traits.origin == Origin::User && context.is_none())
         {
-            Some(initial) if initial.is_ordered && initial.keys.len() > 1 => {
+            Some(initial) if initial.is_ordered() && initial.keys.len() > 1 => {
                 Allocation::Literal(self.objects.literals.insert_full(initial.keys.clone()).0)
             }
             _ => Allocation::Inst {

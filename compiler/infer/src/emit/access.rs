@@ -407,11 +407,23 @@ impl Builder<'_> {
             let old = self.emit(load, &[object], Ty::Any);
             let is_hole = self.prim(Prim::IsHole, &[old]);
             let missing = self.exclude(is_hole, Heat::Normal);
-            self.aside(missing, |this| this.use_miss(access, Miss::Core, join));
+            self.aside(missing, |this| match to {
+                Location::Slot(Field::Slot { index, .. }) => this.add_to_slot(access, index, join),
+                _ => this.use_miss(access, Miss::Core, join),
+            });
         }
         let value = self.get(access.written[0], Repr::Any);
         self.emit(store, &[object, value], Ty::Void);
         self.arrive(join, Some(Operand::undefined()));
+    }
+
+    /// Core records the order of the keys, and need not look for the slot.
+    fn add_to_slot(&mut self, access: &Access, index: u32, join: &mut Join) {
+        let [plain, slot] = [Flags::PLAIN.0.into(), index].map(|number| self.operand(Datum::number(number.into())));
+        let flags = access.written.get(1).copied().unwrap_or(plain);
+        let operands = [access.object, access.key, access.written[0], flags, slot];
+        let result = self.call_core("addNamed", &operands, Type::of(UNDEFINED));
+        self.arrive(join, Some(result));
     }
 }
 

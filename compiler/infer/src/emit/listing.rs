@@ -57,7 +57,7 @@ impl Builder<'_> {
         let analysis = &self.emitter.analysis;
         let object = &analysis.objects[analysis.objects.base(record)];
         let mut names: Vec<_> = match (&object.source, object.identity()) {
-            (Source::Runtime, _) if object.initial.is_ordered => object.initial.keys.clone(),
+            (Source::Runtime, _) if object.initial.is_ordered() => object.initial.keys.clone(),
             (_, Some(Datum::Object(id))) => analysis.program.heap.objects[id].properties.keys().copied().collect(),
             _ => return None,
         };

@@ -238,7 +238,8 @@ impl Builder<'_> {
             None => flags.is_some() && !layouts.is_needed(analysis, object, Place::Named(key)),
         };
         let to = Location::Slot(self.slot_field(object, name)?);
-        let fits = initial.is_ordered && initial.keys.iter().zip(&initial.flags).all(suits);
+        let fits =
+            !initial.may_come_late(name) && initial.keys.iter().zip(&initial.flags).take(initial.ordered).all(suits);
         fits.then_some(Plan::Write { to, may_miss: false })
     }
 
@@ -320,9 +321,7 @@ impl Builder<'_> {
         let Some((index, slot)) = layouts.slot(object, name) else { return Plan::Core(None) };
         let own = analysis.own(object, KeyCase::Name(name), false);
         let initial = &analysis.objects[object].initial;
-        let is_initial = initial.keys.contains(&name);
-        let keeps_order =
-            !layouts.is_enumerated(analysis, object) || !own.absent && (initial.is_ordered || !is_initial);
+        let keeps_order = !layouts.is_enumerated(analysis, object) || !own.absent && !initial.may_come_late(name);
         let to = Location::Slot(Field::Slot { index, key: name });
         match flags {
             Some(flags) if flags.is_none() || flags != own.only_flags() => Plan::Core(None),

@@ -15,10 +15,21 @@ const STEP_BUDGET: usize = 4000;
 #[derive(Clone, Default)]
 pub struct InitialKeys {
     pub keys: Vec<Key>,
-    /// They are added in this order on every path, before any other.
-    pub is_ordered: bool,
+    /// How many of them, from the first, are added in this order on every path, before any other.
+    pub ordered: usize,
     /// The attributes of each, if one definition adds it. An assignment might not.
     pub flags: Vec<Option<Flags>>,
+}
+
+impl InitialKeys {
+    pub fn is_ordered(&self) -> bool {
+        self.ordered == self.keys.len()
+    }
+
+    /// Whether it is one of the keys, and another may be added before it.
+    pub fn may_come_late(&self, key: Key) -> bool {
+        self.keys[self.ordered..].contains(&key)
+    }
 }
 
 /// The initial keys of each allocation, and the allocation of each store that adds one.
@@ -30,15 +41,14 @@ pub fn find(function: &Function, cfg: &Cfg) -> (FxHashMap<Value, InitialKeys>, F
             if let Op::Intrinsic(Create | CreateBuffer | AdoptBuffer | CreateView)
             | Op::Generic(Generic::NewClosure(_)) = function.values[inst].op
             {
-                let mut walk = Walk { function, cfg, names: vec![inst], seen_with: None, is_ordered: true, steps: 0 };
+                let mut walk =
+                    Walk { function, cfg, names: vec![inst], seen_with: None, ordered: usize::MAX, steps: 0 };
                 walk.follow(block, index + 1);
                 let stores = walk.seen_with.unwrap_or_default();
                 initializers.extend(stores.values().flatten().map(|&store| (store, inst)));
                 let flags = stores.values().map(|stores| defined_flags(function, stores)).collect();
-                keys.insert(
-                    inst,
-                    InitialKeys { keys: stores.into_keys().collect(), is_ordered: walk.is_ordered, flags },
-                );
+                let ordered = walk.ordered.min(stores.len());
+                keys.insert(inst, InitialKeys { keys: stores.into_keys().collect(), ordered, flags });
             }
         }
     }
@@ -62,8 +72,13 @@ fn defined_flags(function: &Function, stores: &[Value]) -> Option<Flags> {
 /// For each key, the stores that may be the first to it.
 type Stores = OrderedMap<Key, Vec<Value>>;
 
-fn intersect(kept: &mut Option<Stores>, other: &Stores) {
+/// Keeps what both paths store, and lowers `ordered` to where their keys part, if they do.
+fn intersect(kept: &mut Option<Stores>, other: &Stores, ordered: &mut usize) {
     let Some(kept) = kept else { return *kept = Some(other.clone()) };
+    let shared = kept.keys().zip(other.keys()).take_while(|(a, b)| a == b).count();
+    if shared < kept.len().max(other.len()) {
+        *ordered = shared.min(*ordered);
+    }
     kept.retain(|key, stores| {
         let Some(more) = other.get(key) else { return false };
         stores.extend(more);
@@ -80,7 +95,8 @@ struct Walk<'a> {
     names: Vec<Value>,
     /// What is stored at every point where the object is first seen.
     seen_with: Option<Stores>,
-    is_ordered: bool,
+    /// How many keys all paths add in the same order, before they part.
+    ordered: usize,
     steps: usize,
 }
 
@@ -129,8 +145,7 @@ impl Walk<'_> {
         }
         for edge in edges {
             let arrival = pending.entry(self.cfg.position(edge.block)).or_default();
-            self.is_ordered &= arrival.stores.as_ref().is_none_or(|other| other.keys().eq(stores.keys()));
-            intersect(&mut arrival.stores, &stores);
+            intersect(&mut arrival.stores, &stores, &mut self.ordered);
             arrival.edges += 1;
             arrival.passed.resize(edge.args.len(), 0);
             edge.args.iter().zip(&mut arrival.passed).for_each(|(&arg, count)| *count += self.is_object(arg) as usize);
@@ -138,9 +153,7 @@ impl Walk<'_> {
     }
 
     fn see(&mut self, stores: &Stores) {
-        let agrees = |other: &Stores| other.keys().zip(stores.keys()).all(|(a, b)| a == b);
-        self.is_ordered &= self.seen_with.as_ref().is_none_or(agrees);
-        intersect(&mut self.seen_with, stores);
+        intersect(&mut self.seen_with, stores, &mut self.ordered);
     }
 
     fn is_object(&self, value: Value) -> bool {
