@@ -39,7 +39,7 @@ test('an object from before a try needs no memory inside it or in its handler', 
 });
 
 test('the vector forms of Math give the bits of the scalar functions', () => {
-  const calls = ['exp(x)', 'log(x)', 'sin(x)', 'cos(x)', 'tanh(x)', 'pow(x, 2.2)'];
+  const calls = ['exp(x)', 'log(x)', 'sin(x)', 'cos(x)', 'tanh(x)', 'pow(x, 2.2)', 'pow(x, 3)', 'pow(10, x)', 'pow(2, x)'];
   const source = `
     const input = new Float64Array(512), output = new Float64Array(512);
     const EDGES = [0, -0, NaN, Infinity, -Infinity, 5e-324, 1e-310, 1e300, -745.2, 709.9, 1e22, Math.PI, 1, -1];
@@ -50,7 +50,7 @@ test('the vector forms of Math give the bits of the scalar functions', () => {
     }
     export const result = (i) => output[i];`;
   const text = wat(source);
-  for (const name of ['exp', 'log', 'sin', 'cos']) assert.match(text, new RegExp(`call \\$${name}\\.x2`));
+  for (const name of ['exp', 'log', 'sin', 'cos', 'generalPow']) assert.match(text, new RegExp(`call \\$${name}\\.x2`));
   const [vector, scalar] = [load(source).exports, load(source, '--no-simd').exports];
   calls.forEach((call, which) => {
     const results = ({ run, result }) => (run(which, 511), Array.from({ length: 511 }, (_, i) => result(i)));

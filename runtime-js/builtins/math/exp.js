@@ -26,15 +26,29 @@ function expTail(r, rest, whole) {
 }
 
 /**
+ * @param {number} x
+ * @param {number} exponent Its power of two is no normal double.
+ */
+function scaleInTwoSteps(x, exponent) {
+  'use cold';
+  const half = exponent >> 1;
+  return x * powerOfTwo(half) * powerOfTwo(exponent - half);
+}
+
+/** @param {number} x NaN, or so large that the result overflows or is 0. */
+export function expOfExtreme(x) {
+  'use cold';
+  return x < 0 ? 0 : x * Infinity;
+}
+
+/**
  * `x * 2^exponent`, for an `x` near 1 and an exponent within ±2000.
  * @param {number} x
  * @param {number} exponent
  */
 export function scale(x, exponent) {
   'use inline';
-  if ((exponent + 1022) >>> 0 <= 2045) return x * powerOfTwo(exponent);
-  const half = exponent >> 1;
-  return x * powerOfTwo(half) * powerOfTwo(exponent - half);
+  return (exponent + 1022) >>> 0 <= 2045 ? x * powerOfTwo(exponent) : scaleInTwoSteps(x, exponent);
 }
 
 /**
@@ -55,8 +69,7 @@ export function expOfSum(x, tail) {
 /** @param {number} x */
 export function exp(x) {
   'use shared';
-  if ($abs(x) <= 1100) return expOfSum(x, -0);
-  return x < 0 ? 0 : x * Infinity;
+  return $abs(x) <= 1100 ? expOfSum(x, -0) : expOfExtreme(x);
 }
 
 /** @param {number} x */

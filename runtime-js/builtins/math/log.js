@@ -6,7 +6,21 @@ import { coarse, orderedSumError, quotientError, rootError, sumError } from './e
 import { LN2_HIGH, LN2_LOW, LOG10E_HIGH, LOG10E_LOW, LOG2E_HIGH, LOG2E_LOW, logSeries } from './generated.js';
 
 export const MIN_NORMAL = 2.2250738585072014e-308;
-export const TWO_TO_54 = 18014398509481984;
+
+/**
+ * `x * 2^54`, which is normal.
+ * @param {number} x Subnormal.
+ */
+export function enlarged(x) {
+  'use cold';
+  return x * 18014398509481984;
+}
+
+/** @param {number} x Not both positive and finite. */
+function logOfExtreme(x) {
+  'use cold';
+  return x === 0 ? -Infinity : x > 0 ? x : NaN;
+}
 
 /**
  * The `k` that puts `x / 2^k` between √½ and √2.
@@ -38,10 +52,8 @@ function scaledLog(x, correction, factor, factorTail) {
   'use inline';
   let bias = 0;
   if (!(x >= MIN_NORMAL && x < Infinity)) {
-    if (x === 0) return -Infinity;
-    if (!(x > 0)) return NaN;
-    if (x === Infinity) return x;
-    x *= TWO_TO_54;
+    if (!(x > 0 && x < 1)) return logOfExtreme(x);
+    x = enlarged(x);
     bias = 54;
   }
   const exponent = nearestExponent(x);

@@ -10,10 +10,10 @@ use crate::loops::edit::Cursor;
 use crate::loops::graph::Graph;
 use crate::{CLEANUP, Context};
 use cranelift_entity::SecondaryMap;
-use jz_ir::cfg::Cfg;
+use jz_ir::cfg::{Cfg, Dominators};
 use jz_ir::vector::{Lane, Simd, Vector};
 use jz_ir::{Block, Const, FuncId, Function, Heat, Inst, Op, Origin, Prim, Terminator, Traits, Ty, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const MOST_VALUES: usize = 500;
 /// All paths together may be this much longer than the longest.
@@ -81,13 +81,22 @@ fn build(source: &Function, id: FuncId) -> Option<Function> {
     let (mut failed, mut result) = (none, None);
     let mut masks = FxHashMap::<(Block, usize), Value>::default();
     let (mut lengths, mut total) = (SecondaryMap::<Block, usize>::new(), 0);
+    let (dominators, mut reaching) = (Dominators::new(&cfg), SecondaryMap::<Block, Option<Value>>::new());
     for &block in &cfg.order {
         let arrivals: Vec<_> = incoming[block].iter().filter_map(|at| Some((*at, *masks.get(at)?))).collect();
-        let reached = arrivals.iter().map(|&(_, mask)| mask).reduce(|a, b| builder.simd(Simd::V128Or, &[a, b]));
-        let Some(reached) = reached.or((block == Function::ENTRY).then_some(all)) else { continue };
-        let within = |builder: &mut Builder, mask| match block {
-            Function::ENTRY => mask,
-            _ => builder.simd(Simd::V128And, &[reached, mask]),
+        let reached = match dominators.parent(block) {
+            None => Some(all),
+            Some(_) if arrivals.is_empty() => None,
+            // What a lane that has failed goes on to compute does not matter.
+            Some(parent) if heats[block] == Heat::Normal && !can_avoid(source, &heats, parent, block) => {
+                reaching[parent]
+            }
+            Some(_) => arrivals.iter().map(|&(_, mask)| mask).reduce(|a, b| builder.simd(Simd::V128Or, &[a, b])),
+        };
+        reaching[block] = reached;
+        let Some(reached) = reached else { continue };
+        let within = |builder: &mut Builder, mask| {
+            if reached == all { mask } else { builder.simd(Simd::V128And, &[reached, mask]) }
         };
         let data = &source.blocks[block];
         let is_plain = matches!(data.terminator, Terminator::Jump(_) | Terminator::Branch(..) | Terminator::Return(_));
@@ -121,6 +130,20 @@ fn build(source: &Function, id: FuncId) -> Option<Function> {
     }
     builder.finish(result?, (failed != none).then_some(failed), id, &params);
     Some(form)
+}
+
+/// Whether a usual path from `start` returns without passing `block`.
+fn can_avoid(source: &Function, heats: &SecondaryMap<Block, Heat>, start: Block, block: Block) -> bool {
+    let (mut pending, mut seen) = (vec![start], FxHashSet::from_iter([block]));
+    while let Some(next) = pending.pop() {
+        let terminator = &source.blocks[next].terminator;
+        if matches!(terminator, Terminator::Return(_)) {
+            return true;
+        }
+        let successors = terminator.edges().iter().map(|edge| edge.block);
+        pending.extend(successors.filter(|&successor| heats[successor] == Heat::Normal && seen.insert(successor)));
+    }
+    false
 }
 
 impl Builder<'_> {
