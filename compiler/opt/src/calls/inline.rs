@@ -16,6 +16,8 @@ use jz_ir::{
 
 /// A caller stops growing here, except by callees that are no larger than their call.
 const MAX_CALLER: usize = 3000;
+/// The size of all copies of an ordinary callee together. A parser calls some functions from hundreds of places.
+const MAX_COPIES: usize = 4000;
 /// The most that a function grows by copies of itself.
 const MAX_UNROLLED: usize = 100;
 
@@ -168,7 +170,7 @@ fn choose(function: &Function, cx: &Context, stage: Stage, site: &Site) -> Optio
         // A function of `Math` stays whole, so that a vector loop can call its vector form.
         _ if is_only && !(traits.shared && site.is_hot && cx.effects.of_function(id).is_pure()) => 800,
         _ if frees => scale * if site.is_hot { 200 } else { 30 },
-        _ => scale * if site.is_hot { 60 } else { 10 },
+        _ => scale * if site.is_hot { (MAX_COPIES / usage.calls.max(1) as usize).clamp(10, 60) } else { 10 },
     };
     (profile.size <= limit.max(call_size)).then_some((id, profile.size))
 }
