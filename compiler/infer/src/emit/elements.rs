@@ -15,7 +15,8 @@ impl Builder<'_> {
         // Merging a reference with undefined costs nothing, so there is no reason to bet against it.
         let is_numeric = join.ty.has_number() && !join.ty.has_object();
         let heat = match (from, access.hint) {
-            (Location::Indexed, _) | (_, Hint::MayMiss) | (Location::Item, Hint::MayMissItem) => Heat::Cold,
+            (Location::Indexed | Location::Character, _) => Heat::Cold,
+            (_, Hint::MayMiss) | (Location::Item, Hint::MayMissItem) => Heat::Cold,
             _ if is_numeric => Heat::Unexpected,
             _ => Heat::Cold,
         };
