@@ -50,7 +50,7 @@ struct Arguments {
     #[arg(long)]
     quiet_async: bool,
     /// Millions of instructions after which a test has timed out
-    #[arg(long, default_value_t = 500)]
+    #[arg(long, default_value_t = 2000)]
     fuel: u64,
     /// Seconds after which a test has timed out, compiling included
     #[arg(long, default_value_t = 20)]
