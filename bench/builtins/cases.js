@@ -387,3 +387,6 @@ export const cases = new Map([
     return /** @type {[string, string]} */ ([`Math.${call.split('(')[0]}`, source]);
   }),
 ]);
+
+/** The fixtures that a case's parameters name. @param {string} source */
+export const inputsOf = (source) => source.slice(source.indexOf('(') + 1, source.indexOf(')')).split(', ');

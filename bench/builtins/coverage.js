@@ -8,7 +8,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { cases } from './cases.js';
+import { cases, inputsOf } from './cases.js';
 import * as fixtures from './fixtures.js';
 
 const TypedArray = Object.getPrototypeOf(Int8Array);
@@ -82,8 +82,7 @@ Object.keys(called).forEach((name) => wanted.add(name));
 
 called = {};
 for (const source of cases.values()) {
-  const inputs = source.slice(1, source.indexOf(')')).split(', ');
-  const values = inputs.map((name) => /** @type {any} */ (fixtures)[name](64, 0));
+  const values = inputsOf(source).map((name) => /** @type {any} */ (fixtures)[name](64, 0));
   const subject = (0, eval)(`${source}\n//# sourceURL=benchmark-case`);
   [watched, strayCalls] = ['benchmark-case', {}];
   subject(...values);

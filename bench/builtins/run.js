@@ -10,7 +10,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { instantiate } from '../../runtime-js/interop/index.js';
-import { cases } from './cases.js';
+import { cases, inputsOf } from './cases.js';
 
 const split = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
 const compilerOptions = process.argv.slice(split + 1);
@@ -50,7 +50,7 @@ if (!Object.hasOwn(CLOCKS, options.clock)) throw new Error(`--clock takes wall o
  * @param {string} source
  */
 function moduleFor(source) {
-  const names = source.slice(source.indexOf('(') + 1, source.indexOf(')')).split(', ');
+  const names = inputsOf(source);
   const [async, wait] = source.startsWith('async') ? ['async ', 'await '] : ['', ''];
   return `import * as fixtures from './fixtures.mjs';
 const subject = ${source};

@@ -16,6 +16,9 @@ import { generate, shapes } from './shapes.js';
 /** What ten times the source may cost. */
 const ALLOWED_GROWTH = 15;
 const ARGUMENT = 40;
+/** GNU time counts hundredths of a second, so a small source is compiled many times. */
+const REPEAT = 'count=$1; shift; for _ in $(seq "$count"); do "$@" || exit; done';
+const repeatsFor = (kilobytes) => (kilobytes <= 50 ? 20 : 1);
 
 const jz = process.env.JZ ?? fileURLToPath(new URL('../../target/release/jz', import.meta.url));
 const split = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
@@ -33,7 +36,8 @@ const directory = mkdtempSync(join(tmpdir(), 'jz-scaling-'));
 async function measure(shape, kilobytes) {
   const [source, output] = ['mjs', 'wasm'].map((extension) => join(directory, `${shape}-${kilobytes}.${extension}`));
   writeFileSync(source, generate(shape, kilobytes * 1000));
-  const command = [jz, source, '-o', output, '--stats', ...process.argv.slice(split + 1)];
+  const repeats = repeatsFor(kilobytes);
+  const command = ['sh', '-c', REPEAT, 'sh', repeats, jz, source, '-o', output, '--stats', ...process.argv.slice(split + 1)];
   const options = { encoding: 'utf8', maxBuffer: Infinity };
   const { status, stderr, error } = spawnSync('time', ['-f', '%U %S %M', ...command], options);
   if (status !== 0) throw error ?? new Error(`${shape} at ${kilobytes} KB did not compile:\n${stderr.slice(0, 500)}`);
@@ -44,7 +48,8 @@ async function measure(shape, kilobytes) {
   );
   if (!Object.is(result, expected)) throw new Error(`${shape} gave ${result} in place of ${expected}`);
   const phases = [...stderr.matchAll(/([\d.]+) ms +(\w.*)/g)].map(([, time, name]) => `${name} ${Math.round(time)}`);
-  return { kilobytes, seconds: user + system, megabytes: peak / 1024, bytes: bytes.length, phases };
+  const [seconds, megabytes] = [(user + system) / repeats, peak / 1024];
+  return { kilobytes, seconds, megabytes, bytes: bytes.length, phases: phases.slice(0, phases.length / repeats) };
 }
 
 /** What ten times the source costs, at the rate between two measurements. */
@@ -59,7 +64,7 @@ try {
       const row = await measure(shape, kilobytes);
       const rates = ['seconds', 'megabytes'].map((figure) => before?.[figure] && growth(before, row, figure));
       const [time, memory] = rates.map((rate) => (rate ? `${rate.toFixed(1)}×` : ''));
-      const cells = [`\`${shape}\``, `${kilobytes} KB`, `${row.seconds.toFixed(2)} s`, time];
+      const cells = [`\`${shape}\``, `${kilobytes} KB`, `${row.seconds.toFixed(3)} s`, time];
       cells.push(`${row.megabytes.toFixed(0)} MB`, memory, `${(row.bytes / 1000).toFixed(0)} KB`);
       console.log(`| ${cells.join(' | ')} |${values.phases ? ` ${row.phases.join(', ')}` : ''}`);
       if (rates.some((rate) => rate > ALLOWED_GROWTH)) process.exitCode = 1;

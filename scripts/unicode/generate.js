@@ -1,4 +1,4 @@
-// Writes the tables in runtime-js/builtins/unicode/tables. Run `npm install && npm run generate` in this folder.
+// Writes the tables in runtime-js/builtins/unicode/tables. docs/language.md has the command.
 // runtime-js/builtins/unicode/decode.js describes the two encodings.
 
 import { mkdirSync, writeFileSync } from 'node:fs';
