@@ -53,9 +53,8 @@ for (const name of ['bench', 'bootstrap', 'target']) fs.symlinkSync(path.join(cl
 async function attempt(command) {
   const { until, after, prints } = treatmentOf(command);
   const cwd = IN_CLONE.test(command) ? clone : project;
-  // npm's scripts and cargo do their own set-up. The others expect a built checkout.
-  const isBuilt = ['target/release/jz', 'node_modules'].every((name) => fs.existsSync(path.join(clone, name)));
-  if (!isBuilt && /^(node|jz|target)/.test(command)) await run('npm run pretest');
+  // npm's scripts and cargo do their own set-up. The others expect a build of this commit, and so does `test:node`.
+  if (/^(node|jz|target|npm run test:node)/.test(command)) await run('npm run pretest');
   if (after) await run(after);
   for (const name of sourcesOf(command)) fs.writeFileSync(path.join(cwd, name), STAND_IN);
   const { status, output } = await shell(command, { cwd, env, until, onOutput });
