@@ -99,8 +99,12 @@ export function change(source, target) {
 /** @param {any} value @param {number} depth */
 function scramble(value, depth) {
   if (Array.isArray(value) && depth > 0) {
-    for (let index = 0; index < value.length; index++) scramble(value[index], depth - 1);
-    value.reverse();
+    for (let index = 0; index < value.length; index++) {
+      // For a zero, this is a change that `===` does not see.
+      if (typeof value[index] === 'number') value[index] = -value[index];
+      else scramble(value[index], depth - 1);
+    }
+    if (value.length % 2 === 1) value.reverse();
     if (value.length % 3 === 0) value.push('é', -0);
     else if (value.length % 3 === 1) value.pop();
     else delete value[0];
