@@ -8,12 +8,15 @@ import { formatTime } from './format.js';
 /** @type {Engine[]} */
 export const ENGINES = ['js', 'wasm'];
 
-/** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+/**
+ * What else the browser does, such as drawing the page, can only add to a time.
+ * @param {number[]} times
+ */
+const best = (times) => times.toSorted((a, b) => a - b)[0];
 
-/** @param {Record<Engine, number[]>} samples In milliseconds. The median of each engine's is shown. */
+/** @param {Record<Engine, number[]>} samples In milliseconds. The best of each engine's is shown. */
 export function showTimes(samples) {
-  const times = { js: median(samples.js), wasm: median(samples.wasm) };
+  const times = { js: best(samples.js), wasm: best(samples.wasm) };
   const longest = Math.max(times.js ?? 0, times.wasm ?? 0);
   for (const engine of ENGINES) {
     const time = times[engine];
