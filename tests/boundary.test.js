@@ -546,6 +546,7 @@ test('jz/interop is at most 10 KB, minified and gzipped', async () => {
     format: 'esm',
     write: false,
   });
-  assert.ok(gzipSync(outputFiles[0].contents).length <= 10_000);
+  const { length } = gzipSync(outputFiles[0].contents);
+  assert.ok(length <= 10_000, `${length} bytes`);
   assert.doesNotMatch(outputFiles[0].text, /TextDecoder|\beval\b|new Function/);
 });

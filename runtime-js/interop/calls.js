@@ -2,9 +2,10 @@
 //
 // The host's exceptions cross as values if the module could notice them, and otherwise pass straight through it.
 
+import * as format from './format.js';
 import { copyBack, dropLoans } from './loans.js';
 import { refreshStored } from './pins.js';
-import { COPIED, RETURNED, createError, read, readList, readValue } from './reader.js';
+import { createError, read, readList, readValue } from './reader.js';
 import { requireOpen } from './tags.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
@@ -71,7 +72,7 @@ export function explain(connection, error, depth = connection.depth && -1) {
   const isTrap = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
   if (!describe || !isTrap || error === connection.thrown) return error;
   const address = describe(-1);
-  if (address > 0) return read(connection, address, COPIED, readValue);
+  if (address > 0) return read(connection, address, format.COPIED, readValue);
   let message = '';
   for (let unit; (unit = describe(message.length)) >= 0;) message += String.fromCharCode(unit);
   return createError(~address, message);
@@ -92,7 +93,7 @@ function settleLoans(connection) {
       else hasArrays ||= loan.isWritten && loan.size < 0;
     }
     const address = connection.raw['jz:settle']?.(first, +hasArrays);
-    if (address) read(connection, address, RETURNED, readList);
+    if (address) read(connection, address, format.RETURNED, readList);
   } catch (error) {
     throw explain(connection, error);
   } finally {

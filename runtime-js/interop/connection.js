@@ -1,9 +1,10 @@
 // One instance of a module, and all that the host knows about it.
 
 import { run } from './calls.js';
+import * as format from './format.js';
 import { proxyFor } from './handles.js';
 import { placeSpan } from './loans.js';
-import { COPIED, read, readValue } from './reader.js';
+import { read, readValue } from './reader.js';
 import { link, serve } from './replies.js';
 import { createServices } from './services.js';
 import { STALE } from './tags.js';
@@ -113,7 +114,7 @@ export class Connection {
         const parts = this.promises.get(number);
         this.promises.delete(number);
         try {
-          parts?.[isFulfilled](read(this, address, COPIED, readValue));
+          parts?.[isFulfilled](read(this, address, format.COPIED, readValue));
         } catch (error) {
           parts?.[0](error);
         }

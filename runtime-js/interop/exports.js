@@ -2,7 +2,7 @@
 
 import { explain, run } from './calls.js';
 import * as format from './format.js';
-import { RETURNED, read, readValue } from './reader.js';
+import { read, readValue } from './reader.js';
 import { NAMES, countNumbers, tagOf } from './tags.js';
 import { closeMessage, openMessage, writeValue } from './writer.js';
 
@@ -172,7 +172,7 @@ function cross({ connection, parameters, raw, form, parse }, args) {
   const result = count > 3 ? raw(...numbers) : raw(numbers[0], numbers[1], numbers[2]);
   form &= ~format.CALLS_HOST;
   if (form === format.MIXED_FORM) form = connection.raw['jz:form']();
-  if (form === format.MESSAGE_FORM) return read(connection, result, RETURNED, parse);
+  if (form === format.MESSAGE_FORM) return read(connection, result, format.RETURNED, parse);
   return form === format.NUMBER_FORM ? result : form === format.BOOLEAN_FORM ? result !== 0 : undefined;
 }
 

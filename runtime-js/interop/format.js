@@ -67,6 +67,14 @@ export const ANY = 0x1fffffff;
 export const SHALLOW_KINDS = 0x37f;
 export const KEY_KINDS = 0x38;
 
+// The flags of a property, as in `builtins/objects/attributes.js`.
+export const WRITABLE = 1;
+export const ENUMERABLE = 2;
+export const CONFIGURABLE = 4;
+export const ACCESSOR = 8;
+/** From here on, a bit for each field that a descriptor has. */
+export const FIRST_FIELD = 16;
+
 // Who owns a symbol.
 export const MODULE_SYMBOL = 0;
 export const HOST_SYMBOL = 1;
@@ -79,6 +87,16 @@ export const OLD_LOAN = 1;
 export const PINNED = 2;
 /** In another instance's part of the memory. The index of a REFERENCE to the host's view follows. */
 export const ADOPTED = 3;
+
+// What an outgoing message is for, which decides what a typed array of the module's becomes.
+/** A copy. */
+export const COPIED = 0;
+/** A copy, which is written back when the host's function returns. */
+export const BORROWED = 1;
+/** A view if the module still holds it, and otherwise a copy. */
+export const RETURNED = 2;
+/** A view. */
+export const STORED = 3;
 
 // What an export's result stands for.
 export const NUMBER_FORM = 0;

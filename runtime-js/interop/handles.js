@@ -21,8 +21,6 @@ const OPERANDS = [...HEAD, ANYTHING, ANYTHING];
  * @type {Parameter[]}
  */
 const UNSIGNED = [ANYTHING, ['', 1 << format.ARRAY, format.VARIADIC | format.READ_ONLY]];
-/** A proxy may report a property as not configurable only if its target has it so. */
-const CONFIGURABLE = 4;
 
 /**
  * The descriptor of a property and whether it is own, or else the host's prototype in which the lookup goes on.
@@ -32,7 +30,8 @@ function readFound() {
   const status = take();
   if (status !== format.FOUND) return [undefined, 0, SHARED_PROTOTYPES[status]];
   const isOwn = take();
-  return [toDescriptor(take() | CONFIGURABLE, readValue(), readValue()), isOwn];
+  // A proxy may report a property as not configurable only if its target has it so.
+  return [toDescriptor(take() | format.CONFIGURABLE, readValue(), readValue()), isOwn];
 }
 
 const refuse = () => false;
@@ -89,7 +88,7 @@ function createProxy(connection, signature) {
     get(_, key, receiver) {
       const [found, , rest] = find(key);
       if (found) return found.get ? Reflect.apply(found.get, receiver, []) : found.value;
-      return rest ? Reflect.get(rest, key, receiver) : undefined;
+      if (rest) return Reflect.get(rest, key, receiver);
     },
     set(_, key, value, receiver) {
       const [found, isOwn] = find(key);
@@ -108,7 +107,7 @@ function createProxy(connection, signature) {
     },
     getOwnPropertyDescriptor(_, key) {
       const [found, isOwn] = find(key);
-      return isOwn ? found : undefined;
+      if (isOwn) return found;
     },
     ownKeys: () =>
       operate(format.OWN_KEYS, 0, () => readList().map((key) => (typeof key === 'number' ? `${key}` : key))),

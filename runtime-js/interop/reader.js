@@ -13,17 +13,6 @@ import { SHARED_PROTOTYPES, viewClass, wellKnown } from './tags.js';
  * @typedef {[copy: ArrayBuffer, candidate: number]} Copy
  */
 
-// What a message is for, which decides what a typed array of the module's becomes.
-
-/** A copy. */
-export const COPIED = 0;
-/** A copy, which is written back when the host's function returns. */
-export const BORROWED = 1;
-/** A view if the module still holds it, and otherwise a copy. */
-export const RETURNED = 2;
-/** A view. */
-export const STORED = 3;
-
 /** Up to this length, a loop builds a string faster than one call with many arguments. */
 const SHORT_STRING = 12;
 const STRING_CHUNK = 8192;
@@ -77,12 +66,12 @@ export function read(from, address, purpose, parse, returns) {
     let result = parse();
     if (copies) {
       const candidates = [...copies].filter(([, [, candidate]]) => candidate >= 0);
-      const mayBeViews = candidates.length > 0 && purpose >= RETURNED;
+      const mayBeViews = candidates.length > 0 && purpose >= format.RETURNED;
       // Pinning allocates, which may reuse the message.
       if (mayBeViews) units = new Uint16Array((words = words.slice(start, at)).buffer);
-      if (mayBeViews && purpose === RETURNED) from.raw['jz:collect']?.();
+      if (mayBeViews && purpose === format.RETURNED) from.raw['jz:collect']?.();
       const held = candidates.flatMap(([place, [copy, candidate]]) => {
-        const pin = purpose !== COPIED && pinCandidate(from, candidate, place, copy.byteLength);
+        const pin = purpose !== format.COPIED && pinCandidate(from, candidate, place, copy.byteLength);
         if (!pin) return [];
         returns?.push(() => {
           // The function may have transferred it.
@@ -269,7 +258,7 @@ function readProperties(object, named = object) {
     const value = readValue();
     const target = typeof key === 'number' && key >>> 0 === key ? object : named;
     if (flags === 7 && key !== '__proto__') target[key] = value;
-    else Reflect.defineProperty(target, key, toDescriptor(flags, value, flags & 8 && readValue()));
+    else Reflect.defineProperty(target, key, toDescriptor(flags, value, flags & format.ACCESSOR && readValue()));
   }
   return object;
 }
@@ -294,10 +283,10 @@ function readError(error, prototype, name) {
 function bufferAt(address, size, candidate) {
   const span = spanAt(address, size);
   if (span && span.size === span.value.byteLength) return span.value;
-  // An empty one has nothing to pin.
-  if (!size) candidate = -1;
-  if (!copies?.has(address))
-    copies?.set(address, [connection.views[0].slice(address, address + size).buffer, candidate]);
+  if (!copies?.has(address)) {
+    // An empty one has nothing to pin.
+    copies?.set(address, [connection.views[0].slice(address, address + size).buffer, size ? candidate : -1]);
+  }
   return copies?.get(address)?.[0];
 }
 
@@ -351,12 +340,13 @@ export function createError(index, message) {
 }
 
 /**
- * @param {number} flags Writable 1, enumerable 2, configurable 4, accessor 8.
+ * @param {number} flags
  * @param {any} value
  * @param {any} [setter]
  * @returns {PropertyDescriptor}
  */
 export function toDescriptor(flags, value, setter) {
-  const common = { enumerable: (flags & 2) !== 0, configurable: (flags & 4) !== 0 };
-  return flags & 8 ? { ...common, get: value, set: setter } : { ...common, value, writable: (flags & 1) !== 0 };
+  const common = { enumerable: !!(flags & format.ENUMERABLE), configurable: !!(flags & format.CONFIGURABLE) };
+  if (flags & format.ACCESSOR) return { ...common, get: value, set: setter };
+  return { ...common, value, writable: !!(flags & format.WRITABLE) };
 }

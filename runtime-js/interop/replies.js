@@ -2,7 +2,7 @@
 
 import * as format from './format.js';
 import { guardLoans } from './loans.js';
-import { BORROWED, COPIED, STORED, read, readList, take } from './reader.js';
+import { read, readList, take } from './reader.js';
 import { valueAt } from './references.js';
 import { SHARED_PROTOTYPES, toKey } from './tags.js';
 import { closeMessage, openMessage, put, writePart } from './writer.js';
@@ -11,8 +11,6 @@ import { closeMessage, openMessage, put, writePart } from './writer.js';
 
 /** The fields of a descriptor, in the order of their bits in `builtins/objects/attributes.js`. */
 const FIELDS = ['writable', 'enumerable', 'configurable', 'value', 'get', 'set'];
-const FIRST_FIELD_BIT = 16;
-const ACCESSOR = 8;
 
 /** @type {(object: any, key: PropertyKey, receiver?: unknown) => any} */
 const get = (object, key, receiver) => (receiver ? Reflect.get(object, key, receiver) : object[key]);
@@ -28,7 +26,9 @@ const OPERATIONS = [
   Reflect.deleteProperty,
   (object, key, fields, value, setter) => {
     const values = [fields & 1, fields & 2, fields & 4, value, value, setter];
-    const present = FIELDS.flatMap((field, bit) => (fields & (FIRST_FIELD_BIT << bit) ? [[field, values[bit]]] : []));
+    const present = FIELDS.flatMap((field, bit) =>
+      fields & (format.FIRST_FIELD << bit) ? [[field, values[bit]]] : [],
+    );
     return Reflect.defineProperty(object, key, Object.fromEntries(present));
   },
   Reflect.setPrototypeOf,
@@ -42,7 +42,8 @@ const OPERATIONS = [
     /** @type {any} */
     const found = Reflect.getOwnPropertyDescriptor(object, key);
     if (!found) return [0];
-    const flags = ('value' in found ? found.writable : ACCESSOR) | (found.enumerable << 1) | (found.configurable << 2);
+    const flags =
+      ('value' in found ? found.writable : format.ACCESSOR) | (found.enumerable << 1) | (found.configurable << 2);
     return [flags + 1, found.get ?? found.value, found.set];
   },
   (object) => {
@@ -160,7 +161,7 @@ function perform(connection, operation, address) {
   const stores = operation === format.PUT || operation === format.DEFINE;
   /** @type {(() => void)[]} */
   const returns = [];
-  const purpose = isCall ? BORROWED : stores ? STORED : COPIED;
+  const purpose = isCall ? format.BORROWED : stores ? format.STORED : format.COPIED;
   const [index, first, ...rest] = read(connection, address, purpose, () => [take(), ...readList()], returns);
   const object = valueAt(connection, index);
   if (stores && ArrayBuffer.isView(rest[0])) stored.set(object, (stored.get(object) ?? new Set()).add(first));

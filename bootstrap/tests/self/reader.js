@@ -1,7 +1,7 @@
 // The host's reader of messages, on those of a stand-in for the module. It must give back the value that was sent.
 
 import * as format from '../../../runtime-js/interop/format.js';
-import { COPIED, read, readValue } from '../../../runtime-js/interop/reader.js';
+import { read, readValue } from '../../../runtime-js/interop/reader.js';
 import { hashText } from './hash.js';
 
 const words = new Float64Array(1 << 13);
@@ -58,7 +58,7 @@ export function run(index) {
   const whole = { value, again: new Map([[index, value]]) };
   size = 0;
   send(whole, []);
-  const received = read({ loans: [], views: [undefined, units, words] }, 0, COPIED, readValue);
+  const received = read({ loans: [], views: [undefined, units, words] }, 0, format.COPIED, readValue);
   if (!Object.is(received.value, received.again.get(index))) throw new Error('one value became two');
   if (describe(received) !== describe(whole)) throw new Error('the value changed');
   return hashText(describe(received));
