@@ -137,7 +137,7 @@ export function makeDense(array, index) {
   stretch(array, end);
   for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
     const at = toIndex(entryKey(entry));
-    if (at === -1 || $loadU32(entry, ENTRY_FLAGS) !== PLAIN) continue;
+    if (at === -1 || $loadU16(entry, ENTRY_FLAGS) !== PLAIN) continue;
     if ($is_hole($item(array.$Storage, at))) $setItem(array.$Storage, at, entryValue(entry));
     removeEntry(table, entry);
   }

@@ -96,7 +96,10 @@ export const ENTRY_KEY = 0;
 /** The hole if the value is in a slot. */
 export const ENTRY_VALUE = 8;
 export const ENTRY_HASH = 16;
+/** 16 bits. */
 export const ENTRY_FLAGS = 20;
+/** 16 bits: the key's slot, if it has one. */
+export const ENTRY_SLOT = 22;
 export const ENTRY_SIZE = 24;
 
 // A layout's keys: the bucket mask, which is 0 until they are hashed; for each slot the key's cell plus its flags,

@@ -37,7 +37,7 @@ export function makeIndexed(object, index) {
   fillValues(items + ITEMS + (kept << 3), items + ITEMS + (capacity << 3), $hole());
   for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
     const at = toIndex(entryKey(entry));
-    if (at >= capacity || $loadU32(entry, ENTRY_FLAGS) !== PLAIN) continue;
+    if (at >= capacity || $loadU16(entry, ENTRY_FLAGS) !== PLAIN) continue;
     $setItem(items, at, entryValue(entry));
     removeEntry(table, entry);
   }

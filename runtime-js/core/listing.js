@@ -2,12 +2,12 @@
 
 import { allocate } from './allocator.js';
 import {
-  DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_VALUE, ITEMS, SLOTS, STRING, SYMBOL, TABLE_ENTRIES, TABLE_LIVE,
+  DETAIL, ENTRY_FLAGS, ENTRY_SIZE, ENTRY_SLOT, ENTRY_VALUE, ITEMS, SLOTS, STRING, SYMBOL, TABLE_ENTRIES, TABLE_LIVE,
 } from './cells.js';
 import { findSlot, keyHash, keysOf, slotCell, slotFlags, slotKey, slotValue } from './keys.js';
 import { fillValues, initializeObject, newStorage, objectSize } from './objects.js';
-import { ACCESSOR, PLAIN, define, denseItem, fillSlot, isListed, itemCount, itemsOf } from './properties.js';
-import { claimEntry, entriesEnd, entryKey, entryValue, newTable } from './tables.js';
+import { ACCESSOR, PLAIN, createTable, define, denseItem, isListed, itemCount, itemsOf } from './properties.js';
+import { appendEntry, entriesEnd, entryKey, entryValue, findEntry } from './tables.js';
 
 const ENUMERABLE = 2;
 
@@ -64,7 +64,7 @@ export function ownKeys(layout, proto, object) {
 function valueOfEntry(object, entry) {
   'use inline';
   const value = entryValue(entry);
-  return $is_hole(value) ? slotValue(object, findSlot(object, entryKey(entry), keyHash(entryKey(entry)))) : value;
+  return $is_hole(value) ? slotValue(object, $loadU16(entry, ENTRY_SLOT)) : value;
 }
 
 /** @param {u32} layout @param {ref} proto @param {ref} object @returns {ref} */
@@ -105,7 +105,7 @@ function hasSuch(object, seeksEnumerable) {
   }
   for (let entry = table + TABLE_ENTRIES, end = entriesEnd(table); entry !== end; entry += ENTRY_SIZE) {
     const key = entryKey(entry);
-    if (!$is_hole(key) && isSuch(key, $loadU32(entry, ENTRY_FLAGS), seeksEnumerable)) return true;
+    if (!$is_hole(key) && isSuch(key, $loadU16(entry, ENTRY_FLAGS), seeksEnumerable)) return true;
   }
   return false;
 }
@@ -133,29 +133,35 @@ export function hasEnumerable(object) {
 export function defineAll(object, keys, values, from, count) {
   const end = from + count;
   const layoutKeys = keysOf(object);
-  const slots = layoutKeys === 0 ? 0 : $loadU16(object, DETAIL);
-  // For as long as the keys come in the layout's order, they need no table.
-  let index = from;
-  for (let next = 0; index !== end && next < slots; index++) {
-    const key = $item(keys.$Storage, index);
-    const isNext = !$is_number(key) && slotCell(layoutKeys, next) === $unbox_ref(key);
-    const slot = isNext ? next : findSlot(object, key, keyHash(key));
-    if (slot + 1 <= next || slotFlags(layoutKeys, slot) !== PLAIN) break;
-    $storeU64(object + (slot << 3), SLOTS, $item(values.$Storage, index));
-    next = slot + 1;
-  }
-  if (index === end) return;
-  const table = newTable(count - 1);
+  let next = 0;
+  // A bit for each hash among the keys without a slot. Where it shows a key to be new, the table is not searched.
+  let seen = 0n;
   for (; from !== end; from++) {
     const key = $item(keys.$Storage, from);
     const hash = keyHash(key);
     const slot = findSlot(object, key, hash);
-    // The layout's own copy of a key is found again faster.
-    const entry = claimEntry(table, slot === -1 ? key : slotKey(layoutKeys, slot), hash);
-    $storeU64(entry, ENTRY_VALUE, fillSlot(object, slot, $item(values.$Storage, from), PLAIN));
-    $storeU32(entry, ENTRY_FLAGS, PLAIN);
+    if (object.$Table === undefined) {
+      // For as long as the keys come in the layout's order, they need no table.
+      if (slot + 1 > next && slotFlags(layoutKeys, slot) === PLAIN) {
+        $storeU64(object + (slot << 3), SLOTS, $item(values.$Storage, from));
+        next = slot + 1;
+        continue;
+      }
+      createTable(object, next, count - 1);
+    }
+    const value = $item(values.$Storage, from);
+    if (slot !== -1) {
+      // The layout's own copy of a key is found again faster.
+      if ($is_hole(slotValue(object, slot))) appendEntry(object.$Table, slotKey(layoutKeys, slot), $hole(), PLAIN, slot);
+      $storeU64(object + (slot << 3), SLOTS, value);
+      continue;
+    }
+    const bit = 1n << $i64_extend_i32_u(hash);
+    const entry = (seen & bit) === 0n ? 0 : findEntry(object, key, hash);
+    seen |= bit;
+    if (entry === 0) appendEntry(object.$Table, key, value, PLAIN, slot);
+    else $storeU64(entry, ENTRY_VALUE, value);
   }
-  object.$Table = table;
 }
 
 /** @param {ref} target @param {ref} source */

@@ -78,7 +78,7 @@ export function ownFlags(object, key) {
   if (isItemKey(object, key)) return -1;
   const hash = keyHash(key);
   const entry = findEntry(object, key, hash);
-  if (entry !== 0) return $loadU32(entry, ENTRY_FLAGS);
+  if (entry !== 0) return $loadU16(entry, ENTRY_FLAGS);
   const slot = findSlot(object, key, hash);
   return slot === -1 || $is_hole(slotValue(object, slot)) ? -1 : slotFlags(keysOf(object), slot);
 }
@@ -130,7 +130,7 @@ export function define(object, key, value, flags) {
     removeEntry(object.$Table, entry);
     $setItem(object.$Storage, toIndex(key), value);
   } else {
-    $storeU32(entry, ENTRY_FLAGS, flags);
+    $storeU16(entry, ENTRY_FLAGS, flags);
     $storeU64(entry, ENTRY_VALUE, fillSlot(object, slot, value, flags));
   }
 }
@@ -180,12 +180,12 @@ export function addNamed(object, key, value, flags, slot) {
     $storeU64(object + (slot << 3), SLOTS, value);
   } else {
     makeRoom(object);
-    appendEntry(object.$Table, key, fillSlot(object, slot, value, flags), flags);
+    appendEntry(object.$Table, key, fillSlot(object, slot, value, flags), flags, slot);
   }
 }
 
 /** @param {ref} object @param {i32} slot @param {any} value @param {u32} flags @returns {any} What the entry holds. */
-export function fillSlot(object, slot, value, flags) {
+function fillSlot(object, slot, value, flags) {
   if (slot === -1) return value;
   const isAccessor = (flags & ACCESSOR) !== 0;
   $storeU64(object + (slot << 3), SLOTS, isAccessor ? $hole() : value);
@@ -221,9 +221,18 @@ export function makeRoom(object) {
   const keys = keysOf(object);
   let listed = 0;
   for (let slot = 0; slot < count; slot++) if (isListed(object, keys, slot)) listed++;
-  const table = newTable(listed);
-  for (let slot = 0; slot < count; slot++) {
-    if (isListed(object, keys, slot)) appendEntry(table, slotKey(keys, slot), $hole(), slotFlags(keys, slot));
+  createTable(object, count, listed);
+}
+
+/**
+ * Lists the first slots, after which all are empty, in a new table with room for more than `count` entries.
+ * @param {ref} object @param {u32} slots @param {u32} count
+ */
+export function createTable(object, slots, count) {
+  const keys = keysOf(object);
+  const table = newTable(count);
+  for (let slot = 0; slot < slots; slot++) {
+    if (isListed(object, keys, slot)) appendEntry(table, slotKey(keys, slot), $hole(), slotFlags(keys, slot), slot);
   }
   object.$Table = table;
 }

@@ -4,8 +4,8 @@
 // - A removed entry keeps its place and its bucket, with the hole for a key, until the table is rebuilt.
 
 import {
-  ENTRY_FLAGS, ENTRY_HASH, ENTRY_KEY, ENTRY_SIZE, ENTRY_VALUE, HAS_NUMBER_KEY, ITEMS, TABLE_ENTRIES, TABLE_HASHED,
-  TABLE_INDEXED, TABLE_LIVE, TABLE_ROOM, TABLE_TRAITS, TABLE_USED,
+  ENTRY_FLAGS, ENTRY_HASH, ENTRY_KEY, ENTRY_SIZE, ENTRY_SLOT, ENTRY_VALUE, HAS_NUMBER_KEY, ITEMS, TABLE_ENTRIES,
+  TABLE_HASHED, TABLE_INDEXED, TABLE_LIVE, TABLE_ROOM, TABLE_TRAITS, TABLE_USED,
 } from './cells.js';
 import { keyHash, sameKey } from './keys.js';
 import { fillValues, newStorage } from './objects.js';
@@ -69,12 +69,16 @@ function hashEntries(table, buckets, mask) {
   $storeU32(table, TABLE_HASHED, index);
 }
 
-/** The table has room, and lacks the key. @param {ref} table @param {any} key @param {any} value @param {u32} flags */
-export function appendEntry(table, key, value, flags) {
+/**
+ * The table has room, and lacks the key.
+ * @param {ref} table @param {any} key @param {any} value @param {u32} flags @param {i32} slot
+ */
+export function appendEntry(table, key, value, flags, slot) {
   const entry = entriesEnd(table);
   $storeU64(entry, ENTRY_KEY, key);
   $storeU64(entry, ENTRY_VALUE, value);
-  $storeU32(entry, ENTRY_FLAGS, flags);
+  $storeU16(entry, ENTRY_FLAGS, flags);
+  $storeU16(entry, ENTRY_SLOT, slot);
   if ($is_number(key)) $storeU16(table, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS) | HAS_NUMBER_KEY);
   $storeU32(table, TABLE_USED, $loadU32(table, TABLE_USED) + 1);
   $storeU32(table, TABLE_LIVE, $loadU32(table, TABLE_LIVE) + 1);
@@ -88,7 +92,8 @@ export function withRoom(table) {
   $storeU16(copy, TABLE_TRAITS, $loadU16(table, TABLE_TRAITS));
   if ($hasIndexed()) $storeU64(copy, TABLE_INDEXED, $loadU64(table, TABLE_INDEXED));
   for (let entry = table + TABLE_ENTRIES; entry !== entriesEnd(table); entry += ENTRY_SIZE) {
-    if (!$is_hole(entryKey(entry))) appendEntry(copy, entryKey(entry), entryValue(entry), $loadU32(entry, ENTRY_FLAGS));
+    if ($is_hole(entryKey(entry))) continue;
+    appendEntry(copy, entryKey(entry), entryValue(entry), $loadU16(entry, ENTRY_FLAGS), $loadU16(entry, ENTRY_SLOT));
   }
   return copy;
 }
@@ -98,29 +103,4 @@ export function removeEntry(table, entry) {
   $storeU64(entry, ENTRY_KEY, $hole());
   $storeU64(entry, ENTRY_VALUE, $hole());
   $storeU32(table, TABLE_LIVE, $loadU32(table, TABLE_LIVE) - 1);
-}
-
-/**
- * Finds the key's entry in a table that has room and is all hashed, or adds one for the caller to fill.
- * @param {ref} table @param {any} key @param {u32} hash @returns {u32}
- */
-export function claimEntry(table, key, hash) {
-  'use inline';
-  const room = $loadU32(table, TABLE_ROOM);
-  for (let probe = hash; ; probe++) {
-    const bucket = table + TABLE_ENTRIES + room * ENTRY_SIZE + ((probe & ((room << 1) - 1)) << 2);
-    const isFree = $loadU32(bucket) === 0;
-    const number = isFree ? $loadU32(table, TABLE_USED) + 1 : $loadU32(bucket);
-    const entry = table + (TABLE_ENTRIES - ENTRY_SIZE) + number * ENTRY_SIZE;
-    if (isFree) {
-      $storeU32(bucket, 0, number);
-      $storeU32(table, TABLE_USED, number);
-      $storeU32(table, TABLE_LIVE, number);
-      $storeU32(table, TABLE_HASHED, number);
-      $storeU64(entry, ENTRY_KEY, key);
-      $storeU32(entry, ENTRY_HASH, hash);
-      return entry;
-    }
-    if ($loadU32(entry, ENTRY_HASH) === hash && sameKey(entryKey(entry), key)) return entry;
-  }
 }

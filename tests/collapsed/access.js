@@ -53,6 +53,12 @@ function shift(sequence, filler) {
 const CASES = [
   () => [shift(Int8Array.of(1, -2, 3), '200'), shift(Object.assign([1], { 2: 'far' }), 0), shift('ab', 0)],
   () => shift(frozen.list, 0),
+  () => {
+    const parsed = JSON.parse('{"x":1,"3":"parsed"}');
+    const copies = [{ ...parsed }, Object.assign({}, parsed), Object.fromEntries([[3, 4]]), structuredClone(parsed)];
+    const made = [{ 3: parsed.x }, { [parsed.x + 2]: 5 }, new (class { 3 = 'field' })()];
+    return [parsed, ...copies, ...made].map((proto) => get(Object.setPrototypeOf([0], proto), 3));
+  },
   () => [getX(new Point3(1, 2, 3)), getX(inheriting({ x: 5 })), getX('text'), getX(7), getX(true), getX([])],
   () => getX(null),
   () => [new Point3(1, 2, 3).twice(), set(new Point3(1, 2, 3), 'sum', 9), Object.keys(new Point3(1, 2, 3))],

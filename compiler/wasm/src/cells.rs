@@ -23,7 +23,7 @@ constants! {
     storage ref_tag hole_tag null_address false_address header layout detail kind kind_shift proto table slots partner
     count length entry data size tracks capacity items string_length units own_units narrow wide char_string_size
     description digit_count digits number_value table_used table_live table_room table_indexed table_entries entry_key
-    entry_value entry_flags entry_size keys line
+    entry_value entry_flags entry_slot entry_size keys line
 }
 
 /// The bytes in a slot, item or variable, and their base-2 logarithm.

@@ -296,7 +296,7 @@ impl Placer<'_> {
         if object.intercepts == 0 && listed.iter().all(|&entry| suits(entry)) {
             return;
         }
-        let slotted: OrderedMap<_, _> = layout.slots.iter().map(|slot| (slot.key, ())).collect();
+        let slotted: OrderedMap<_, _> = layout.slots.iter().map(|slot| slot.key).zip(0u16..).collect();
         // `TABLE_TRAITS`: what the object intercepts, and whether a key is a number.
         let traits = object.intercepts | u8::from(listed.iter().any(|(key, _)| matches!(key, Key::Number(_)))) << 2;
         let items =
@@ -316,6 +316,9 @@ impl Placer<'_> {
             let entry = table + cells.table_entries + index * cells.entry_size;
             self.store(entry + cells.entry_key, key_datum(key).expect("internal slots are not listed"));
             self.statics.image.word(entry + cells.entry_flags, property.flags.0.into());
+            if let Some(slot) = slotted.get(&key) {
+                self.statics.image.write(entry + cells.entry_slot, &slot.to_le_bytes());
+            }
             if property.flags.has(Flags::ACCESSOR) {
                 self.store_storage(entry + cells.entry_value, &[property.value, property.setter]);
             } else {
