@@ -134,12 +134,12 @@ export function defineAll(object, keys, values, from, count) {
   const end = from + count;
   const layoutKeys = keysOf(object);
   let next = 0;
-  // A bit for each hash among the keys without a slot. Where it shows a key to be new, the table is not searched.
+  // A Bloom filter of the keys without a slot. Where it shows a key to be new, the table is not searched.
   let seen = 0n;
   for (; from !== end; from++) {
     const key = $item(keys.$Storage, from);
     const hash = keyHash(key);
-    const slot = findSlot(object, key, hash);
+    const slot = layoutKeys === 0 ? -1 : findSlot(object, key, hash);
     if (object.$Table === undefined) {
       // For as long as the keys come in the layout's order, they need no table.
       if (slot + 1 > next && slotFlags(layoutKeys, slot) === PLAIN) {
@@ -156,9 +156,9 @@ export function defineAll(object, keys, values, from, count) {
       $storeU64(object + (slot << 3), SLOTS, value);
       continue;
     }
-    const bit = 1n << $i64_extend_i32_u(hash);
-    const entry = (seen & bit) === 0n ? 0 : findEntry(object, key, hash);
-    seen |= bit;
+    const bits = (1n << $i64_extend_i32_u(hash)) | (1n << $i64_extend_i32_u(hash >>> 8));
+    const entry = (seen & bits) === bits ? findEntry(object, key, hash) : 0;
+    seen |= bits;
     if (entry === 0) appendEntry(object.$Table, key, value, PLAIN, slot);
     else $storeU64(entry, ENTRY_VALUE, value);
   }

@@ -77,7 +77,7 @@ function writePlain(units, start, string) {
   $setElement(units, start, QUOTE);
   for (let index = 0; index < length; index++) {
     const unit = $charCode(string, index);
-    if ((unit - 0x23) >>> 0 >= 0xd800 - 0x23 ? unit !== 0x20 && unit !== 0x21 : unit === 0x5c) return -1;
+    if (unit === 0x5c || ((unit - 0x23) >>> 0 >= 0xd800 - 0x23 && unit !== 0x20 && unit !== 0x21)) return -1;
     $setElement(units, (start + 1 + index) | 0, unit);
   }
   $setElement(units, (start + 1 + length) | 0, QUOTE);
