@@ -151,8 +151,10 @@ export function defineAll(object, keys, values, from, count) {
     }
     const value = $item(values.$Storage, from);
     if (slot !== -1) {
-      // The layout's own copy of a key is found again faster.
-      if ($is_hole(slotValue(object, slot))) appendEntry(object.$Table, slotKey(layoutKeys, slot), $hole(), PLAIN, slot);
+      if ($is_hole(slotValue(object, slot))) {
+        // The layout's own copy of a key is found again faster.
+        appendEntry(object.$Table, slotKey(layoutKeys, slot), $hole(), PLAIN, slot);
+      }
       $storeU64(object + (slot << 3), SLOTS, value);
       continue;
     }
