@@ -112,8 +112,42 @@ test('running out of memory or stack can be caught on either side, and the modul
   assert.throws(() => exports.hoard(1e4), RangeError);
   assert.deepEqual([exports.survive(1e4), exports.hoard(10), memory.used], [-1, 10, 0]);
   const back = (n) => exports.bounce(n, back);
-  for (let round = 0; round < 3; round++) assert.throws(() => back(1), RangeError);
+  for (let round = 0; round < 10; round++) assert.throws(() => back(1), RangeError);
   assert.deepEqual([exports.bounce(2, () => {}), memory.used], [2, 0]);
+});
+
+test('a stack overflow at any point of a call leaves nothing borrowed, and later calls right', () => {
+  const { exports, memory } = load(`
+    /** @param {Float64Array} a @param {number[]} list */
+    export function add(a, list, back) { list.push(++a[0]); return [a, new Float64Array(a), back(a)]; }`);
+  const call = () => {
+    const [a, list] = [Float64Array.of(1), [5]];
+    const [same, copy, text] = exports.add(a, list, () => 'x');
+    return `${same === a} ${a} ${copy} ${list} ${text}`;
+  };
+  const outcomes = new Set();
+  let left;
+  // On the way up, each call has a little more room than the last.
+  const dive = () => {
+    try {
+      dive();
+    } catch {
+      // This is the bottom.
+    }
+    if (left === 0) return;
+    try {
+      outcomes.add(call());
+      left--;
+    } catch (error) {
+      if (!(error instanceof RangeError)) outcomes.add(error.message);
+    }
+  };
+  for (let round = 0; round < 12; round++) {
+    left = 20;
+    dive();
+    for (let index = 0; index < 300; index++) outcomes.add(call());
+  }
+  assert.deepEqual([...outcomes, memory.used], ['true 2 2 5,2 x', 0]);
 });
 
 test("the module lets go of the host's objects", () => {

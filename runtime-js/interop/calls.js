@@ -38,6 +38,11 @@ export function run(connection, call, a, b) {
   const { depth, loans, first, transient } = requireOpen(connection);
   const { length } = transient;
   if (depth > 0) connection.tops[depth] = connection.raw['jz:top']?.value;
+  else if (loans.length > 0) {
+    // The stack overflowed as an earlier call ended.
+    connection.raw['jz:settle']?.(0, 0);
+    dropLoans(connection, 0);
+  }
   connection.first = loans.length;
   connection.depth++;
   try {

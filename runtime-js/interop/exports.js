@@ -4,7 +4,7 @@ import { explain, run } from './calls.js';
 import * as format from './format.js';
 import { read, readValue } from './reader.js';
 import { NAMES, countNumbers, tagOf } from './tags.js';
-import { closeMessage, openMessage, writeValue } from './writer.js';
+import { writeMessage, writeValue } from './writer.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
 /**
@@ -148,27 +148,32 @@ export function invoke(target, args) {
 }
 
 /**
+ * Returns how many of `numbers` it has set.
  * @param {Target} target
  * @param {any[]} args
  */
-function cross({ connection, parameters, raw, form, parse }, args) {
+function writeArguments({ connection, parameters }, args) {
   let count = 0;
-  openMessage(connection);
   connection.args = args;
-  try {
-    for (let index = 0; index < parameters.length; index++) {
-      const kinds = parameters[index][1];
-      if (kinds & ~SCALARS) writeValue(args[index], kinds, parameters[index][2]);
-      else if (kinds) numbers[count++] = +args[index];
-    }
-    for (let index = 0; index < parameters.length; index++) {
-      const kinds = parameters[index][1];
-      if (kinds && kinds !== NUMBERS && !(kinds & ~SCALARS)) numbers[count++] = tagOf(args[index]);
-    }
-  } finally {
-    closeMessage();
-    connection.args = undefined;
+  for (let index = 0; index < parameters.length; index++) {
+    const kinds = parameters[index][1];
+    if (kinds & ~SCALARS) writeValue(args[index], kinds, parameters[index][2]);
+    else if (kinds) numbers[count++] = +args[index];
   }
+  for (let index = 0; index < parameters.length; index++) {
+    const kinds = parameters[index][1];
+    if (kinds && kinds !== NUMBERS && !(kinds & ~SCALARS)) numbers[count++] = tagOf(args[index]);
+  }
+  return count;
+}
+
+/**
+ * @param {Target} target
+ * @param {any[]} args
+ */
+function cross(target, args) {
+  let { connection, raw, form, parse } = target;
+  const count = writeMessage(connection, writeArguments, target, args);
   const result = count > 3 ? raw(...numbers) : raw(numbers[0], numbers[1], numbers[2]);
   form &= ~format.CALLS_HOST;
   if (form === format.MIXED_FORM) form = connection.raw['jz:form']();

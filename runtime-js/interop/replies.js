@@ -5,7 +5,7 @@ import { guardLoans } from './loans.js';
 import { read, readList, take } from './reader.js';
 import { valueAt } from './references.js';
 import { SHARED_PROTOTYPES, toKey } from './tags.js';
-import { closeMessage, openMessage, put, writePart } from './writer.js';
+import { put, writeMessage, writePart } from './writer.js';
 
 /** @typedef {import('./connection.js').Connection} Connection */
 
@@ -138,13 +138,10 @@ function answer(connection, operation, yields, work, a, b, c) {
  */
 function writeAnswer(connection, operation, yields, [status, ...values]) {
   const { length } = connection.loans;
-  openMessage(connection);
-  try {
+  writeMessage(connection, () => {
     put(status);
     for (const value of values) writePart(value, yields, operation === format.GET_PROTOTYPE);
-  } finally {
-    closeMessage();
-  }
+  });
   // What a function returns or throws is a mere copy, but a property is written back.
   if (operation >= format.APPLY && connection.loans.length > length) connection.temporary = length;
 }

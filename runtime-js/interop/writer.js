@@ -23,18 +23,24 @@ let size = 0;
 let connection;
 
 /**
- * Starts a message, which `closeMessage` must end.
+ * Makes what `write` puts the next message.
+ * @template T
  * @param {Connection} to
+ * @param {(a: any, b: any) => T} write
+ * @param {any} [a]
+ * @param {any} [b]
  */
-export function openMessage(to) {
+export function writeMessage(to, write, a, b) {
   if (connection) throw new TypeError('Reading an argument called the module');
   if (to.untilSweep < 0) sweep(to);
   connection = to;
   size = 0;
-}
-
-export function closeMessage() {
-  connection = /** @type {any} */ (undefined);
+  try {
+    return write(a, b);
+  } finally {
+    // A call could overflow the stack here, and leave every instance unable to write.
+    connection = to.args = /** @type {any} */ (undefined);
+  }
 }
 
 /**

@@ -1,7 +1,7 @@
 // The host's writer of messages, with a stand-in for the module.
 
 import { ANY } from '../../../runtime-js/interop/format.js';
-import { closeMessage, fetchMessage, openMessage, writeValue } from '../../../runtime-js/interop/writer.js';
+import { fetchMessage, writeMessage, writeValue } from '../../../runtime-js/interop/writer.js';
 import { hashDouble } from './hash.js';
 
 const WORDS = 1 << 13;
@@ -13,9 +13,7 @@ function connect() {
 
 export function run(index) {
   const words = new Float64Array(WORDS);
-  openMessage(connect());
-  writeValue(INPUTS[index | 0], ANY, 0);
-  closeMessage();
+  writeMessage(connect(), () => writeValue(INPUTS[index | 0], ANY, 0));
   const size = fetchMessage(new Uint16Array(words.buffer), 0, WORDS);
   return words.subarray(0, size).reduce((hash, word) => hashDouble(word, hash), size);
 }
