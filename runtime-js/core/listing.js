@@ -134,22 +134,22 @@ export function defineAll(object, keys, values, from, count) {
   const end = from + count;
   const layoutKeys = keysOf(object);
   let next = 0;
-  // A Bloom filter of the keys without a slot. Where it shows a key to be new, the table is not searched.
+  // A bit for each hash among the keys without a slot. Where it shows a key to be new, the table is not searched.
   let seen = 0n;
   for (; from !== end; from++) {
     const key = $item(keys.$Storage, from);
+    const value = $item(values.$Storage, from);
     const hash = keyHash(key);
-    const slot = layoutKeys === 0 ? -1 : findSlot(object, key, hash);
+    const slot = findSlot(object, key, hash);
     if (object.$Table === undefined) {
       // For as long as the keys come in the layout's order, they need no table.
       if (slot + 1 > next && slotFlags(layoutKeys, slot) === PLAIN) {
-        $storeU64(object + (slot << 3), SLOTS, $item(values.$Storage, from));
+        $storeU64(object + (slot << 3), SLOTS, value);
         next = slot + 1;
         continue;
       }
       createTable(object, next, count - 1);
     }
-    const value = $item(values.$Storage, from);
     if (slot !== -1) {
       if ($is_hole(slotValue(object, slot))) {
         // The layout's own copy of a key is found again faster.
@@ -158,9 +158,9 @@ export function defineAll(object, keys, values, from, count) {
       $storeU64(object + (slot << 3), SLOTS, value);
       continue;
     }
-    const bits = (1n << $i64_extend_i32_u(hash)) | (1n << $i64_extend_i32_u(hash >>> 8));
-    const entry = (seen & bits) === bits ? findEntry(object, key, hash) : 0;
-    seen |= bits;
+    const bit = 1n << $i64_extend_i32_u(hash);
+    const entry = (seen & bit) === 0n ? 0 : findEntry(object, key, hash);
+    seen |= bit;
     if (entry === 0) appendEntry(object.$Table, key, value, PLAIN, slot);
     else $storeU64(entry, ENTRY_VALUE, value);
   }

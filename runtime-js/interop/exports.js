@@ -152,9 +152,8 @@ export function invoke(target, args) {
  * @param {Target} target
  * @param {any[]} args
  */
-function writeArguments({ connection, parameters }, args) {
+function writeArguments({ parameters }, args) {
   let count = 0;
-  connection.args = args;
   for (let index = 0; index < parameters.length; index++) {
     const kinds = parameters[index][1];
     if (kinds & ~SCALARS) writeValue(args[index], kinds, parameters[index][2]);

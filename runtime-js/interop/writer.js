@@ -26,17 +26,18 @@ let connection;
  * Makes what `write` puts the next message.
  * @template T
  * @param {Connection} to
- * @param {(a: any, b: any) => T} write
- * @param {any} [a]
- * @param {any} [b]
+ * @param {(target: any, args: any) => T} write
+ * @param {unknown} [target]
+ * @param {any[]} [args] Those of a call, if the message is for one.
  */
-export function writeMessage(to, write, a, b) {
+export function writeMessage(to, write, target, args) {
   if (connection) throw new TypeError('Reading an argument called the module');
   if (to.untilSweep < 0) sweep(to);
   connection = to;
+  to.args = args;
   size = 0;
   try {
-    return write(a, b);
+    return write(target, args);
   } finally {
     // A call could overflow the stack here, and leave every instance unable to write.
     connection = to.args = /** @type {any} */ (undefined);
